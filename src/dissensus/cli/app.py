@@ -1,0 +1,40 @@
+"""The `dissensus` command."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from dissensus.errors import InputError
+from dissensus.wording import printable
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"dissensus {version('dissensus')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Find what a group really agrees on, and say where it does not."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command. Bad input exits 2 with its cause and remedy, and no traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(arguments, prog_name="dissensus")
+    except InputError as error:
+        print(f"error: {printable(error)}", file=sys.stderr)
+        raise SystemExit(2) from None

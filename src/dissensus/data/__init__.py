@@ -1,0 +1,1 @@
+"""Validated, immutable inputs: the only things that readers produce."""

@@ -1,0 +1,1 @@
+"""From preferences to a tally, and from the tally to rankings."""

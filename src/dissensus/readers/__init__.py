@@ -1,0 +1,1 @@
+"""One file per input format, over one shared way of reading a table."""

@@ -1,0 +1,59 @@
+"""Numbers and lists as people write them."""
+
+import unicodedata
+from collections.abc import Iterable
+from typing import SupportsFloat
+
+_DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+def number(value: SupportsFloat) -> str:
+    """
+    >>> number(12000), number(2.5)
+    ('12,000', '2.5')
+    """
+    return f"{float(value):,.6f}".rstrip("0").rstrip(".")
+
+
+def counted(amount: SupportsFloat, noun: str, plural: str | None = None) -> str:
+    """
+    >>> counted(1, "voter"), counted(1200, "voter"), counted(2, "reply", "replies")
+    ('1 voter', '1,200 voters', '2 replies')
+    """
+    return f"{number(amount)} {noun if float(amount) == 1 else plural or noun + 's'}"
+
+
+def percent(rate: SupportsFloat | None, digits: int = 0) -> str:
+    """A rate from 0 to 1, or a dash when there is none.
+
+    >>> percent(0.4286, 1), percent(None)
+    ('42.9%', '–')
+    """
+    if rate is None or float(rate) != float(rate):
+        return "–"
+    return f"{float(rate):.{digits}%}"
+
+
+def listing(names: Iterable[object], *, most: int = 6) -> str:
+    """
+    >>> listing("abc"), listing("abcde", most=2)
+    ('a, b and c', 'a, b and 3 more')
+    """
+    words = [str(name) for name in names]
+    if len(words) > most + 1:
+        words[most:] = [f"{len(words) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def printable(text: object) -> str:
+    r"""Users' text on one line, with nothing in it that a terminal would obey.
+
+    >>> printable("a\x1b[2J\nb")
+    'a\\x1b[2J b'
+    """
+    return "".join(
+        ascii(character)[1:-1]
+        if unicodedata.category(character) == "Cc" or character in _DIRECTION_OVERRIDES
+        else character
+        for character in " ".join(str(text).split())
+    )
