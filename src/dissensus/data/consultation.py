@@ -1,0 +1,225 @@
+"""A consultation: who voted how on which statement, and what else is known of both."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from dissensus.data.votes import (
+    AGREE,
+    DISAGREE,
+    NONE,
+    PASS,
+    Choice,
+    Grouping,
+    PairwiseVotes,
+    Votes,
+    in_natural_order,
+    locate,
+)
+from dissensus.errors import InputError, unknown
+from dissensus.wording import counted
+
+
+@dataclass(frozen=True)
+class Statement:
+    """What is known of a statement besides its votes. `author` is a participant's id."""
+
+    text: str | None = None
+    language: str | None = None
+    question: str | None = None
+    author: str | None = None
+
+
+@dataclass(frozen=True)
+class Source:
+    """How a consultation was read.
+
+    `counts` holds what was left out or replaced, by a phrase that reads well after the number:
+    ``{"repeated votes replaced": 12}``.
+    """
+
+    format: str = "a table of votes"
+    title: str | None = None
+    counts: Mapping[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Consultation:
+    """Votes on statements, with at most one vote per participant and statement.
+
+    Everything refers to participants and statements by their position in the two tuples of ids.
+    The constructors sort both, so the order of the input's rows never changes a result.
+
+    >>> Consultation.from_columns(["ann", "bo", "bo"], ["s1", "s1", "s2"], [1, -1, 0])
+    <Consultation: 2 participants, 2 statements, 3 votes, read as a table of votes>
+    """
+
+    participants: tuple[str, ...]
+    statements: tuple[str, ...]
+    votes: Votes  # sorted by participant, then statement
+    details: tuple[Statement, ...] = ()  # one per statement
+    attributes: Mapping[str, Grouping] = field(default_factory=dict)
+    polis_groups: Grouping | None = None
+    pairwise: PairwiseVotes = field(default_factory=PairwiseVotes)
+    source: Source = field(default_factory=Source)
+
+    def __post_init__(self) -> None:
+        settled = {
+            "votes": self.votes.sorted(),
+            "pairwise": self.pairwise.sorted(),
+            "details": self.details or (Statement(),) * len(self.statements),
+        }
+        for name, value in settled.items():
+            object.__setattr__(self, name, value)
+        _check_shapes(self)
+        _check_one_vote_per_cell(self)
+
+    @classmethod
+    def from_columns(
+        cls,
+        participant: Iterable[object],
+        statement: Iterable[object],
+        vote: ArrayLike,
+        *,
+        details: Mapping[str, Statement] | None = None,
+        attributes: Mapping[str, Mapping[str, str | None]] | None = None,
+        polis_groups: Mapping[str, str | None] | None = None,
+        pairwise: Sequence[tuple[str, str, str, Choice]] = (),
+        source: Source | None = None,
+    ) -> Self:
+        """Build a consultation from one entry per vote: 1 agree, -1 disagree, 0 pass.
+
+        Participants are those with a vote of either kind. Statements are those with a vote or
+        with `details`. Each attribute, like `polis_groups`, maps participants' ids to labels.
+        A pairwise vote is (participant, first statement, second statement, choice).
+        """
+        details = details or {}
+        voter, subject = _as_ids(participant, "participant"), _as_ids(statement, "statement")
+        chooser, first, second = ([str(row[column]) for row in pairwise] for column in range(3))
+        participants = in_natural_order(voter + chooser)
+        statements = in_natural_order([*subject, *first, *second, *details])
+
+        def grouped(labels: Mapping[str, str | None]) -> Grouping:
+            return Grouping.from_labels([labels.get(id_) for id_ in participants])
+
+        return cls(
+            participants,
+            statements,
+            Votes(locate(voter, participants), locate(subject, statements), _as_votes(vote)),
+            tuple(details.get(id_, Statement()) for id_ in statements),
+            {name: grouped(labels) for name, labels in (attributes or {}).items()},
+            grouped(polis_groups) if polis_groups else None,
+            PairwiseVotes(
+                locate(chooser, participants),
+                locate(first, statements),
+                locate(second, statements),
+                np.array([row[3] for row in pairwise]),
+            ),
+            source or Source(),
+        )
+
+    @classmethod
+    def from_frame(cls, frame: Any) -> Self:
+        """Build from a pandas or Polars frame with `participant`, `statement` and `vote`."""
+        from dissensus.data.frames import as_frame, column_text
+
+        table = as_frame(frame)
+        for name in ("participant", "statement", "vote"):
+            if name not in table.columns:
+                raise unknown("column", name, map(str, table.columns))
+        participant, statement = column_text(table["participant"]), column_text(table["statement"])
+        return cls.from_columns(participant, statement, table["vote"].to_numpy())
+
+    @classmethod
+    def from_matrix(cls, matrix: ArrayLike) -> Self:
+        """Build from participants by statements, NaN where unseen. Ids count from 0."""
+        cells = np.asarray(matrix, dtype=float)
+        if cells.ndim != 2:
+            raise InputError("The matrix needs a row per participant and a column per statement.")
+        rows, columns = (axis.astype(np.int32) for axis in np.nonzero(~np.isnan(cells)))
+        participants, statements = (tuple(map(str, range(size))) for size in cells.shape)
+        return cls(participants, statements, Votes(rows, columns, _as_votes(cells[rows, columns])))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The numbers of participants and of statements."""
+        return len(self.participants), len(self.statements)
+
+    @property
+    def texts(self) -> tuple[str | None, ...]:
+        """Each statement's text, where it has one."""
+        return tuple(statement.text for statement in self.details)
+
+    @property
+    def authors(self) -> NDArray[np.int32]:
+        """The position of each statement's author, or `NONE`."""
+        return locate((statement.author for statement in self.details), self.participants)
+
+    def keeping(self, rows: NDArray[Any]) -> Self:
+        """The same consultation with only these rows of `votes`, by mask or by position."""
+        return replace(self, votes=self.votes[rows])
+
+    def __str__(self) -> str:
+        sizes = zip(
+            (*self.shape, len(self.votes)), ("participant", "statement", "vote"), strict=True
+        )
+        return f"{', '.join(counted(*size) for size in sizes)}, read as {self.source.format}"
+
+    def __repr__(self) -> str:
+        return f"<Consultation: {self}>"
+
+
+def _as_ids(column: Iterable[object], kind: str) -> list[str]:
+    # NaN, the blank of NumPy and pandas, is the one value that differs from itself.
+    ids = ["" if id_ is None or id_ != id_ else str(id_) for id_ in column]
+    if "" in ids:
+        raise InputError(f"Vote {ids.index('') + 1} has no {kind}.")
+    return ids
+
+
+def _as_votes(column: ArrayLike) -> NDArray[np.int8]:
+    values = np.asarray(column)
+    if not values.size:
+        raise InputError("There are no votes.")
+    # True and False would pass for agree and pass.
+    known = np.isin(values, (AGREE, PASS, DISAGREE)) & (values.dtype != bool)
+    if not known.all():
+        found = values[~known].tolist()[0]
+        raise InputError(f"A vote is {found!r}; expected 1 (agree), -1 (disagree) or 0 (pass).")
+    return values.astype(np.int8)
+
+
+def _check_shapes(consultation: Consultation) -> None:
+    participants, statements = consultation.shape
+    votes, pairwise = consultation.votes, consultation.pairwise
+    for ids in (consultation.participants, consultation.statements):
+        if len(set(ids)) < len(ids):
+            raise InputError("Two participants, or two statements, have the same id.")
+    for name, column, low, high in [
+        ("participant", np.r_[votes.participant, pairwise.participant], 0, participants),
+        ("statement", np.r_[votes.statement, pairwise.first, pairwise.second], 0, statements),
+        ("value", votes.value, DISAGREE, AGREE + 1),
+        ("choice", pairwise.choice, 0, len(Choice)),
+    ]:
+        if np.any((column < low) | (column >= high)):
+            raise InputError(f"A vote's {name} lies outside {low} to {high - 1}.")
+    if len(consultation.details) != statements:
+        raise InputError("The details need one entry per statement.")
+    groupings = [*consultation.attributes.values(), consultation.polis_groups]
+    if any(grouping and len(grouping.group) != participants for grouping in groupings):
+        raise InputError(f"A grouping needs one entry per participant, {NONE} for no group.")
+
+
+def _check_one_vote_per_cell(consultation: Consultation) -> None:
+    votes = consultation.votes
+    repeats = np.flatnonzero((np.diff(votes.participant) == 0) & (np.diff(votes.statement) == 0))
+    if repeats.size:
+        participant = consultation.participants[votes.participant[repeats[0]]]
+        statement = consultation.statements[votes.statement[repeats[0]]]
+        raise InputError(
+            f"Participant {participant!r} has several votes on statement {statement!r}; "
+            "keep only the latest."
+        )

@@ -1,0 +1,1 @@
+"""Models of the votes that were never cast, and ways to complete a consultation with them."""
