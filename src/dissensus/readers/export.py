@@ -1,0 +1,125 @@
+"""What every consultation reader hands back, and the columns that the formats have in common."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+import numpy as np
+import polars as pl
+
+from dissensus.data.consultation import Statement
+from dissensus.data.votes import AGREE, DISAGREE, PASS, Choice
+from dissensus.errors import InputError
+from dissensus.readers.numbers import number_column
+from dissensus.readers.table import Table, plain
+from dissensus.wording import listing
+
+Labels = Mapping[str, str | None]
+"""The group of each participant, by id."""
+
+_CELL = ["participant", "statement"]
+_LEAST_MATCHING_SHARE = 0.2
+_CONVENTION = re.compile(r"vote-convention\W(?:.*?\bagree\s*=\s*([+-]?1)\b)?")
+
+
+@dataclass(frozen=True)
+class Export:
+    """A consultation as its files have it, before repeats and unwanted statements are removed."""
+
+    format: str
+    file: str  # the one that holds the votes
+    votes: pl.DataFrame  # participant, statement, vote (null if blank); later rows replace earlier
+    details: Mapping[str, Statement] = field(default_factory=dict)
+    rejected: frozenset[str] = frozenset()
+    meta: frozenset[str] = frozenset()
+    agree: int = 1  # the number that was read as agreement
+    sign_is_stated: bool = False  # by the user or the file, not just usual for the format
+    title: str | None = None
+    polis_groups: Labels | None = None
+    pairwise: Sequence[tuple[str, str, str, Choice]] = ()
+
+
+def ids(table: Table, column: int) -> pl.Series:
+    """A column of ids, with one spelling for each accented letter."""
+    return table.filled(column).str.normalize("NFC")
+
+
+def vote_values(table: Table, column: int, agree: int) -> pl.Series:
+    """A column of votes in which the number `agree` means agreement. Blanks stay null."""
+    codes = {str(agree): AGREE, str(-agree): DISAGREE, "0": PASS}
+    codes |= {"agree": AGREE, "disagree": DISAGREE, "pass": PASS}
+    remedy = f"A vote is {agree} or 'agree', {-agree} or 'disagree', or 0 or 'pass'"
+    cast = table.text(column).is_not_null()
+    values = np.full(len(table), np.nan)
+    if cast.any():
+        values[cast.to_numpy()] = table.where(cast).coded(column, codes, remedy)
+    return pl.Series(values, nan_to_null=True).cast(pl.Int8)
+
+
+def vote_log(
+    table: Table, participant: int, statement: int, time: int | None, agree: int
+) -> pl.DataFrame:
+    """One row per vote, in which a participant's latest vote on a statement comes last."""
+    votes = pl.DataFrame(
+        {
+            "participant": ids(table, participant),
+            "statement": ids(table, statement),
+            "vote": vote_values(table, table.require("vote"), agree),
+        }
+    )
+    if time is None:
+        return votes
+    # Times matter only where somebody changed their mind, so no other time can be at fault.
+    changed = votes.select(pl.col("vote").min().over(_CELL) < pl.col("vote").max().over(_CELL))
+    mask = changed.to_series().fill_null(False).to_numpy()
+    moments = np.zeros(len(table))
+    if mask.any():
+        moments[mask] = _moments(table.where(mask), time)
+    return votes[np.argsort(moments, kind="stable")]
+
+
+def _moments(table: Table, column: int) -> list[float]:
+    cells = table.filled(column)
+    if not cells.str.contains(r"\d[-/:]|\..*\.").any():
+        return list(number_column(table, column))
+    moments = []
+    for row, cell in enumerate(cells):
+        try:
+            moment = datetime.fromisoformat(cell)
+        except ValueError:
+            cause = f"the time {cell!r} is unclear, and decides which of two votes is the latest"
+            raise table.error(cause, "Write it as 2025-06-30 14:05:00", row) from None
+        moments.append(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+    return moments
+
+
+def declared_sign(lines: Iterable[str], file: str) -> int | None:
+    """The number for agreement, if a line declares it.
+
+    >>> declared_sign(["# vote-convention: disagree=+1;agree=-1"], "votes.csv")
+    -1
+    """
+    for line in lines:
+        if found := _CONVENTION.search(plain(line)):
+            if not found[1]:
+                cause = "its vote-convention does not say which number is agree"
+                raise InputError(cause, "Give --agree 1 or --agree -1", file)
+            return int(found[1])
+    return None
+
+
+def check_ids_match(side: Table, listed: Iterable[str], voted: Iterable[str], kind: str) -> None:
+    """Refuse a side file that belongs to other votes, or that spells its ids another way."""
+    theirs, ours = set(listed), set(voted)
+    matching = len(theirs & ours)
+    if ours and matching <= _LEAST_MATCHING_SHARE * min(len(theirs), len(ours)):
+
+        def examples(names: set[str]) -> str:
+            return listing(map(repr, sorted(names)[:3])) or "none"
+
+        raise side.error(
+            f"only {matching:,} of its {len(theirs):,} {kind} ids match an id in the votes "
+            f"(it has {examples(theirs - ours)}; the votes have {examples(ours - theirs)})",
+            "Check that both files come from the same consultation and use the same ids",
+        )

@@ -1,0 +1,66 @@
+"""Telling the files of an export apart by the endings of their names."""
+
+import re
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from dissensus.errors import InputError
+from dissensus.readers.source import Source, sources_in
+from dissensus.readers.table import Table, key
+from dissensus.readers.tables import read_table
+from dissensus.wording import listing
+
+# Downloads carry a prefix. The matrix comes first, because its name also ends in "votes".
+_ROLES = {
+    "matrix": ("participantvotes", "participantsvotes"),
+    "votes": ("votes", "binary"),
+    "pairwise": ("preference",),
+    "statements": ("comments", "statements", "verbatimmap"),
+    "participants": ("participants",),
+    "summary": ("summary",),
+}
+_TABLE_NAME = re.compile(
+    r"(.*?)(?: \(\d+\))?\.(?:csv|tsv|txt|xlsx|xls|ods|parquet|jsonl?)(?:\.gz)?"
+)
+
+
+def export_tables(export: str | PathLike[str] | Any) -> dict[str, Table]:
+    """The tables of a folder or zip by their role. A file or frame on its own holds the votes."""
+    if not isinstance(export, str | PathLike) or not _holds_files(Path(export)):
+        return {"votes": read_table(export)}
+    files = sources_in(export)
+    roles: dict[str, Source] = {}
+    for file in files:
+        if (role := _role(file)) in roles:
+            cause = f"both {roles[role].name} and {file.name} look like its {role} file"
+            raise InputError(cause, "Keep one export in each folder", str(export))
+        if role:
+            roles[role] = file
+    if not roles.keys() & {"votes", "matrix"}:
+        others = [
+            file for file in files if _TABLE_NAME.fullmatch(file.filename) and not _role(file)
+        ]
+        if len(others) != 1 or "summary" in roles:
+            found = listing(Path(file.name).name for file in files) or "no files"
+            raise InputError(
+                f"there are no votes here, only {found}",
+                "Expected votes.csv, participant-votes.csv or a name that ends in _binary.csv",
+                str(export),
+            )
+        roles["votes"] = others[0]
+    tables = {role: read_table(file) for role, file in roles.items()}
+    if "votes" not in tables:
+        tables["votes"] = tables.pop("matrix")
+    return tables
+
+
+def _holds_files(path: Path) -> bool:
+    return path.is_dir() or path.suffix.lower() == ".zip"
+
+
+def _role(file: Source) -> str | None:
+    name = _TABLE_NAME.fullmatch(file.filename)
+    if not name or file.filename.startswith("~$"):  # the lock beside a file that Excel has open
+        return None
+    return next((role for role, endings in _ROLES.items() if key(name[1]).endswith(endings)), None)

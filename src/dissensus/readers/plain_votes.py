@@ -1,0 +1,24 @@
+"""The plain table: `participant,statement,vote`, with optional columns about the statement."""
+
+from dissensus.data.votes import DISAGREE
+from dissensus.readers.export import Export, vote_log
+from dissensus.readers.statements import describe
+from dissensus.readers.table import Table
+
+PARTICIPANT = ("participant", "participant-id", "voter", "voter-id")
+_STATEMENT = ("statement", "statement-id")
+
+_ZEROS_THAT_RAISE_DOUBT = 20
+
+
+def read_plain_votes(table: Table, agree: int) -> Export:
+    participant, statement = table.require(*PARTICIPANT), table.require(*_STATEMENT)
+    votes = vote_log(table, participant, statement, table.find("timestamp", "time"), agree)
+    # Read as passes, the zeros of a yes/no table would make every statement unanimous.
+    zeros = (table.text(table.require("vote")).cast(float, strict=False) == 0).sum()
+    if zeros >= _ZEROS_THAT_RAISE_DOUBT and DISAGREE not in votes["vote"]:
+        raise table.error(
+            f"{zeros:,} votes are 0 and none is {-agree}, so 0 could mean disagree or pass",
+            f"Write disagreement as {-agree}, or passes as 'pass'",
+        )
+    return Export("a table of votes", table.name, votes, describe(table, votes["statement"]))
