@@ -1,6 +1,7 @@
 """The one error that bad input raises."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 from dissensus.wording import listing
@@ -39,3 +40,14 @@ def unknown(kind: str, name: str, known: Iterable[str], file: str | None = None)
     near = get_close_matches(name, choices, n=1)
     remedy = f"Did you mean {near[0]!r}?" if near else f"Choose from {listing(choices, most=12)}"
     return InputError(f"There is no {kind} {name!r}", remedy, file)
+
+
+@contextmanager
+def located(file: str, line: int | None = None) -> Iterator[None]:
+    """Name the file in errors raised by code that does not know it."""
+    try:
+        yield
+    except InputError as error:
+        if error.file is not None:
+            raise
+        raise InputError(error.cause, error.remedy, file, line) from None

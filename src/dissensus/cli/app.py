@@ -6,10 +6,12 @@ from typing import Annotated
 
 import typer
 
+from dissensus.cli import rank
 from dissensus.errors import InputError
 from dissensus.wording import printable
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+app.command()(rank.rank)
 
 
 def _print_version(asked: bool) -> None:
@@ -37,4 +39,7 @@ def main(arguments: list[str] | None = None) -> None:
         app(arguments, prog_name="dissensus")
     except InputError as error:
         print(f"error: {printable(error)}", file=sys.stderr)
+        raise SystemExit(2) from None
+    except MemoryError:
+        print("error: there is not enough memory for this input.", file=sys.stderr)
         raise SystemExit(2) from None

@@ -4,6 +4,7 @@ from typing import Any
 
 import narwhals as nw
 
+from dissensus.data.names import as_text
 from dissensus.errors import InputError
 
 
@@ -38,14 +39,3 @@ def text_columns(native: Any) -> tuple[list[str], list[list[str | None]]]:
 def column_text(column: "nw.Series[Any]") -> list[str | None]:
     cells = zip(column.to_list(), column.is_null().to_list(), strict=True)
     return [None if missing else as_text(cell) for cell, missing in cells]
-
-
-def as_text(value: object) -> str | None:
-    """A cell as a file would spell it. pandas turns a column of ids with a gap into floats.
-
-    >>> as_text(7), as_text(7.0), as_text(float("nan"))
-    ('7', '7', None)
-    """
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return None if value is None or value != value else str(value)

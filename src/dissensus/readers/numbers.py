@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from dissensus.errors import InputError
 from dissensus.readers.table import Table, first_true, plain
 
-_BLANKS = ["na", "n/a", "n.a.", "#n/a", "nan", "null", "none", "-", "–", "—", "--"]
+BLANKS = ["na", "n/a", "n.a.", "#n/a", "nan", "null", "none", "-", "–", "—", "--"]
 _MAYBE_THOUSANDS = r"^-?[1-9]\d{0,2}[.,]\d{3}$"
 _CLEARLY_THOUSANDS = r"^-?[1-9]\d{0,2}(( \d{3})+([.,]\d+)?|(,\d{3})+\.\d+|(,\d{3}){2,})$"
 
@@ -58,7 +58,7 @@ def _ordinary_spelling(cells: pl.Series) -> pl.Series:
     """Without blank markers, typographic signs, thousands separators, "1st" or a common "%"."""
     spelled = cells.unique().drop_nulls()
     text = pl.Series([plain(cell) for cell in spelled], dtype=pl.String)
-    text = text.set(text.is_in(_BLANKS), None)
+    text = text.set(text.is_in(BLANKS), None)
     if text.str.ends_with("%").all():
         text = text.str.strip_chars_end("% ")
     text = text.str.replace(r"^(\d+)(st|nd|rd|th)$", "$1")

@@ -10,17 +10,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from dissensus.data.names import key
 from dissensus.errors import InputError
 from dissensus.wording import listing
-
-
-def key(name: str) -> str:
-    """A header or keyword without the differences that people do not mean.
-
-    >>> key(" Voter-ID "), key("voter_id"), key("VoterId")
-    ('voterid', 'voterid', 'voterid')
-    """
-    return re.sub(r"[\s_.\-]+", "", unicodedata.normalize("NFKC", name)).casefold()
 
 
 @dataclass(frozen=True, slots=True)

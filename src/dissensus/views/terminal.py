@@ -4,7 +4,6 @@ from collections.abc import Container, Iterable, Sequence
 
 from rich import box
 from rich.console import Console, RenderableType
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
@@ -18,7 +17,7 @@ def line(text: str = "", style: str = "") -> Text:
 
 
 def heading(text: str) -> RenderableType:
-    return Padding(line(text, "bold"), (1, 0, 0, 0), expand=False)
+    return Text("\n").append(line(text, "bold"))
 
 
 def table(

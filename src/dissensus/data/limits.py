@@ -1,0 +1,24 @@
+"""The sizes past which preferences are refused, before any memory is taken for them."""
+
+from dissensus.errors import InputError
+
+MAX_ITEMS = 20_000  # the tally has a count for every pair: 1.6 GB here
+MAX_CELLS = 400_000_000
+
+
+def check_items(count: int) -> None:
+    if count > MAX_ITEMS:
+        raise InputError(
+            f"{count:,} items are more than the limit of {MAX_ITEMS:,}: "
+            f"counting every pair would take {4 * count**2 / 1e9:,.1f} GB of memory",
+            "Rank a shortlist, or check that voters are not being read as items (--items)",
+        )
+
+
+def check_cells(voters: int, items: int) -> None:
+    check_items(items)
+    if voters * items > MAX_CELLS:
+        raise InputError(
+            f"{voters:,} ballots × {items:,} items are more than the limit of {MAX_CELLS:,} cells",
+            "Rank a shortlist, or merge equal ballots with a weight",
+        )

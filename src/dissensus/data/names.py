@@ -1,0 +1,87 @@
+"""Names: how they are spelled and compared, and the words that people use for voters and items."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import overload
+
+from dissensus.errors import InputError
+
+
+def key(name: str) -> str:
+    """A header or keyword without the differences that people do not mean.
+
+    >>> key(" Voter-ID "), key("voter_id"), key("VoterId")
+    ('voterid', 'voterid', 'voterid')
+    """
+    return re.sub(r"[\s_.\-]+", "", unicodedata.normalize("NFKC", name)).casefold()
+
+
+def _headers(nouns: str) -> frozenset[str]:
+    return frozenset(noun + end for noun in nouns.split() for end in ("", "s", "id", "name"))
+
+
+VOTER_WORDS = _headers(
+    "voter judge respondent rater reviewer annotator worker user participant member juror "
+    "panelist panellist assessor evaluator expert ballot"
+)
+ITEM_WORDS = _headers(
+    "item name candidate model proposal project option alternative applicant application "
+    "entry task product nominee submission"
+)
+
+
+def as_text(value: object) -> str | None:
+    """A cell as a file would spell it. pandas turns a column of ids with a gap into floats.
+
+    >>> as_text(7), as_text(7.0), as_text(float("nan"))
+    ('7', '7', None)
+    """
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return None if value is None or value != value else str(value)
+
+
+@dataclass(frozen=True)
+class Numbered(Sequence[str]):
+    """The names "0", "1", ... of rows that have no others, without storing a million strings."""
+
+    size: int
+    start: int = 0
+
+    def __len__(self) -> int:
+        return self.size
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[str]: ...
+    def __getitem__(self, index: int | slice) -> str | Sequence[str]:
+        numbers = range(self.start, self.start + self.size)[index]
+        return tuple(map(str, numbers)) if isinstance(numbers, range) else str(numbers)
+
+
+def distinct_names(given: Iterable[object], count: int, noun: str) -> tuple[str, ...]:
+    """Exactly `count` names as strings, none blank and none repeated."""
+    names = tuple(as_text(name) or "" for name in given)
+    if len(names) != count:
+        raise InputError(f"There are {len(names)} names for {count} {noun}s", "Give one each")
+    if (position := first_bad_name(names)) is not None:
+        raise InputError(*bad_name_message(names[position], noun))
+    return names
+
+
+def first_bad_name(names: Sequence[str]) -> int | None:
+    """The position of the first name that is blank or has come before."""
+    seen = {""}
+    for position, name in enumerate(names):
+        if name in seen:
+            return position
+        seen.add(name)
+    return None
+
+
+def bad_name_message(name: str, noun: str) -> tuple[str, str]:
+    cause = f"the {noun} {name!r} appears twice" if name else f"one {noun} has no name"
+    return cause, f"Give each {noun} a name of its own"

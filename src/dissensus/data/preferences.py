@@ -1,0 +1,192 @@
+"""Who prefers what."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from dissensus.data.answers import Answers, Comparisons, Floats, ScoreGrid, SparseScores
+from dissensus.data.arrays import frozen
+from dissensus.data.limits import check_items
+from dissensus.data.matrices import Matrix, label_scores, matrix_of, score_matrix
+from dissensus.data.names import Numbered, distinct_names
+from dissensus.data.pair_rows import comparisons_from_rows
+from dissensus.data.weights import in_voters, whole_weights
+from dissensus.display import Displayed, Summary
+from dissensus.errors import InputError
+from dissensus.wording import counted
+
+Kind = Literal["ranks", "ratings", "labels", "pairs"]
+Names = Iterable[object] | None
+
+_MEANINGS: dict[Kind, str] = {
+    "ranks": "ranks (1 = best)",
+    "ratings": "ratings (higher = better)",
+    "labels": "labels (higher = better)",
+    "pairs": "pairwise comparisons",
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Preferences(Displayed):
+    """Voters' answers about items, with ties, blanks and ballot weights.
+
+    Build one with `read_preferences` or a `from_` constructor. The constructors for ranks,
+    ratings and labels take voters × items: an array, nested lists, or a pandas or Polars frame
+    whose columns are the items. NaN or `None` is a blank, and equal values are a tie.
+
+    >>> Preferences.from_ranks([[1, 2, 3], [1, 1, None]], items="abc", weights=[4, 1])
+    3 items, 5 voters, read as ranks (1 = best)
+    """
+
+    items: tuple[str, ...]
+    voters: Sequence[str]  # one name per ballot
+    answers: Answers
+    weights: NDArray[np.int64]  # per ballot, in whole `unit`s
+    unit: Fraction
+    kind: Kind
+    meaning: str  # how the values were understood
+    notes: tuple[str, ...] = ()  # what was left out or repaired on the way in
+
+    @classmethod
+    def of(
+        cls,
+        answers: Answers,
+        kind: Kind,
+        *,
+        items: Sequence[str],
+        voters: Sequence[str],
+        weights: ArrayLike | None = None,
+        meaning: str | None = None,
+        notes: Iterable[str] = (),
+    ) -> Self:
+        """Assemble answers whose positions refer to `items` and `voters`, as readers do."""
+        check_items(len(items))
+        if not items or not voters:
+            raise InputError("there are no votes", "Give at least one voter and one item")
+        units, unit = whole_weights(weights, len(voters))
+        meaning = meaning or _MEANINGS[kind]
+        return cls(tuple(items), voters, answers, frozen(units), unit, kind, meaning, tuple(notes))
+
+    @classmethod
+    def from_ranks(
+        cls,
+        ranks: Any,
+        items: Names = None,
+        *,
+        voters: Names = None,
+        weights: ArrayLike | None = None,
+    ) -> Self:
+        """Each cell is the place that a voter gave an item: lower is better."""
+        matrix = matrix_of(ranks)
+        scores = score_matrix(matrix.cells)
+        return cls._from_grid(np.negative(scores, scores), "ranks", matrix, items, voters, weights)
+
+    @classmethod
+    def from_ratings(
+        cls,
+        ratings: Any,
+        items: Names = None,
+        *,
+        voters: Names = None,
+        weights: ArrayLike | None = None,
+    ) -> Self:
+        """Each cell is a score: higher is better. Only the order within a voter counts."""
+        matrix = matrix_of(ratings)
+        return cls._from_grid(score_matrix(matrix.cells), "ratings", matrix, items, voters, weights)
+
+    @classmethod
+    def from_labels(
+        cls,
+        labels: Any,
+        items: Names = None,
+        *,
+        best_first: Sequence[object] | None = None,
+        voters: Names = None,
+        weights: ArrayLike | None = None,
+    ) -> Self:
+        """Each cell is one of a few ordered labels.
+
+        Words need `best_first`. Numbers, booleans and ordered categoricals have an order of
+        their own, in which higher is better.
+        """
+        matrix = matrix_of(labels)
+        order = best_first if best_first is not None else (matrix.categories or [])[::-1]
+        if len(order):
+            made = cls._from_grid(
+                label_scores(matrix.cells, order), "labels", matrix, items, voters, weights
+            )
+            return replace(made, meaning=f"labels ({' > '.join(map(str, order))})")
+        try:
+            scores = score_matrix(matrix.cells)
+        except InputError as error:
+            remedy = "Give best_first=[...], with every label"
+            raise InputError("The labels have no order of their own", remedy) from error
+        return cls._from_grid(scores, "labels", matrix, items, voters, weights)
+
+    @classmethod
+    def from_pairs(
+        cls, pairs: Any, items: Names = None, *, weights: ArrayLike | None = None
+    ) -> Self:
+        """Rows of (voter, first, second, outcome): 1 prefers the first, -1 the second, 0 neither.
+
+        Rows of (voter, winner, loser) work too, and of (winner, loser), where each row is a
+        voter. `weights` has one entry per row, the same for all the rows of one voter. `items`
+        may add items that nobody compared.
+        """
+        answers, names, voters, per_voter = comparisons_from_rows(pairs, items, weights)
+        return cls.of(answers, "pairs", items=names, voters=voters, weights=per_voter)
+
+    @classmethod
+    def _from_grid(
+        cls,
+        scores: Floats,
+        kind: Kind,
+        matrix: Matrix,
+        items: Names,
+        voters: Names,
+        weights: ArrayLike | None,
+    ) -> Self:
+        def names(given: Names, own: Names, count: int, noun: str) -> Sequence[str]:
+            given = own if given is None else given
+            return Numbered(count) if given is None else distinct_names(given, count, noun)
+
+        return cls.of(
+            ScoreGrid(scores),
+            kind,
+            items=names(items, matrix.columns, scores.shape[1], "item"),
+            voters=names(voters, matrix.rows, scores.shape[0], "voter"),
+            weights=weights,
+        )
+
+    def unranked_last(self) -> Self:
+        """The same ballots, with every blank tied below all that its voter did answer."""
+        answers = self.answers
+        if isinstance(answers, Comparisons):
+            remedy = "Leave out --unranked last"
+            raise InputError("pairwise comparisons have no last place to put blanks in", remedy)
+        if isinstance(answers, SparseScores):
+            answers = answers.grid(len(self.voters), len(self.items))
+        lowest = float(np.nanmin(answers.scores, initial=0))
+        filled = np.nan_to_num(answers.scores, nan=lowest - max(1, abs(lowest) // 2**20))
+        return replace(self, answers=ScoreGrid(filled), meaning=f"{self.meaning}, unranked last")
+
+    def noting(self, *notes: str) -> Self:
+        return replace(self, notes=(*notes, *self.notes))
+
+    @property
+    def voter_count(self) -> int | float:
+        """How many voters there are, each ballot counting for its weight."""
+        return in_voters(self.weights.sum(), self.unit)
+
+    @property
+    def reading(self) -> str:
+        """One line that says how the input was understood."""
+        sizes = f"{counted(len(self.items), 'item')}, {counted(self.voter_count, 'voter')}"
+        return f"{sizes}, read as {self.meaning}"
+
+    def _summary(self) -> Summary:
+        return Summary(self.reading, ["Note"], [[note] for note in self.notes])

@@ -1,0 +1,136 @@
+"""Why two items share a tier, and why sometimes all of them do."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dissensus.display import Displayed, Summary
+from dissensus.errors import InputError
+from dissensus.ranking.selective import Cut, SelectivePath, SelectiveRanking
+from dissensus.ranking.tally import HeadToHead, Tally
+from dissensus.ranking.tau import Tau
+
+Cause = Literal["disagreement", "ties", "blanks", "ties and blanks"]
+Chain = tuple[HeadToHead, ...]
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation(Displayed):
+    """Two items under a limit τ.
+
+    Each link of a chain is a pair whose first item cannot go above its second within the limit.
+    Followed from end to end, `blocks_first` keeps the first item from going above the second, and
+    `blocks_second` does the reverse. Items that share a tier have both chains; others have none.
+    """
+
+    counts: HeadToHead
+    tau: Fraction
+    allowed: int | float  # how many voters may be overruled
+    share_a_tier: bool
+    blocks_first: Chain
+    blocks_second: Chain
+    higher: str | None  # the item that goes above the other, at this τ or a larger one
+    parting: Cut | None  # the cheapest cut between the two
+
+    def _summary(self) -> Summary:
+        verdict = "share a tier" if self.share_a_tier else "are in different tiers"
+        title = f"{self.counts.first} and {self.counts.second} {verdict} at τ = {self.tau}"
+        rows = (
+            [link.first, link.second, link.prefer_first, link.prefer_second, link.tied, link.blank]
+            for link in self.blocks_first + self.blocks_second or [self.counts]
+        )
+        return Summary(title, ["Item", "Above", "For", "Against", "Tied", "Blank"], rows)
+
+
+def why(path: SelectivePath, first: str, second: str, tau: Tau | None = None) -> Explanation:
+    """Explain two items' places at `tau`, or in the finest ranking below one half."""
+    tally = path.tally
+    i, j = tally.position(first), tally.position(second)
+    if i == j:
+        raise InputError(f"{first!r} is named twice", "Name two different items")
+    ranking = path.spamaj if tau is None else path.at(tau)
+    allowed = _allowed(ranking)
+    together = bool(ranking.tier_of[i] == ranking.tier_of[j])
+    chains: list[Chain] = [(), ()]
+    if together:
+        blocked = tally.wins < tally.total - allowed
+        chains = [_chain(tally, blocked, i, j), _chain(tally, blocked, j, i)]
+    start, stop = sorted(map(path.order.index, (first, second)))
+    between = [cut for cut in path.cuts if start < cut.after <= stop]
+    parting = min(between, key=lambda cut: cut.tau, default=None)
+    return Explanation(
+        counts=tally.between(first, second),
+        tau=ranking.tau,
+        allowed=tally.voters(allowed),
+        share_a_tier=together,
+        blocks_first=chains[0],
+        blocks_second=chains[1],
+        higher=path.order[start] if parting else None,
+        parting=parting,
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Collapse:
+    """Why there is one tier, with the shares of all voter-pairs that are tied or blank."""
+
+    cause: Cause
+    tied: float
+    blank: float
+
+
+def why_one_tier(ranking: SelectiveRanking) -> Collapse | None:
+    """Blame disagreement only if opposing votes would prevent every split on their own.
+
+    Otherwise blame the ties or the blanks, whichever a split would have to be spared.
+    """
+    tally = ranking.tally
+    if len(ranking.tiers) > 1 or not tally.pair_count:
+        return None
+    asked = 2 * tally.pair_count * tally.total
+    answered = tally.answered.sum(dtype=float) - tally.answered.diagonal().sum(dtype=float)
+    tied, blank = (answered - 2 * tally.wins.sum(dtype=float)) / asked, 1 - answered / asked
+    allowed = _allowed(ranking)
+    cause: Cause = "disagreement"
+    if (tied or blank) and _splits(allowed < tally.wins.T):
+        enough: dict[Cause, float] = {}
+        if blank and _splits(tally.answered - tally.wins > allowed):
+            enough["blanks"] = blank
+        if tied and _splits(tally.answered - tally.wins.T < tally.total - allowed):
+            enough["ties"] = tied
+        cause = max(enough, key=enough.__getitem__, default="ties and blanks")
+    return Collapse(cause, float(tied), float(blank))
+
+
+def _allowed(ranking: SelectiveRanking) -> int:
+    return int(ranking.tau * ranking.tally.total)
+
+
+def _splits(blocked: NDArray[np.bool_]) -> bool:
+    """Whether the graph has more than one strongly connected component."""
+    return any((_distances(arcs, 0) < 0).any() for arcs in (blocked, blocked.T))
+
+
+def _distances(arcs: NDArray[np.bool_], start: int) -> NDArray[np.int64]:
+    """Breadth-first search over a dense graph; -1 where there is no path."""
+    distance = np.full(len(arcs), -1)
+    frontier, steps = np.array([start]), 0
+    while len(frontier):
+        distance[frontier] = steps
+        frontier, steps = np.flatnonzero(arcs[frontier].any(axis=0) & (distance < 0)), steps + 1
+    return distance
+
+
+def _chain(tally: Tally, blocked: NDArray[np.bool_], start: int, goal: int) -> Chain:
+    """A shortest chain of blocked pairs, taking the most contested link at each choice."""
+    distance = _distances(blocked, start)
+    links: list[HeadToHead] = []
+    while goal != start:
+        nearer = np.flatnonzero(blocked[:, goal] & (distance == distance[goal] - 1))
+        previous = min(nearer, key=lambda item: (tally.wins[item, goal], tally.items[item]))
+        links.insert(0, tally.between(tally.items[previous], tally.items[goal]))
+        goal = int(previous)
+    return tuple(links)

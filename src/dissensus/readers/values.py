@@ -1,0 +1,110 @@
+"""What a table's values mean. A wrong direction inverts a ranking, so it is never guessed."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from pathlib import PurePath
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from dissensus.data.answers import Floats, Positions
+from dissensus.data.names import key
+from dissensus.errors import InputError
+from dissensus.readers.hints import Hints, Values
+from dissensus.readers.numbers import BLANKS, numbers
+from dissensus.readers.scales import NO_OPINION, closest_scale, parse_order
+from dissensus.readers.table import Table, first_true, plain
+from dissensus.wording import counted, listing
+
+COLUMN_MEANINGS: dict[str, Values] = {
+    **dict.fromkeys(("rank", "ranks", "ranking", "rankings"), "ranks"),
+    **dict.fromkeys(("rating", "ratings", "score", "scores"), "ratings"),
+}
+_NAME_THE_VALUES = "Add --values ranks if lower is better, or --values ratings if higher is better"
+_NAME_THE_ORDER = "give the order of the labels, as in --order 'good > fair > poor'"
+
+
+class Cells(NamedTuple):
+    """Rows × columns of numbers, NaN where blank. Words have become scores, and have a meaning."""
+
+    values: NDArray[np.float64]
+    meaning: str | None
+    notes: list[str]
+
+
+def read_cells(table: Table, columns: Sequence[int], hints: Hints) -> Cells:
+    """Read some columns as numbers or, if they hold only words, as ordered labels."""
+    cells = _read_words(table, columns, hints) if hints.order else None
+    if cells is None:
+        remedy = f"Correct the cell or leave it blank; for words, {_NAME_THE_ORDER}"
+        try:
+            cells = Cells(numbers(table, *columns, remedy=remedy), None, [])
+        except InputError:
+            if (cells := _read_words(table, columns, hints)) is None:
+                raise
+    if np.isnan(cells.values).all():
+        raise table.error("every answer is blank", "Fill in the ranks or ratings")
+    blanks = sum(table.text(column).null_count() for column in columns)
+    if marked := int(np.isnan(cells.values).sum()) - blanks:
+        cells.notes.append(f"Took {counted(marked, 'cell')} marked NA or the like as blank.")
+    return cells
+
+
+def _read_words(table: Table, columns: Sequence[int], hints: Hints) -> Cells | None:
+    text = pl.concat([table.text(column) for column in columns])
+    words = {spelling: plain(spelling) for spelling in text.unique().drop_nulls().sort()}
+    scale = parse_order(hints.order) if hints.order else closest_scale(set(words.values()))
+    strangers = [s for s, word in words.items() if word not in {*scale, *BLANKS, *NO_OPINION}]
+    used = {word: spelling for spelling, word in words.items() if word in scale}
+    if not (hints.order or used or hints.values == "labels"):
+        return None
+    if strangers:
+        column, row = divmod(first_true(text.is_in(strangers)), len(table))
+        found = listing(map(repr, words), most=8)
+        raise table.error(
+            f"the place of {table.text(columns[column])[row]!r} among the labels is not known",
+            f"The labels are {found}: {_NAME_THE_ORDER}",
+            row,
+        )
+    if hints.values == "ranks":
+        raise table.error("the answers are labels, not ranks", "Leave out --values ranks")
+    scores = {spelling: scale.get(word) for spelling, word in words.items()}
+    values = text.replace_strict(scores, default=None, return_dtype=pl.Float64).to_numpy()
+    best_first = groupby(sorted(used, key=scale.__getitem__, reverse=True), scale.__getitem__)
+    order = " > ".join(" = ".join(used[word] for word in equal) for _, equal in best_first)
+    return Cells(values.reshape(len(columns), len(table)).T, f"labels ({order})", [])
+
+
+def direction(
+    table: Table, hints: Hints, cells: Cells, title: str, all_rankings: Callable[[], bool]
+) -> Values:
+    """Whether the cells are ranks or ratings, given their column's title and their pattern."""
+    if cells.meaning:
+        return "labels"
+    if hints.values:
+        return hints.values
+    stem = PurePath(table.name).name.lower().split(".")[0]
+    ending = re.search(r"(?:^|[\W_])(rankings|ratings)$", stem)
+    declared = {COLUMN_MEANINGS.get(key(title)), ending and COLUMN_MEANINGS[ending[1]]} - {None}
+    if len(declared) > 1:
+        raise table.error(f"the file's name contradicts its column {title!r}", _NAME_THE_VALUES)
+    if meaning := next(iter(declared), None):
+        return meaning
+    # Points that are handed out as 3, 2, 1 look just like ranks, and mean the reverse.
+    if not re.search("score|rating|point|stars", f"{stem} {key(title)}") and all_rankings():
+        return "ranks"
+    raise table.error("the file does not say whether high or low is best", _NAME_THE_VALUES)
+
+
+def form_rankings(voter: Positions, values: Floats) -> bool:
+    """Whether each voter's numbers are the places 1, 2, 3, ..., ties as 1, 2, 2, 4 or 2.5, 2.5.
+
+    Ties written 1, 2, 2, 3 do not count, since ratings that use a whole scale look the same.
+    """
+    answers = pl.DataFrame({"voter": voter, "value": values}, nan_to_null=True).drop_nulls()
+    value = pl.col("value")
+    fits = (value == value.rank("min").over("voter")) | (value == value.rank().over("voter"))
+    return bool(answers.select(fits.all()).item())

@@ -1,0 +1,87 @@
+"""A ranking as JSON and as CSV."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+
+from dissensus.data.preferences import Preferences
+from dissensus.ranking.report import SelectiveReport
+from dissensus.ranking.selective import SelectiveRanking
+from dissensus.ranking.tiers import Ranking
+
+CSV_HEADER = ("item", "tier", "dissenters", "tau", "margin")
+
+
+def reading_document(preferences: Preferences) -> dict[str, object]:
+    return {
+        "items": len(preferences.items),
+        "voters": preferences.voter_count,
+        "read_as": preferences.meaning,
+        "notes": preferences.notes,
+    }
+
+
+def ranking_document(ranking: Ranking) -> dict[str, object]:
+    return {
+        "method": ranking.method,
+        "tiers": [sorted(tier) for tier in ranking.tiers],
+        "abstention": ranking.abstention,
+        "disagreement": ranking.disagreement,
+    }
+
+
+def document(report: SelectiveReport) -> dict[str, object]:
+    path, limit = report.path, report.limit
+    smith = path.cuts[0] if path.cuts else None
+    return {
+        **reading_document(report.preferences),
+        **ranking_document(report.ranking),
+        "tau": report.ranking.tau,
+        "dissenters": report.ranking.dissenters,
+        "order": path.order,
+        "cuts": [
+            {**asdict(cut), "margin": limit.margin(cut) if cut.tau <= limit.tau else None}
+            for cut in path.cuts
+        ],
+        "path": [asdict(step) for step in path.steps],
+        "spa0": _landmark(path.spa0),
+        "spamin": _landmark(path.spamin),
+        "spamaj": _landmark(path.spamaj),
+        "condorcet_winner": path.condorcet_winner,
+        "smith_set": {
+            "items": sorted(path.smith_set),
+            "dissenters": smith and smith.dissenters,
+            "tau": smith and smith.tau,
+        },
+        "top": _top(report),
+        "one_tier": report.collapse and asdict(report.collapse),
+        "why": report.explanation and asdict(report.explanation),
+        "comparisons": report.ranking.comparisons,
+        "overruled": dict(zip(report.preferences.voters, report.overruled.tolist(), strict=True)),
+    }
+
+
+def _landmark(ranking: SelectiveRanking) -> dict[str, object]:
+    return {"tau": ranking.tau, "tiers": [sorted(tier) for tier in ranking.tiers]}
+
+
+def _top(report: SelectiveReport) -> dict[str, object] | None:
+    if report.top is None:
+        return None
+    cut = report.top_cut
+    return {
+        "k": report.top,
+        "items": cut and sorted(report.path.order[: cut.after]),
+        "dissenters": cut and cut.dissenters,
+        "tau": cut and cut.tau,
+        "sizes": report.path.top_sizes,
+    }
+
+
+def csv_rows(report: SelectiveReport) -> Iterator[Sequence[object]]:
+    """A row per item, with the figures of the split below its tier."""
+    ranking = report.ranking
+    splits = [(cut.dissenters, cut.tau, report.limit.margin(cut)) for cut in ranking.cuts]
+    for place, (tier, split) in enumerate(
+        zip(ranking.tiers, [*splits, (None,) * 3], strict=True), 1
+    ):
+        yield from ((name, place, *split) for name in sorted(tier))
