@@ -5,13 +5,15 @@ from typing import Annotated
 from typer import Option
 
 from dissensus.cli import options
-from dissensus.cli import preference_options as reading
+from dissensus.cli.groups import expanded
+from dissensus.cli.preference_file import PreferenceFile
 from dissensus.errors import located
 from dissensus.ranking.tau import exact_tau
 
 
+@expanded
 def rank(
-    file: reading.File,
+    file: PreferenceFile,
     tau: Annotated[
         str | None,
         Option(
@@ -26,26 +28,18 @@ def rank(
     why: Annotated[
         tuple[str, str] | None, Option(metavar="A B", help="Say why two items share a tier.")
     ] = None,
-    values: reading.Values = None,
-    items: reading.Items = None,
-    unranked: reading.Unranked = None,
-    order: reading.Order = None,
     json: options.Json = False,
     csv: options.Csv = None,
 ) -> None:
     """Rank items in tiers, and show how many voters each claim overrules."""
     from dissensus.ranking.report import selective_report
-    from dissensus.readers.preferences import read_preferences
     from dissensus.views import files, rank_data, rank_terminal, terminal
     from dissensus.views.progress import show_progress
 
-    options.check_outputs([csv], [file])
-    with show_progress(), located(str(file)):
+    options.check_outputs([csv], [file.path])
+    with show_progress(), located(str(file.path)):
         limit = None if tau is None else exact_tau(tau)
-        preferences = read_preferences(
-            file, values=values, items=items, unranked=unranked, order=order
-        )
-        report = selective_report(preferences, tau=limit, top=top, explain=why)
+        report = selective_report(file.read(), tau=limit, top=top, explain=why)
         if csv:
             files.write_csv(csv, rank_data.CSV_HEADER, rank_data.csv_rows(report))
         document = files.json_text(rank_data.document(report)) if json else None
