@@ -1,0 +1,56 @@
+"""The argument and options of every command that reads a consultation."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument
+
+from dissensus.cli.preference_file import reading_option
+
+if TYPE_CHECKING:
+    from dissensus.data.consultation import Consultation
+
+
+@dataclass(frozen=True)
+class Export:
+    path: Annotated[
+        Path,
+        Argument(
+            metavar="EXPORT",
+            help="A Polis or Remesh export (folder, zip or file), or a table of "
+            "participant,statement,vote.",
+        ),
+    ]
+    participants: Annotated[
+        Path | None,
+        reading_option("A table of participant and one column per attribute.", metavar="FILE"),
+    ] = None
+    statements: Annotated[
+        Path | None,
+        reading_option("A table of statement and text, and optionally language.", metavar="FILE"),
+    ] = None
+    conversation: Annotated[
+        str | None, reading_option("Which conversation, if the tables hold several.", metavar="ID")
+    ] = None
+    agree: Annotated[
+        int | None,
+        reading_option("The number that means agree, if not the format's own.", metavar="1|-1"),
+    ] = None
+    all_statements: Annotated[
+        bool, reading_option("Keep rejected and meta statements.", "--all-statements")
+    ] = False
+    exclude: Annotated[
+        list[str] | None, reading_option("Leave out this statement. Repeat for more.", metavar="ID")
+    ] = None
+
+    @property
+    def inputs(self) -> list[Path | None]:
+        """What no output may overwrite."""
+        return [self.path, self.participants, self.statements]
+
+    def read(self) -> "Consultation":
+        from dissensus.readers.consultation import read_consultation
+
+        settings = asdict(self) | {"exclude": self.exclude or ()}
+        return read_consultation(settings.pop("path"), **settings)
