@@ -3,7 +3,6 @@ from .data.preferences import Preferences as Preferences
 from .errors import InputError as InputError
 from .inference.protocol import Prediction as Prediction
 from .inference.protocol import VoteModel as VoteModel
-from .readers.consultation import read_consultation as read_consultation
 from .ranking.explain import why as why
 from .ranking.explain import why_one_tier as why_one_tier
 from .ranking.overruled import overruled as overruled
@@ -12,5 +11,6 @@ from .ranking.selective import SelectiveRanking as SelectiveRanking
 from .ranking.selective import selective as selective
 from .ranking.tally import Tally as Tally
 from .ranking.tiers import Ranking as Ranking
+from .readers.consultation import read_consultation as read_consultation
 from .readers.preferences import read_preferences as read_preferences
 from .views.progress import show_progress as show_progress

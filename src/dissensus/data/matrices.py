@@ -49,7 +49,9 @@ def _frame_matrix(native: Any) -> Matrix:
     if key(title) in ITEM_WORDS - {"name", "names"}:
         raise InputError(f"The frame's rows are called {title!r}", "Transpose it: rows are voters")
     cells = [
-        column.to_numpy() if column.dtype.is_numeric() else np.array(column_text(column), object)
+        column.cast(nw.Float64).to_numpy()
+        if column.dtype.is_numeric() or column.dtype == nw.Boolean
+        else np.array(column_text(column), object)
         for column in columns
     ]
     scales = {column.dtype for column in columns}

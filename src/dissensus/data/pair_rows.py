@@ -73,6 +73,13 @@ def _columns(rows: Any) -> list[list[str | None]]:
                 columns = [columns[keys.index(name)] for name in (*voter, *layout)]
                 if len(layout) == 3 and not voter:
                     columns.insert(0, list(Numbered(len(columns[0]))))
+                return columns
+    if (
+        len(columns) == 3
+        and set(columns[2]) <= set(_OUTCOMES)
+        and not set(columns[1]) <= set(_OUTCOMES)
+    ):
+        raise InputError("The third column could be an outcome or a loser", _LAYOUTS)
     if not 2 <= len(columns) <= 4:
         raise InputError(f"The comparisons have {len(columns)} columns", _LAYOUTS)
     return columns

@@ -85,7 +85,8 @@ def _split_regular(
     stream = io.BytesIO(data)
     above = [stream.readline() for _ in range(header.line)]
     quoted = b'"' in data
-    if any(b"\r" in line[:-2] for line in above) or (quoted and f'{separator} "' in text):
+    spaced_quote = quoted and b' "' in data and re.search(f'[\n{separator}] +"', text)
+    if spaced_quote or any(b"\r" in line[:-2] for line in above):
         return None
     width = len(header.cells)
     try:
