@@ -1,4 +1,4 @@
-from dissensus.cli.app import main
+from dissensus.cli.app import script
 
 if __name__ == "__main__":
-    main()
+    script()

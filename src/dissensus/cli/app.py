@@ -1,5 +1,6 @@
 """The `dissensus` command."""
 
+import gc
 import io
 import sys
 from typing import Annotated
@@ -43,3 +44,13 @@ def main(arguments: list[str] | None = None) -> None:
     except MemoryError:
         print("error: there is not enough memory for this input.", file=sys.stderr)
         raise SystemExit(2) from None
+
+
+def script() -> None:
+    """The entry point of a process that runs one command and ends."""
+    # Sweeping the objects that imports create, at start and at exit, is a fifth of a small job.
+    gc.set_threshold(500_000)
+    try:
+        main()
+    finally:
+        gc.freeze()

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
-import clevercsv
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -39,7 +38,12 @@ def _separator(text: str) -> str:
     sample = text[:_SAMPLE_CHARACTERS]
     if declared := re.match(r"sep=([,;\t|])[\r\n]", sample):
         return declared[1]
-    dialect = clevercsv.Sniffer().detect(sample, delimiters=[",", ";", "\t"])
+    present = [separator for separator in ",;\t" if separator in sample]
+    if len(present) < 2:
+        return "".join(present) or ","
+    import clevercsv  # a fifth of the command's start-up, so only when there is a choice
+
+    dialect = clevercsv.Sniffer().detect(sample, delimiters=present)
     return dialect.delimiter if dialect and dialect.delimiter else ","
 
 
