@@ -1,0 +1,1 @@
+"""How far a vote model distorts the collective picture: splits, metrics and their ceilings."""
