@@ -52,5 +52,6 @@ class Export:
     def read(self) -> "Consultation":
         from dissensus.readers.consultation import read_consultation
 
-        settings = asdict(self) | {"exclude": self.exclude or ()}
+        settings = asdict(self)
+        settings["exclude"] = self.exclude or ()
         return read_consultation(settings.pop("path"), **settings)

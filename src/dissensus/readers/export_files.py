@@ -5,9 +5,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from dissensus.data.names import key
 from dissensus.errors import InputError
 from dissensus.readers.source import Source, sources_in
-from dissensus.readers.table import Table, key
+from dissensus.readers.table import Table
 from dissensus.readers.tables import read_table
 from dissensus.wording import listing
 

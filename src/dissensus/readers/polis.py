@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import polars as pl
 
+from dissensus.data.names import key
 from dissensus.readers.export import (
     Export,
     check_ids_match,
@@ -12,7 +13,7 @@ from dissensus.readers.export import (
     vote_log,
     vote_values,
 )
-from dissensus.readers.table import Table, key
+from dissensus.readers.table import Table
 
 _ABOUT_THE_PARTICIPANT = ("participant", "xid", "group-id", "n-comments", "n-votes")
 _NOT_STATEMENTS = {*map(key, _ABOUT_THE_PARTICIPANT), "nagree", "ndisagree"}

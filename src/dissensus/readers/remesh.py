@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import polars as pl
 
+from dissensus.data.names import key
 from dissensus.data.votes import Choice
 from dissensus.readers.export import Export, check_ids_match, ids, vote_log
 from dissensus.readers.statements import describe
-from dissensus.readers.table import Table, key
+from dissensus.readers.table import Table
 
 _CHOICES = {
     "thought a": Choice.FIRST,

@@ -1,0 +1,1 @@
+"""What participants think: approval, opinion groups and common ground."""

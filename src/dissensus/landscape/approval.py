@@ -1,0 +1,196 @@
+"""Approval: the share who would agree, of those who take a side, if everyone were asked.
+
+Votes that were cast stay as they are. For each posterior draw the rest are drawn at random, so an
+interval covers both what the model does not know and the chance in the votes that nobody cast.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from dissensus.data.arrays import frozen
+from dissensus.data.consultation import Consultation
+from dissensus.data.votes import AGREE, DISAGREE, NONE, PASS, Grouping
+from dissensus.landscape.counts import count_votes, everyone
+from dissensus.progress import task
+from dissensus.threads import in_threads, spans
+
+Rates = NDArray[np.floating[Any]]
+
+_STATEMENTS_PER_BLOCK = 128
+# In a large consultation a fresh sample of participants stands in for the rest in each draw. With
+# this many for each vote that a statement has, sampling widens its interval by a few percent.
+_SAMPLED_PER_VOTE = 4
+_LEAST_SAMPLE = 500
+_LEAST_SAMPLE_OF_A_GROUP = 60
+
+
+class Draws(Protocol):
+    """A posterior in which each draw gives the chance of agreeing as Φ(left @ right.T)."""
+
+    @property
+    def draws(self) -> int: ...
+
+    def factors(self, draw: int, /) -> tuple[Rates, Rates]: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Approval:
+    """One set of participants on every statement: what was counted, and what is estimated."""
+
+    size: int
+    agree: NDArray[np.intp]
+    disagree: NDArray[np.intp]
+    passes: NDArray[np.intp]
+    estimate: Rates
+    low: Rates  # with `high`, a 95% interval for each statement taken by itself
+    high: Rates
+    draws: Rates  # draws by statements; row d belongs with row d of every other group
+
+    @property
+    def sides(self) -> NDArray[np.intp]:
+        """How many agreed or disagreed."""
+        return self.agree + self.disagree
+
+
+def interval(draws: Rates) -> tuple[Rates, Rates]:
+    """The central 95% of the draws along the first axis."""
+    # The default quantiles lie too far in, and cover only 93% when there are 100 draws.
+    low, high = np.quantile(draws, [0.025, 0.975], axis=0, method="weibull").astype(float)
+    return low, high
+
+
+def estimate_approval(
+    consultation: Consultation,
+    posterior: Draws,
+    groupings: Sequence[Grouping],
+    *,
+    rng: np.random.Generator,
+) -> list[dict[str, Approval]]:
+    """For each grouping, the approval within each of its groups."""
+    counted = [count_votes(consultation, grouping) for grouping in groupings]
+    agree, disagree, passes = (
+        np.concatenate([counts[vote] for counts in counted]) for vote in (AGREE, DISAGREE, PASS)
+    )
+    members = np.concatenate(
+        [grouping.group == np.arange(len(grouping.names))[:, None] for grouping in groupings]
+    )
+    sizes = members.sum(axis=1)
+    total = count_votes(consultation, everyone(consultation))
+    seen = sum(counts[0] for counts in total.values())
+    rest = _Rest(
+        people=sizes[:, None] - agree - disagree - passes,
+        side_rate=(seen - total[PASS][0] + 1) / (seen + 1),
+    )
+    forecaster = _Forecaster(consultation, members, groupings)
+    streams = rng.spawn(posterior.draws)
+    with task("Estimating approval", posterior.draws) as progress:
+
+        def complete(draw: int) -> Rates:
+            forecast = forecaster.forecast(*posterior.factors(draw), streams[draw])
+            progress.done += 1
+            return _complete(agree, agree + disagree, rest, forecast, streams[draw])
+
+        expected, draws = np.stack(in_threads(complete, range(posterior.draws)), axis=1)
+    low, high = interval(draws)
+    estimate = expected.mean(axis=0, dtype=float)
+    # An interval of whole votes can stop just short of the mean, as when 99% of draws are 1.
+    columns = [
+        agree,
+        disagree,
+        passes,
+        estimate,
+        np.minimum(low, estimate),
+        np.maximum(high, estimate),
+    ]
+    approvals = (
+        Approval(int(size), *(frozen(column[row]) for column in [*columns, draws.swapaxes(0, 1)]))
+        for row, size in enumerate(sizes)
+    )
+    return [{name: next(approvals) for name in grouping.names} for grouping in groupings]
+
+
+class _Rest(NamedTuple):
+    """Those who did not see a statement, and the share of them who would not pass on it."""
+
+    people: NDArray[np.intp]
+    side_rate: Rates
+
+
+class _Forecaster:
+    """Averages a draw's probabilities over the members of each group who did not vote."""
+
+    def __init__(
+        self, consultation: Consultation, members: NDArray[np.bool_], groupings: Sequence[Grouping]
+    ) -> None:
+        votes, (people, statements) = consultation.votes, consultation.shape
+        cells = (votes.participant, votes.statement)
+        seen = csr_array((np.ones(len(votes), bool), cells), shape=consultation.shape).tocsc()
+        popularity = np.diff(seen.indptr)
+        order = np.argsort(popularity, kind="stable")
+        smallest_group = np.full(people, np.inf)
+        for grouping in groupings:
+            size = np.r_[grouping.sizes, 0][grouping.group]
+            smallest_group = np.where(
+                grouping.group == NONE, smallest_group, np.minimum(smallest_group, size)
+            )
+        self.members = members.T.astype(np.float32, order="C")
+        self.least_chance = _LEAST_SAMPLE_OF_A_GROUP / smallest_group
+        self.blocks = []
+        for span in spans(statements, _STATEMENTS_PER_BLOCK):
+            block = order[span]
+            sample = max(_LEAST_SAMPLE, _SAMPLED_PER_VOTE * popularity[block[-1]])
+            unseen = np.packbits(~seen[:, block].toarray(), axis=1)
+            self.blocks.append((block, unseen, sample / people))
+
+    def forecast(self, left: Rates, right: Rates, rng: np.random.Generator) -> Rates:
+        """The mean probability and its mean square, each by group and statement."""
+        moments = np.empty((2, self.members.shape[1], len(right)))
+        luck = rng.random(len(left))
+        certain = luck < self.least_chance
+        for block, unseen, share in self.blocks:
+            rows = np.flatnonzero(certain | (luck < share))
+            chance = np.maximum(self.least_chance[rows], share).clip(max=1).astype(np.float32)
+            weights = self.members[rows].T / chance
+            probability = _normal_cdf(left[rows] @ right[block].T)
+            # The trace of weight on voters settles the rare case of a sample with nobody else.
+            cells = np.unpackbits(unseen[rows], axis=1, count=len(block)) + np.float32(1e-6)
+            total = (weights @ cells).clip(1e-30)
+            for moment in moments:
+                cells *= probability
+                moment[:, block] = weights @ cells / total
+        return moments
+
+
+def _normal_cdf(score: Rates) -> Rates:
+    """Φ to within 0.0002, several times faster than the exact function."""
+    inner: Rates = score * score
+    inner *= 0.0356774
+    inner += 0.7978846
+    inner *= score
+    np.tanh(inner, out=inner)
+    inner += 1
+    inner /= 2
+    return inner
+
+
+def _complete(
+    agree: NDArray[np.intp],
+    sides: NDArray[np.intp],
+    rest: _Rest,
+    forecast: Rates,
+    rng: np.random.Generator,
+) -> Rates:
+    """Approval as expected under one draw, and as one random filling of the missing votes."""
+    mean = forecast[0].clip(1e-6, 1 - 1e-6)
+    added = rng.binomial(rest.people, rest.side_rate)
+    # People whose leanings differ vary less in total than as many alike coins would.
+    explained = rest.side_rate * (forecast[1] - mean**2) / (mean * (1 - mean))
+    luck = (rng.binomial(added, mean) - added * mean) * np.sqrt((1 - explained).clip(0, 1))
+    agreeing = agree + np.stack([added * mean, np.rint(added * mean + luck)])
+    deciding = sides + added
+    return np.where(deciding > 0, agreeing / deciding.clip(1), mean).astype(np.float32)
