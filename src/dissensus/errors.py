@@ -51,3 +51,13 @@ def located(file: str, line: int | None = None) -> Iterator[None]:
         if error.file is not None:
             raise
         raise InputError(error.cause, error.remedy, file, line) from None
+
+
+@contextmanager
+def needs_extra(extra: str, feature: str) -> Iterator[None]:
+    """Around the import of an optional library: say how to install it if it is missing."""
+    try:
+        yield
+    except ImportError as error:
+        remedy = f"Install it with: pip install 'dissensus[{extra}]'"
+        raise InputError(f"{feature} needs the extra {extra!r}", remedy) from error

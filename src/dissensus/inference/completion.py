@@ -1,0 +1,90 @@
+"""The whole matrix, as probabilities or as hard votes, for any model and a block at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dissensus import progress
+from dissensus.data.consultation import Consultation
+from dissensus.data.votes import AGREE, DISAGREE, Grouping
+from dissensus.errors import InputError
+from dissensus.inference.protocol import Indices, Prediction, Probabilities
+from dissensus.threads import spans
+
+UNSEEN = -128
+"""Stands in `Block.observed` where no vote was cast."""
+
+_CELLS_PER_BLOCK = 4_000_000
+_TIE_BREAK = 1e-10
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """Every participant by some consecutive statements."""
+
+    statements: slice
+    probability: Probabilities  # the model's, even where the vote is known
+    observed: NDArray[np.int8]  # the vote that was cast, or UNSEEN
+
+
+def predict(prediction: Prediction, participant: Indices, statement: Indices) -> Probabilities:
+    """Call a model that may be anyone's, and check its answer."""
+    shape = np.broadcast_shapes(participant.shape, statement.shape)
+    probability = np.asarray(prediction(participant, statement))
+    if probability.shape != shape:
+        raise InputError(
+            f"The model answered with shape {probability.shape}, where {shape} was asked for",
+            "Broadcast the participants against the statements",
+        )
+    if not np.all((probability >= 0) & (probability <= 1)):
+        raise InputError("The model gave a probability that is not between 0 and 1")
+    return probability
+
+
+def blocks(seen: Consultation, prediction: Prediction) -> Iterator[Block]:
+    """Walk the whole matrix in bounded memory."""
+    participants, statements = seen.shape
+    votes = seen.votes[np.argsort(seen.votes.statement, kind="stable")]
+    pieces = spans(statements, _CELLS_PER_BLOCK // participants)
+    for span in progress.track(pieces, "Filling in the matrix"):
+        columns = np.arange(span.start, span.stop)
+        cast = votes[slice(*np.searchsorted(votes.statement, [span.start, span.stop]))]
+        observed = np.full((participants, len(columns)), UNSEEN, np.int8)
+        observed[cast.participant, cast.statement - span.start] = cast.value
+        yield Block(span, predict(prediction, np.arange(participants)[:, None], columns), observed)
+
+
+def by_quota(block: Block, groups: Grouping | None, rng: np.random.Generator) -> NDArray[np.int8]:
+    """Complete a block so that each group agrees as often as the model expects it to.
+
+    Within a statement and group, "agree" goes to the likeliest of those who did not vote, until
+    their expected count is met. Cutting at one half would instead turn 60% support into 100%.
+    Participants in no group form one more. Equal probabilities are settled by lot.
+
+    >>> block = Block(slice(0, 1), np.array([[0.6], [0.7], [0.8]]), np.full((3, 1), UNSEEN))
+    >>> by_quota(block, None, np.random.default_rng(0)).tolist()
+    [[-1], [1], [1]]
+    """
+    completed = block.observed.copy()
+    group = np.zeros(len(completed), int) if groups is None else groups.group
+    # What one group loses to rounding is carried to the next, so the total is met as well.
+    owed = np.zeros(completed.shape[1])
+    for members in (np.flatnonzero(group == label) for label in np.unique(group)):
+        unseen, probability = block.observed[members] == UNSEEN, block.probability[members]
+        owed += np.sum(probability, axis=0, where=unseen, dtype=float)
+        quota = np.clip(np.rint(owed), 0, unseen.sum(axis=0)).astype(int)
+        owed -= quota
+        priority = np.where(unseen, probability + _TIE_BREAK * rng.random(unseen.shape), -1)
+        inferred = np.where(_highest(priority.T, quota).T, np.int8(AGREE), np.int8(DISAGREE))
+        completed[members] = np.where(unseen, inferred, completed[members])
+    return completed
+
+
+def _highest(priority: NDArray[np.float64], quota: Indices) -> NDArray[np.bool_]:
+    """Mark the `quota` highest entries of each row."""
+    order = np.argsort(-np.ascontiguousarray(priority), axis=1)
+    chosen = np.empty(priority.shape, bool)
+    np.put_along_axis(chosen, order, np.arange(priority.shape[1]) < quota[:, None], axis=1)
+    return chosen

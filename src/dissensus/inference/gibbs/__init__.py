@@ -1,0 +1,1 @@
+"""The Gibbs sampler behind `bayes`, in whole-array NumPy so that it starts at once."""

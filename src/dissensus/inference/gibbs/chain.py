@@ -1,0 +1,151 @@
+"""One Markov chain over every unknown of the model."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dissensus.data.consultation import Consultation
+from dissensus.data.votes import NONE, Choice, Grouping
+from dissensus.inference.gibbs.effects import GroupEffects, indicators, main_groups
+from dissensus.inference.gibbs.priors import Authorship, Population
+from dissensus.inference.gibbs.probit import (
+    Floats,
+    draw_ordered_utilities,
+    draw_utilities,
+    leanings,
+)
+from dissensus.inference.gibbs.regressions import Regressions, draw_coefficients
+
+_OVERSHOOT = 0.7
+_SETTLING_SWEEPS = 4  # the priors stay wide until the factors have found a direction
+_SWEEPS_PER_ROUND_OF_EFFECTS = 4
+
+
+class Draw(NamedTuple):
+    """A leaning is a row of `left` times a row of `right`, plus its groups' effects."""
+
+    left: Floats  # participants by (factors, bias, 1)
+    right: Floats  # statements by (factors, 1, bias)
+    effects: tuple[Floats, ...]  # for each grouping, statements by groups
+
+
+class Evidence:
+    """The cells that have a utility: votes, then winners of pairwise votes, then their losers."""
+
+    def __init__(self, seen: Consultation) -> None:
+        votes = seen.votes.without_passes()
+        pairs = seen.pairwise[np.isin(seen.pairwise.choice, (Choice.FIRST, Choice.SECOND))]
+        first_won = pairs.choice == Choice.FIRST
+        winner = np.where(first_won, pairs.first, pairs.second)
+        loser = np.where(first_won, pairs.second, pairs.first)
+        self.participant = np.r_[votes.participant, np.tile(pairs.participant, 2)].astype(np.intp)
+        self.statement = np.r_[votes.statement, winner, loser].astype(np.intp)
+        self._sign = votes.value.astype(np.float32)
+
+    def draw_utilities(self, leaning: Floats, rng: np.random.Generator) -> Floats:
+        voted, paired = leaning[: len(self._sign)], leaning[len(self._sign) :]
+        utility = draw_utilities(voted, self._sign, rng)
+        if not paired.size:
+            return utility
+        winner, loser = paired.reshape(2, -1)
+        return np.concatenate([utility, draw_ordered_utilities(winner, loser, rng)])
+
+
+class Chain:
+    """Each `sweep` redraws every unknown from its distribution given all the others."""
+
+    def __init__(
+        self,
+        seen: Consultation,
+        factors: int,
+        statement_features: Sequence[NDArray[Any]],
+        rng: np.random.Generator,
+    ) -> None:
+        participants, statements = seen.shape
+        self._rng, self._sweeps = rng, 0
+        self.evidence = cells = Evidence(seen)
+        self.groupings = _informative(seen)
+        self._by_participant = Regressions(cells.participant, cells.statement, participants)
+        self._by_statement = Regressions(cells.statement, cells.participant, statements)
+        # Rows hold factors, then a bias.
+        self._participants = rng.standard_normal((participants, factors + 1), np.float32) / 10
+        self._statements = rng.standard_normal((statements, factors + 1), np.float32) / 10
+        memberships = [np.hstack([*map(indicators, self.groupings)])] if self.groupings else []
+        self._electorate = Population(self._participants.shape, memberships, self.groupings)
+        self._agenda = Population(self._statements.shape, statement_features)
+        authors = seen.authors
+        self._authorship = (
+            Authorship(authors, participants, factors + 1) if np.any(authors != NONE) else None
+        )
+        self._effects = [
+            GroupEffects(grouping, cells.participant, cells.statement, statements)
+            for grouping in self.groupings
+        ]
+        self._group_leaning = np.zeros(len(cells.participant), np.float32)
+
+    @property
+    def state(self) -> Draw:
+        left = np.ones((len(self._participants), self._participants.shape[1] + 1), np.float32)
+        right = np.ones((len(self._statements), left.shape[1]), np.float32)
+        left[:, :-1] = self._participants
+        right[:, :-2], right[:, -1] = self._statements[:, :-1], self._statements[:, -1]
+        return Draw(left, right, tuple(effects.table for effects in self._effects))
+
+    def sweep(self) -> None:
+        settled = self._sweeps >= _SETTLING_SWEEPS
+        utility = self._draw_utilities()
+        self._draw_participants(utility, _OVERSHOOT * settled)
+        self._draw_statements(utility, _OVERSHOOT * settled)
+        if settled:
+            self._draw_priors()
+        self._sweeps += 1
+
+    def _draw_utilities(self) -> Floats:
+        """Draw the utilities and then some groupings' effects. Give utilities less effects."""
+        left, right, _ = self.state
+        leaning = leanings(left, right, self.evidence.participant, self.evidence.statement)
+        if not self._effects:
+            return self.evidence.draw_utilities(leaning, self._rng)
+        utility = self.evidence.draw_utilities(leaning + self._group_leaning, self._rng)
+        utility -= self._group_leaning
+        period = min(len(self._effects), _SWEEPS_PER_ROUND_OF_EFFECTS)
+        for effects in self._effects[self._sweeps % period :: period]:
+            change = effects.draw(utility - leaning, self._rng)
+            self._group_leaning += change
+            utility -= change
+        return utility
+
+    def _draw_participants(self, utility: Floats, overshoot: float) -> None:
+        prior = self._electorate.mean, self._electorate.precision
+        if self._authorship:
+            slant = self._statements - self._agenda.mean
+            prior = self._authorship.inform(prior, slant, self._agenda.precision)
+        equations = self._by_participant.equations(self._statements, utility)
+        self._participants = draw_coefficients(
+            equations, prior, self._participants, overshoot, self._rng
+        )
+
+    def _draw_statements(self, utility: Floats, overshoot: float) -> None:
+        prior = self._agenda.mean + self._owed_to_authors(), self._agenda.precision
+        equations = self._by_statement.equations(self._participants, utility)
+        self._statements = draw_coefficients(
+            equations, prior, self._statements, overshoot, self._rng
+        )
+
+    def _draw_priors(self) -> None:
+        self._electorate.draw(self._participants, self._rng)
+        if self._authorship:
+            slant = self._statements - self._agenda.mean
+            self._authorship.draw(self._participants, slant, self._agenda.precision, self._rng)
+        self._agenda.draw(self._statements - self._owed_to_authors(), self._rng)
+
+    def _owed_to_authors(self) -> Floats | float:
+        return self._authorship.shift(self._participants) if self._authorship else 0.0
+
+
+def _informative(seen: Consultation) -> tuple[Grouping, ...]:
+    """The attributes that tell some participants from others, in an order free of the file's."""
+    groupings = (main_groups(seen.attributes[name]) for name in sorted(seen.attributes))
+    return tuple(grouping for grouping in groupings if np.ptp(grouping.group))
