@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from typing import Self
 
 from dissensus.wording import listing
 
@@ -28,6 +29,26 @@ class InputError(ValueError):
             if text
         )
         return f"{place}: {sentences}" if place else sentences
+
+
+class Undecided(InputError):  # noqa: N818
+    """The file is sound but can be read in several ways, each picked by one of `choices`."""
+
+    choices: tuple[tuple[str, str], ...] = ()  # an option and its setting
+
+    @classmethod
+    def between(
+        cls,
+        option: str,
+        settings: Iterable[str],
+        cause: str,
+        remedy: str,
+        file: str,
+        line: int | None = None,
+    ) -> Self:
+        error = cls(cause, remedy, file, line)
+        error.choices = tuple((option, setting) for setting in settings)
+        return error
 
 
 def unknown(kind: str, name: str, known: Iterable[str], file: str | None = None) -> InputError:

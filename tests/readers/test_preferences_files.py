@@ -96,9 +96,9 @@ def test_blanks_are_missing_and_markers_are_counted(write):
         ("a.csv", "voter,item,rank,weight\nann,x,1,2\nann,y,2,3\n", 3, "another weight"),
         ("a.csv", "judge_id,item_id_1,item_id_2,pref\n1,x,y,2\n", 2, "pref is '2'"),
         ("a.csv", "judge_id,item_id_1,item_id_2,pref\n1,x,x,1\n", 2, "with itself"),
-        ("a.soc", HEADER + "2: 1,2,4\n", 4, "4 is not in the header"),
-        ("a.soc", HEADER + "2: 1,2,1\n", 4, "ranked twice"),
-        ("a.toc", HEADER + "2: 1,{2,3\n", 4, "not a ballot"),
+        ("a.soc", HEADER + "2: 1,2,4\n", 4, "4 is not among the items"),
+        ("a.soc", HEADER + "2: 1,2,1\n", 4, "listed twice"),
+        ("a.toc", HEADER + "2: 1,{2,3\n", 4, "cannot be read"),
         ("a.soc", HEADER + "# NUMBER VOTERS: 5\n2: 1,2,3\n", 4, "holds 2"),
     ],
 )

@@ -6,14 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from dissensus.readers.hints import Orientation, Unranked, Values
+from dissensus.cli.table_options import Columns, Ignore, Sheet, reading_option, roles_of
+from dissensus.readers.hints import Orientation, Overvote, Unranked, Values
 
 if TYPE_CHECKING:
     from dissensus.data.preferences import Preferences
-
-
-def reading_option(help: str, *names: str, metavar: str | None = None) -> Any:
-    return Option(*names, help=help, metavar=metavar, rich_help_panel="Reading the file")
 
 
 @dataclass(frozen=True)
@@ -33,9 +30,22 @@ class PreferenceFile:
     order: Annotated[
         str | None, reading_option("The order of labels, as 'good > fair > poor'.")
     ] = None
+    skip: Annotated[
+        list[str] | None, reading_option("A label that counts as no answer.", metavar="LABEL")
+    ] = None
+    question: Annotated[
+        str | None, reading_option("Which question of a survey: its number, or part of its text.")
+    ] = None
+    overvote: Annotated[
+        Overvote | None, reading_option("What happens to a ballot at an overvote. Default: cut.")
+    ] = None
+    sheet: Sheet = None
+    columns: Columns = None
+    ignore: Ignore = None
 
     def read(self) -> "Preferences":
         from dissensus.readers.preferences import read_preferences
 
-        settings = asdict(self)
+        settings = {name: given for name, given in asdict(self).items() if given is not None}
+        settings["columns"] = roles_of(self.columns)
         return read_preferences(settings.pop("path"), **settings)

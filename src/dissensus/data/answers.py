@@ -37,13 +37,24 @@ class Comparisons(_ReadOnly):
         """One answer per voter and pair."""
         yield self.settled
 
+    @property
+    def repeats(self) -> int:
+        """How many answers are about a pair that their voter has answered before."""
+        questions = np.sort(self._questions())
+        return int(np.count_nonzero(questions[1:] == questions[:-1]))
+
+    def _questions(self) -> NDArray[np.int64]:
+        """One number for each voter and unordered pair."""
+        low, high = np.minimum(self.first, self.second), np.maximum(self.first, self.second)
+        items = int(high.max(initial=0)) + 1
+        return (self.voter.astype(np.int64) * items + low) * items + high
+
     @cached_property
     def settled(self) -> "Comparisons":
         """A voter asked again and again prefers an item if over half of their answers do."""
         low, high = np.minimum(self.first, self.second), np.maximum(self.first, self.second)
         outcome = np.where(low == self.first, self.outcome, -self.outcome)
-        items = int(high.max(initial=0)) + 1
-        question = (self.voter.astype(np.int64) * items + low) * items + high
+        question = self._questions()
         order = np.argsort(question)
         starts = np.flatnonzero(np.diff(question[order], prepend=-1))
         if len(starts) == len(order):

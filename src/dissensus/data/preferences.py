@@ -50,6 +50,7 @@ class Preferences(Displayed):
     kind: Kind
     meaning: str  # how the values were understood
     notes: tuple[str, ...] = ()  # what was left out or repaired on the way in
+    evidence: tuple[str, ...] = ()  # why a file was read the way that it was
 
     @classmethod
     def of(
@@ -176,6 +177,9 @@ class Preferences(Displayed):
 
     def noting(self, *notes: str) -> Self:
         return replace(self, notes=(*notes, *self.notes))
+
+    def because(self, *evidence: str) -> Self:
+        return replace(self, evidence=(*evidence, *self.evidence))
 
     @property
     def voter_count(self) -> int | float:

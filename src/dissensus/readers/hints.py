@@ -6,8 +6,12 @@ from typing import Literal, get_args
 from dissensus.errors import unknown
 
 Values = Literal["ranks", "ratings", "labels"]
-Orientation = Literal["rows", "columns"]
+Orientation = Literal["rows", "columns", "cells"]
 Unranked = Literal["missing", "last"]
+Overvote = Literal["cut", "skip", "drop"]
+
+ROLES = ("voter", "item", "rank", "rating", "label", "weight")
+PAIR_ROLES = ("first", "second", "winner", "loser", "pref")
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,8 +20,17 @@ class Hints:
     items: Orientation | None = None
     unranked: Unranked | None = None
     order: str | None = None
+    question: str | None = None
+    overvote: Overvote | None = None
+    skip: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        for name, choices in (("values", Values), ("items", Orientation), ("unranked", Unranked)):
-            if (given := getattr(self, name)) not in (None, *get_args(choices)):
-                raise unknown(f"setting of {name} called", str(given), get_args(choices))
+        choices = {
+            "values": Values,
+            "items": Orientation,
+            "unranked": Unranked,
+            "overvote": Overvote,
+        }
+        for name, allowed in choices.items():
+            if (given := getattr(self, name)) not in (None, *get_args(allowed)):
+                raise unknown(f"setting of {name} called", str(given), get_args(allowed))

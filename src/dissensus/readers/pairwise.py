@@ -1,54 +1,140 @@
-"""Logs of pairwise comparisons."""
+"""Logs of pairwise comparisons: signed preferences, arena battles, and winners with losers."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from dissensus.data.answers import Comparisons, Positions
-from dissensus.data.names import VOTER_WORDS, Numbered
+from dissensus.data.limits import check_items
+from dissensus.data.names import VOTER_WORDS, Numbered, key
 from dissensus.data.preferences import Preferences
 from dissensus.readers.hints import Hints
-from dissensus.readers.long import ballot_weights, check_spelling, column_for
-from dissensus.readers.table import Table
-from dissensus.wording import counted
+from dissensus.readers.roles import ballot_weights, check_spelling, column_for
+from dissensus.readers.table import Table, plain, spelled_as
+from dissensus.wording import counted, listing
 
-_SIDES = (("item_id_1", "item_id_2"), ("item_1", "item_2"), ("first", "second"))
+_NOUNS = ("item_id", "item", "model", "option", "candidate", "player", "system")
+_SIDES = (
+    ("first", "second"),
+    ("left", "right"),
+    *((f"{noun}_{a}", f"{noun}_{b}") for noun in _NOUNS for a, b in ("12", "ab")),
+    ("a", "b"),
+)
+_WINNERS = (("winner", "loser"), ("winner_text", "loser_text"), ("winner_id", "loser_id"))
 _SIGNS = {"1": 1, "-1": -1, "0": 0}
+_BOTH_BAD = ("tie (bothbad)", "both_bad", "both bad")
+_TIES = ("tie", "draw", "equal", "neither", "both", *_BOTH_BAD)
+
+
+class _Log(NamedTuple):
+    table: Table  # the rows that count
+    sides: tuple[int, int]
+    outcome: NDArray[np.int64]
+    notes: list[str]
 
 
 def read_pairwise(table: Table, hints: Hints) -> Preferences | None:
-    """`None` unless the table has two columns of items and one that says which won."""
-    verdict = table.find("pref", "preference", "outcome")
-    sides = next((found for names in _SIDES if (found := _both(table, names))), None)
-    if verdict is None or sides is None:
+    """`None` unless the table has two columns of items, and says which of them won."""
+    verdict = table.find("pref", "preference", "outcome", "winner", "result", "choice")
+    if verdict is not None and (sides := _first_present(table, _SIDES)):
+        log = _with_verdicts(table, sides, verdict, hints)
+    elif sides := _first_present(table, _WINNERS):
+        log = _with_winners(table, sides)
+    else:
         return None
-    outcome = table.coded(verdict, _SIGNS, "Use 1 for the first item, -1 for the second, or 0")
-    return _preferences(table, sides, outcome.astype(np.int8))
+    if not len(log.table):
+        raise table.error("no comparison is left to count", "Check the file and the options")
+    first, second = (table.header[side] for side in sides)
+    return _preferences(log).because(f"Each row compares its {first!r} with its {second!r}.")
 
 
-def _both(table: Table, names: tuple[str, str]) -> tuple[int, int] | None:
-    first, second = map(table.find, names)
-    return None if first is None or second is None else (first, second)
+def _first_present(table: Table, pairs: Sequence[tuple[str, str]]) -> tuple[int, int] | None:
+    keys = [key(title) for title in table.header]
+    names = next((pair for pair in pairs if all(key(name) in keys for name in pair)), None)
+    return names and (table.require(names[0]), table.require(names[1]))
 
 
-def _preferences(table: Table, sides: tuple[int, int], outcome: NDArray[np.int8]) -> Preferences:
-    items, both = table.ids(*sides)
+def _leave_out(table: Table, unwanted: pl.Series, why: str, notes: list[str]) -> Table:
+    if not unwanted.any():
+        return table
+    notes.append(f"Left out {counted(int(unwanted.sum()), 'row')} {why}.")
+    return table.where(~unwanted.fill_null(False))
+
+
+def _with_verdicts(table: Table, sides: tuple[int, int], verdict: int, hints: Hints) -> _Log:
+    notes: list[str] = []
+    table = _leave_out(table, table.text(verdict).is_null(), "with no answer", notes)
+    if hints.skip:
+        skipped = spelled_as(table.text(verdict), hints.skip)
+        table = _leave_out(table, skipped, f"answered {listing(map(repr, hints.skip))}", notes)
+    if key(table.header[verdict]) in ("pref", "preference", "outcome") and _is_numeric(
+        table, verdict
+    ):
+        outcome = table.coded(verdict, _SIGNS, "Use 1 for the first item, -1 for the second, or 0")
+        return _Log(table, sides, outcome, notes)
+    first, second = map(table.text, sides)
+    table = _leave_out(table, first == second, "in which an item meets itself", notes)
+    first, second, cells = *map(table.text, sides), table.text(verdict)
+    if both_bad := int(spelled_as(cells, _BOTH_BAD).sum()):
+        notes.append(
+            f"Counted {both_bad:,} 'both bad' as ties; --skip with that label leaves them out."
+        )
+    titles = [table.header[side] for side in sides]
+    if ((cells == first) | (cells == second) | spelled_as(cells, _TIES)).all():
+        outcome = ((cells == first).cast(pl.Int64) - (cells == second).cast(pl.Int64)).to_numpy()
+        return _Log(table, sides, outcome, notes)
+    codes = dict.fromkeys(_TIES, 0)
+    for words, sign in (
+        (("first", "left", "a", "model_a"), 1),
+        (("second", "right", "b", "model_b"), -1),
+    ):
+        title = plain(titles[sign < 0])
+        codes |= dict.fromkeys((*words, title, title.replace("_", " ")), sign)
+    remedy = f"Give every row {titles[0]!r}, {titles[1]!r} or 'tie', or every row the winner's name"
+    return _Log(table, sides, table.coded(verdict, codes, remedy), notes)
+
+
+def _is_numeric(table: Table, column: int) -> bool:
+    return bool(table.text(column).head(1).str.contains(r"^\W?\d").all())
+
+
+def _with_winners(table: Table, sides: tuple[int, int]) -> _Log:
+    notes: list[str] = []
+    if (valid := table.find("valid")) is not None:
+        codes = {"true": 1, "1": 1, "false": 0, "0": 0}
+        invalid = pl.Series(table.coded(valid, codes, "Use TRUE or FALSE") == 0)
+        table = _leave_out(table, invalid, "marked as not valid", notes)
+    if (ids := _first_present(table, _WINNERS[2:])) and ids != sides:
+        texts, numbers = (pl.concat(map(table.text, pair)) for pair in (sides, ids))
+        if texts.n_unique() != numbers.n_unique():
+            notes.append("Items go by their ids, because ids and texts do not match one to one.")
+            sides = ids
+    return _Log(table, sides, np.ones(len(table), dtype=np.int64), notes)
+
+
+def _preferences(log: _Log) -> Preferences:
+    table, notes = log.table, log.notes
+    items, both = table.ids(*log.sides)
+    check_items(len(items))
     first, second = np.split(both, 2)
     if (first == second).any():
         row = int(np.argmax(first == second))
         raise table.error(f"{items[first[row]]!r} is compared with itself", "Remove the row", row)
-    check_spelling(table, items, both, np.tile(np.arange(len(table)), 2))
-    notes = []
+    rows = np.tile(np.arange(len(table)), 2)
+    check_spelling(table, items, both, rows, rows=rows)
     voters: Sequence[str]
     voter: Positions
-    if (column := column_for(table, VOTER_WORDS, "voter")) is None:
+    column = column_for(table, VOTER_WORDS, "voter")
+    if column is None and (column := table.find("session_id", "session")) is None:
         voters, voter = Numbered(len(table), start=1), np.arange(len(table))
         notes.append("There is no column of voters, so each row counts as one voter.")
     else:
         voters, voter = table.ids(column)
-    answers = Comparisons(voter, first, second, outcome)
-    if repeats := len(table) - len(answers.settled.voter):
+    answers = Comparisons(voter, first, second, log.outcome.astype(np.int8))
+    if repeats := answers.repeats:
         notes.append(
             f"In {counted(repeats, 'row')} a voter meets a pair again. For tiers, each voter "
             "counts once per pair, preferring an item if over half of their answers do."

@@ -1,20 +1,36 @@
 """One function that opens any file of preferences."""
 
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import Any
 
 from dissensus import progress
 from dissensus.data.preferences import Preferences
-from dissensus.errors import located
-from dissensus.readers import preflib
-from dissensus.readers.hints import Hints, Orientation, Unranked, Values
+from dissensus.errors import located, unknown
+from dissensus.readers.ballot_lines import is_ballot_lines, read_ballot_column, read_ballot_lines
+from dissensus.readers.cast_votes import read_cast_votes
+from dissensus.readers.hints import (
+    PAIR_ROLES,
+    ROLES,
+    Hints,
+    Orientation,
+    Overvote,
+    Unranked,
+    Values,
+)
 from dissensus.readers.long import read_long
+from dissensus.readers.pabulib import is_pabulib, read_pabulib
 from dissensus.readers.pairwise import read_pairwise
-from dissensus.readers.source import source_of
+from dissensus.readers.preflib import is_preflib, read_preflib
+from dissensus.readers.source import Source, source_of
+from dissensus.readers.survey import read_survey
 from dissensus.readers.table import Table
-from dissensus.readers.tables import read_table
+from dissensus.readers.tables import FRAME, is_json, is_text, read_table
 from dissensus.readers.wide import read_wide
 from dissensus.wording import counted
+
+# Each gives `None` for a table that is not its own. A wide table has no marks, so it comes last.
+_LAYOUTS = (read_pairwise, read_long, read_survey, read_cast_votes, read_ballot_column)
 
 
 def read_preferences(
@@ -24,29 +40,60 @@ def read_preferences(
     items: Orientation | None = None,
     unranked: Unranked | None = None,
     order: str | None = None,
+    question: str | int | None = None,
+    overvote: Overvote | None = None,
+    skip: Iterable[str] = (),
+    sheet: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    ignore: Iterable[str] = (),
 ) -> Preferences:
-    """Read a file, or a pandas or Polars frame laid out like one.
+    """Read a file ("-" is standard input), or a pandas or Polars frame laid out like one.
 
-    `values` says whether numbers are ranks or ratings, `items` which side of a wide table holds
-    the items, and `order` how labels rank ("good > fair > poor"). Each is needed only where the
-    file gives no evidence. A blank is a missing answer unless `unranked` is "last".
+    An option is needed only where the file gives no evidence, and the error then names it.
+
+    Args:
+        values: Whether numbers are ranks (lower is better), or ratings or labels (higher is).
+        items: Whether a wide table's items are its rows, its columns or the names in its cells.
+        unranked: Whether a blank is a missing answer, or is tied in last place.
+        order: How labels rank, as "good > fair > poor".
+        question: Which question of a survey: its number, code or part of its text.
+        overvote: Whether a ballot is cut at an overvote, skips it, or is dropped.
+        skip: Labels that count as no answer.
+        sheet: Which sheet of a workbook.
+        columns: The header that plays each role, as {"voter": "Juror", "rating": "Overall"}.
+        ignore: Headers of columns to leave out.
     """
-    hints = Hints(values, items, unranked, order)
-    source = source_of(origin) if isinstance(origin, str | PathLike) else None
-    with progress.task("Reading"), located(source.name if source else "the frame"):
-        if source and source.filename.endswith(preflib.SUFFIXES):
-            preferences = preflib.read_preflib(source)
-        else:
-            preferences = _from_table(read_table(source or origin), hints)
+    asked = None if question is None else str(question)
+    hints = Hints(values, items, unranked, order, asked, overvote, tuple(skip))
+    for role in set(columns or ()) - {*ROLES, *PAIR_ROLES}:
+        raise unknown("role for a column called", role, (*ROLES, *PAIR_ROLES))
+    if isinstance(origin, str | PathLike):
+        origin = source_of(origin)
+    is_file = isinstance(origin, Source)
+    with progress.task("Reading"), located(origin.name if is_file else FRAME):
+        preferences = _from_text(origin, hints) if is_file else None
+        if preferences is None:
+            table = read_table(origin, sheet=sheet, columns=columns, ignore=ignore)
+            preferences = _from_table(table, hints)
         return preferences.unranked_last() if unranked == "last" else preferences
+
+
+def _from_text(source: Source, hints: Hints) -> Preferences | None:
+    """The formats that are not tables."""
+    if not is_text(source) or is_json(source):
+        return None
+    if is_pabulib(source):
+        return read_pabulib(source, hints)
+    if is_preflib(source):
+        return read_preflib(source)
+    return read_ballot_lines(source) if is_ballot_lines(source) else None
 
 
 def _from_table(table: Table, hints: Hints) -> Preferences:
     if not len(table):
         raise table.error("there is a header but no rows", "Add the votes below it")
-    preferences = read_pairwise(table, hints) or read_long(table, hints) or read_wide(table, hints)
-    if table.preamble:
-        return preferences.noting(
-            f"Skipped {counted(len(table.preamble), 'line')} above the header."
-        )
+    readings = (read(table, hints) for read in _LAYOUTS)
+    preferences = next(filter(None, readings), None) or read_wide(table, hints)
+    if skipped := len(table.preamble):
+        return preferences.noting(f"Skipped {counted(skipped, 'line')} above the header.")
     return preferences

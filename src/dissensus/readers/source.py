@@ -1,10 +1,13 @@
-"""Where bytes come from: a file, a folder, or a zip archive that is read in place."""
+"""Where bytes come from: a file, standard input, a folder, or an archive that is read in place."""
 
+import gzip
+import io
+import sys
 import zipfile
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path, PurePath
 from typing import IO
@@ -14,50 +17,77 @@ import chardet
 from dissensus.errors import InputError
 
 MAX_BYTES = 2**30
+_UNPACKED_ON_TRUST = 2**26
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Source:
-    """One file, not yet read. `name` is how messages refer to it."""
+    """One file, read when first needed. `name` is how messages refer to it."""
 
     name: str
     open: Callable[[], IO[bytes]]
-    size: int = 0
+    size: int = 0  # 0 for a pipe
 
     @property
     def filename(self) -> str:
         """The last part of the name in lower case, for telling formats apart."""
         return PurePath(self.name).name.lower()
 
+    @property
+    def suffix(self) -> str:
+        return PurePath(self.filename.removesuffix(".gz")).suffix
+
     def error(self, cause: str, remedy: str = "", line: int | None = None) -> InputError:
         return InputError(cause, remedy, self.name, line)
 
-    def read_bytes(self) -> bytes:
-        too_large = self.error(
-            f"is larger than the limit of {MAX_BYTES // 2**20:,} MiB",
-            "Remove the columns that are not needed, or split the file",
-        )
-        if self.size > MAX_BYTES:
-            raise too_large
+    def check_size(self, size: int) -> None:
+        if size > MAX_BYTES:
+            cause = f"holds more than the limit of {MAX_BYTES // 2**20:,} MiB"
+            raise self.error(cause, "Remove the columns that are not needed, or split the file")
+
+    @cached_property
+    def data(self) -> bytes:
+        """The content, unpacked if it is gzip."""
+        self.check_size(self.size)
         try:
             with self.open() as file:
-                return file.read()
+                data = file.read() if self.size else self._drain(file)
+            return self._gunzip(data) if data.startswith(b"\x1f\x8b") else data
         except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
-            raise self.error(f"cannot be read ({error})", "Check the file") from error
+            raise self.error(f"cannot be read ({error})", "Check that it is whole") from error
 
-    def read_text(self) -> str:
-        data = self.read_bytes()
-        encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) or 1)
+    @cached_property
+    def text(self) -> str:
+        data = self.data
+        found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) or 1)
         try:
-            return data.decode(encoding["encoding"] or "utf-8")
+            return data.decode(found["encoding"] or "utf-8")
         except UnicodeDecodeError as error:
             line = data.count(b"\n", 0, error.start) + 1
             raise self.error("is not readable text", "Save it as CSV in UTF-8", line) from error
 
+    def _drain(self, pipe: IO[bytes]) -> bytes:
+        held = io.BytesIO()
+        while chunk := pipe.read(2**20):
+            held.write(chunk)
+            self.check_size(held.tell())
+        return held.getvalue()
+
+    def _gunzip(self, packed: bytes) -> bytes:
+        with gzip.GzipFile(fileobj=io.BytesIO(packed)) as file:
+            if len(data := file.read(_UNPACKED_ON_TRUST)) < _UNPACKED_ON_TRUST:
+                return data
+            # Measure before keeping more: a few megabytes can unpack to many gigabytes.
+            self.check_size(file.seek(MAX_BYTES + 1))
+            file.seek(0)
+            return file.read()
+
 
 def source_of(path: str | PathLike[str]) -> Source:
-    """The file at `path`."""
+    """The file at `path`, or standard input for "-"."""
+    if str(path) == "-":
+        return Source("standard input", lambda: sys.stdin.buffer)
     file = Path(path)
     if file.is_dir():
         raise InputError("is a folder", "Name a file inside it", str(path))
@@ -85,6 +115,7 @@ def _members(archive: Source) -> list[Source]:
             entries = [entry for entry in opened.infolist() if not entry.is_dir()]
     except (OSError, zipfile.BadZipFile) as error:
         raise archive.error("is not a readable zip archive", "Download it again") from error
+    archive.check_size(sum(entry.file_size for entry in entries))
 
     def open_member(entry: zipfile.ZipInfo) -> IO[bytes]:
         with zipfile.ZipFile(archive.name) as opened:

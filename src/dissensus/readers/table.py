@@ -26,6 +26,7 @@ class Table:
     header_line: int = 1
     preamble: tuple[str, ...] = ()  # titles and comments above the header
     separator: str = ","
+    roles: frozenset[str] = frozenset()  # the headers that the user assigned
 
     def __len__(self) -> int:
         return self.cells.height
@@ -108,3 +109,10 @@ def plain(text: str) -> str:
 
 def first_true(mask: pl.Series) -> int:
     return int(mask.arg_true()[0])
+
+
+def spelled_as(cells: pl.Series, words: Sequence[str]) -> pl.Series:
+    """Which cells are one of `words`, in any letter case."""
+    wanted = set(map(plain, words))
+    spellings = [cell for cell in cells.unique().drop_nulls() if plain(cell) in wanted]
+    return cells.is_in(spellings).fill_null(False)

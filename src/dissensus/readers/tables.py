@@ -1,29 +1,101 @@
 """The one way in for every table, whatever holds it."""
 
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from os import PathLike
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from dissensus.data.names import key
+from dissensus.errors import InputError, unknown
 from dissensus.readers.delimited import read_delimited
-from dissensus.readers.grid import Record, tidy_table
+from dissensus.readers.grid import Body, Record, tidy_table
+from dissensus.readers.json_records import read_json
+from dissensus.readers.parquet import polars_table, read_parquet
 from dissensus.readers.source import Source, source_of
 from dissensus.readers.table import Table
 
+FRAME = "the frame"
+_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')
 
-def read_table(origin: Source | str | PathLike[str] | Any) -> Table:
-    """Read a file, or a pandas or Polars frame, as a table of text."""
+
+def read_table(
+    origin: Source | str | PathLike[str] | Any,
+    *,
+    sheet: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    ignore: Iterable[str] = (),
+) -> Table:
+    """Read a file, or a pandas or Polars frame, as a table of text.
+
+    A file's content decides its format, not its name. `columns` maps a role such as "voter" to
+    the header that plays it, and `ignore` lists headers to leave out.
+    """
     if isinstance(origin, str | PathLike):
         origin = source_of(origin)
-    if isinstance(origin, Source):
-        return read_delimited(origin, origin.read_text())
-    return _frame_table(origin)
+    table = _read_file(origin, sheet) if isinstance(origin, Source) else _read_frame(origin)
+    if ignored := {_column_called(table, title) for title in ignore}:
+        if len(ignored) == len(table.header):
+            raise table.error("every column is ignored", "Keep those that hold the votes")
+        table = table.columns([c for c in range(len(table.header)) if c not in ignored])
+    return _with_roles(table, columns) if columns else table
 
 
-def _frame_table(native: Any) -> Table:
+def is_text(source: Source) -> bool:
+    return not source.data.startswith((*_WORKBOOK_MARKS, b"PAR1"))
+
+
+def is_json(source: Source) -> bool:
+    return source.suffix in (".json", ".jsonl", ".ndjson") or bool(_JSON_START.match(source.text))
+
+
+def _read_file(source: Source, sheet: str | None) -> Table:
+    if source.data.startswith(_WORKBOOK_MARKS):
+        from dissensus.readers.workbook import read_workbook
+
+        return read_workbook(source, sheet)
+    if sheet is not None:
+        raise source.error("is not a spreadsheet, so it has no sheets", "Leave out --sheet")
+    if not is_text(source):
+        return read_parquet(source)
+    return read_json(source) if is_json(source) else read_delimited(source)
+
+
+def _read_frame(native: Any) -> Table:
+    if isinstance(native, pl.DataFrame):
+        return polars_table(FRAME, native)
     from dissensus.data.frames import text_columns
 
     titles, columns = text_columns(native)
-    cells = pl.DataFrame({str(i): pl.Series(c, dtype=pl.String) for i, c in enumerate(columns)})
-    return tidy_table("the frame", [], Record(0, titles), cells, np.arange(1, cells.height + 1))
+    cells = {str(place): pl.Series(cells, dtype=pl.String) for place, cells in enumerate(columns)}
+    return tidy_table(
+        FRAME, Record(0, titles), Body(pl.DataFrame(cells), np.arange(1, len(native) + 1))
+    )
+
+
+def _column_called(table: Table, title: str) -> int:
+    """By its header, or else by its number from 1."""
+    if table.header.count(title) == 1:
+        return table.header.index(title)
+    if (column := table.find(title)) is not None:
+        return column
+    if title in map(str, range(1, len(table.header) + 1)):
+        return int(title) - 1
+    raise unknown("column", title, table.header, table.name)
+
+
+def _with_roles(table: Table, roles: Mapping[str, str]) -> Table:
+    """Head each named column with its role, and move any other header out of that role's way."""
+    given = {_column_called(table, title): role for role, title in roles.items()}
+    if len(given) < len(roles):
+        raise InputError("one column is named for two roles", "Name each once", table.name)
+    taken = frozenset(map(key, roles))
+    header = tuple(
+        given.get(column, f"{title} (not used)" if key(title) in taken else title)
+        for column, title in enumerate(table.header)
+    )
+    return replace(table, header=header, roles=taken)

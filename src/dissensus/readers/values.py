@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import groupby
 from pathlib import PurePath
 from typing import NamedTuple
@@ -12,18 +13,17 @@ from numpy.typing import NDArray
 
 from dissensus.data.answers import Floats, Positions
 from dissensus.data.names import key
-from dissensus.errors import InputError
+from dissensus.errors import InputError, Undecided
 from dissensus.readers.hints import Hints, Values
 from dissensus.readers.numbers import BLANKS, numbers
 from dissensus.readers.scales import NO_OPINION, closest_scale, parse_order
-from dissensus.readers.table import Table, first_true, plain
+from dissensus.readers.table import Table, first_true, plain, spelled_as
 from dissensus.wording import counted, listing
 
 COLUMN_MEANINGS: dict[str, Values] = {
     **dict.fromkeys(("rank", "ranks", "ranking", "rankings"), "ranks"),
     **dict.fromkeys(("rating", "ratings", "score", "scores"), "ratings"),
 }
-_NAME_THE_VALUES = "Add --values ranks if lower is better, or --values ratings if higher is better"
 _NAME_THE_ORDER = "give the order of the labels, as in --order 'good > fair > poor'"
 
 
@@ -37,9 +37,12 @@ class Cells(NamedTuple):
 
 def read_cells(table: Table, columns: Sequence[int], hints: Hints) -> Cells:
     """Read some columns as numbers or, if they hold only words, as ordered labels."""
+    blanks = sum(table.text(column).null_count() for column in columns)
+    if hints.skip:
+        table = _skipping(table, hints.skip)
     cells = _read_words(table, columns, hints) if hints.order else None
     if cells is None:
-        remedy = f"Correct the cell or leave it blank; for words, {_NAME_THE_ORDER}"
+        remedy = f"Correct the cell, leave the column out with --ignore, or {_NAME_THE_ORDER}"
         try:
             cells = Cells(numbers(table, *columns, remedy=remedy), None, [])
         except InputError:
@@ -47,10 +50,15 @@ def read_cells(table: Table, columns: Sequence[int], hints: Hints) -> Cells:
                 raise
     if np.isnan(cells.values).all():
         raise table.error("every answer is blank", "Fill in the ranks or ratings")
-    blanks = sum(table.text(column).null_count() for column in columns)
     if marked := int(np.isnan(cells.values).sum()) - blanks:
-        cells.notes.append(f"Took {counted(marked, 'cell')} marked NA or the like as blank.")
+        marks = listing([*map(repr, hints.skip), "NA or the like"])
+        cells.notes.append(f"Took {counted(marked, 'cell')} marked {marks} as blank.")
     return cells
+
+
+def _skipping(table: Table, labels: Sequence[str]) -> Table:
+    cells = (cells.set(spelled_as(cells, labels), None) for cells in table.cells)
+    return replace(table, cells=pl.DataFrame(list(cells)))
 
 
 def _read_words(table: Table, columns: Sequence[int], hints: Hints) -> Cells | None:
@@ -80,23 +88,28 @@ def _read_words(table: Table, columns: Sequence[int], hints: Hints) -> Cells | N
 
 def direction(
     table: Table, hints: Hints, cells: Cells, title: str, all_rankings: Callable[[], bool]
-) -> Values:
-    """Whether the cells are ranks or ratings, given their column's title and their pattern."""
+) -> tuple[Values, str]:
+    """Whether the cells are ranks, ratings or labels, and the evidence for it."""
     if cells.meaning:
-        return "labels"
+        order = "the order that was given" if hints.order else "a well-known scale"
+        return "labels", f"The answers are words, ranked by {order}."
     if hints.values:
-        return hints.values
+        return hints.values, f"The numbers are {hints.values}, as --values says."
     stem = PurePath(table.name).name.lower().split(".")[0]
     ending = re.search(r"(?:^|[\W_])(rankings|ratings)$", stem)
-    declared = {COLUMN_MEANINGS.get(key(title)), ending and COLUMN_MEANINGS[ending[1]]} - {None}
-    if len(declared) > 1:
-        raise table.error(f"the file's name contradicts its column {title!r}", _NAME_THE_VALUES)
-    if meaning := next(iter(declared), None):
-        return meaning
+    by_name, by_title = ending and COLUMN_MEANINGS[ending[1]], COLUMN_MEANINGS.get(key(title))
+    cause = "the file does not say whether high or low is best"
+    if by_name and by_title and by_name != by_title and key(title) not in table.roles:
+        cause = f"the file's name contradicts its column {title!r}"
+    elif by_title:
+        return by_title, f"The numbers are {by_title}, because their column is called {title!r}."
+    elif by_name:
+        return by_name, f"The numbers are {by_name}, because of how the file's name ends."
     # Points that are handed out as 3, 2, 1 look just like ranks, and mean the reverse.
-    if not re.search("score|rating|point|stars", f"{stem} {key(title)}") and all_rankings():
-        return "ranks"
-    raise table.error("the file does not say whether high or low is best", _NAME_THE_VALUES)
+    elif not re.search("score|rating|point|stars", f"{stem} {key(title)}") and all_rankings():
+        return "ranks", "The numbers are ranks, because each voter's are the places 1, 2, 3 and on."
+    remedy = "Add --values ranks if lower is better, or --values ratings if higher is better"
+    raise Undecided.between("--values", ["ranks", "ratings"], cause, remedy, table.name, table.header_line)
 
 
 def form_rankings(voter: Positions, values: Floats) -> bool:

@@ -10,12 +10,12 @@ from dissensus.data.limits import check_cells
 from dissensus.data.names import ITEM_WORDS, VOTER_WORDS, bad_name_message, first_bad_name, key
 from dissensus.data.preferences import Preferences
 from dissensus.readers.hints import Hints, Orientation
-from dissensus.readers.long import WEIGHT_WORDS
+from dissensus.errors import Undecided
+from dissensus.readers.roles import WEIGHT_WORDS, column_names, row_names
 from dissensus.readers.numbers import numbers
 from dissensus.readers.table import Table
-from dissensus.readers.values import direction, form_rankings, read_cells
+from dissensus.readers.values import Cells, direction, form_rankings, read_cells
 
-_NAME_THE_SIDE = "Add --items rows if each row is an item, or --items columns if each is a voter"
 _SUMMARY_WORDS = frozenset({"total", "totals", "grandtotal", "sum", "average", "avg", "mean"})
 
 
@@ -23,45 +23,84 @@ def read_wide(table: Table, hints: Hints) -> Preferences:
     if len(table.header) < 2:
         remedy = "Separate the columns with commas, semicolons or tabs"
         raise table.error("the table has only one column", remedy)
-    side = hints.items or _declared_side(table)
+    if hints.items == "cells":
+        remedy = "Head the columns 'rank 1', 'rank 2' and so on"
+        raise table.error("no columns are headed by ranks, as --items cells needs", remedy)
+    table = _names_first(table)
+    corner = table.header[0]
+    side = hints.items or _side_of(corner)
     if side:
         check_cells(*(len(table), len(table.header) - 1)[:: -1 if side == "rows" else 1])
     table, notes = _without_totals(table)
     table, weights = _take_weights(table, side, hints)
     cells = read_cells(table, range(1, len(table.header)), hints)
     if side is None:
-        cause = f"the first header, {table.header[0]!r}, does not say which side holds the items"
-        raise table.error(cause, _NAME_THE_SIDE)
+        raise _which_side(table, f"the first header, {corner!r}, does not say which side holds the items")
     if side == "rows":
-        items, voters, values = _row_names(table, "item"), _titles(table, "voter"), cells.values.T
+        items, voters = row_names(table, "item"), column_names(table, "voter")
+        cells = cells._replace(values=cells.values.T)
     else:
-        items, voters, values = _titles(table, "item"), _row_names(table, "voter"), cells.values
-    if not (hints.items or cells.meaning or hints.values == "ratings"):
-        _check_side(table, values)
-    kind = direction(table, hints, cells, "", lambda: _rows_are_rankings(values))
+        items, voters = column_names(table, "item"), row_names(table, "voter")
+    if not (hints.items or cells.meaning or hints.values == "ratings") and _run_across(cells.values):
+        raise _which_side(table, f"the first header is {corner!r}, but the rankings run the other way")
     if weights is not None:
         notes.append("Took 'weight' as the weight of each ballot.")
+    why = "as --items says" if hints.items else f"because its first header is {corner!r}"
+    preferences = grid_preferences(table, hints, cells, items=items, voters=voters, weights=weights)
+    return preferences.noting(*notes).because(f"It is a wide table with items in {side}, {why}.")
+
+
+def grid_preferences(
+    table: Table,
+    hints: Hints,
+    cells: Cells,
+    *,
+    items: Sequence[str],
+    voters: Sequence[str],
+    weights: Floats | None = None,
+    title: str = "",
+) -> Preferences:
+    """From cells that stand as voters × items."""
+    kind, reason = direction(table, hints, cells, title, lambda: _rows_are_rankings(cells.values))
     return Preferences.of(
-        ScoreGrid(np.multiply(values, -1 if kind == "ranks" else 1, order="C")),
+        ScoreGrid(np.multiply(cells.values, -1 if kind == "ranks" else 1, order="C")),
         kind,
         items=items,
         voters=voters,
         weights=weights,
         meaning=cells.meaning,
-        notes=notes + cells.notes,
-    )
+        notes=cells.notes,
+    ).because(reason)
 
 
-def _declared_side(table: Table) -> Orientation | None:
-    corner = key(table.header[0])
-    return "rows" if corner in ITEM_WORDS else "columns" if corner in VOTER_WORDS else None
+def items_in_rows(table: Table, hints: Hints) -> bool:
+    """Whether that is plain. "Name" heads respondents as often as items, so it does not count."""
+    return hints.items == "rows" if hints.items else key(table.header[0]) in ITEM_WORDS - {"name"}
 
 
-def _check_side(table: Table, values: Floats) -> None:
+def _side_of(title: str) -> Orientation | None:
+    return "rows" if key(title) in ITEM_WORDS else "columns" if key(title) in VOTER_WORDS else None
+
+
+def _names_first(table: Table) -> Table:
+    """Bring the column of names to the front, if it was named or is the only one of its kind."""
+    found = [column for column, title in enumerate(table.header) if _side_of(title)]
+    found = [column for column in found if key(table.header[column]) in table.roles] or found
+    if len(found) != 1 or not found[0]:
+        return table
+    if not table.roles and table.text(found[0]).cast(float, strict=False).count():
+        return table  # a voter who is called "expert", say
+    return table.columns(sorted(range(len(table.header)), key=lambda column: column != found[0]))
+
+
+def _which_side(table: Table, cause: str) -> Undecided:
+    remedy = "Add --items rows if each row is an item, or --items columns if each row is a voter"
+    return Undecided.between("--items", ["rows", "columns"], cause, remedy, table.name, table.header_line)
+
+
+def _run_across(values: Floats) -> bool:
     """A header such as "Name" can head voters too, and then the numbers give it away."""
-    if min(values.shape) > 1 and _rows_are_rankings(values.T) and not _rows_are_rankings(values):
-        cause = f"the first header is {table.header[0]!r}, but the rankings run the other way"
-        raise table.error(cause, _NAME_THE_SIDE)
+    return min(values.shape) > 1 and _rows_are_rankings(values.T) and not _rows_are_rankings(values)
 
 
 def _rows_are_rankings(values: Floats) -> bool:
@@ -70,20 +109,6 @@ def _rows_are_rankings(values: Floats) -> bool:
         form_rankings(np.arange(rows.size) // rows.shape[1], rows.ravel())
         for rows in (values[:1], values)
     )
-
-
-def _row_names(table: Table, noun: str) -> list[str]:
-    names = [unicodedata.normalize("NFC", name or "") for name in table.text(0)]
-    if (row := first_bad_name(names)) is not None:
-        raise table.error(*bad_name_message(names[row], noun), row)
-    return names
-
-
-def _titles(table: Table, noun: str) -> list[str]:
-    names = list(table.header[1:])
-    if (column := first_bad_name(names)) is not None:
-        raise table.error(*bad_name_message(names[column], noun))
-    return names
 
 
 def _rows_called(table: Table, words: frozenset[str]) -> list[int]:
@@ -105,6 +130,8 @@ def _without_totals(table: Table) -> tuple[Table, list[str]]:
     rows, columns = _rows_called(table, _SUMMARY_WORDS), _columns_called(table, _SUMMARY_WORDS)
     if not (rows or columns):
         return table, []
+    if len(rows) == len(table) or len(columns) == len(table.header) - 1:
+        raise table.error("the table holds only totals", "Add the votes that they sum up")
     values = numbers(table, *range(1, len(table.header)))
     places = [column - 1 for column in columns]
     without_rows, without_columns = np.delete(values, rows, 0), np.delete(values, places, 1)
@@ -137,8 +164,11 @@ def _take_weights(
     else:
         return table, None
     rest = _without(table, rows, columns)
+    if not len(rest) or len(rest.header) < 2:
+        raise table.error("the table holds only weights", "Add the votes")
     # People also rank things called "weight", beside "price" and "size".
-    if not (cells := read_cells(rest, range(1, len(rest.header)), hints)).meaning:
+    cells = read_cells(rest, range(1, len(rest.header)), hints)
+    if not cells.meaning and "weight" not in table.roles:
         ballots = cells.values.T if rows else cells.values
         if _rows_are_rankings(np.c_[ballots, weights]) and not _rows_are_rankings(ballots):
             return table, None

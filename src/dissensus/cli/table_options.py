@@ -1,0 +1,41 @@
+"""The options for any table, whichever command reads it."""
+
+from typing import Annotated, Any
+
+from typer import Option
+
+from dissensus.errors import InputError
+
+
+def reading_option(help: str, *names: str, metavar: str | None = None) -> Any:
+    return Option(*names, help=help, metavar=metavar, rich_help_panel="Reading the file")
+
+
+Sheet = Annotated[
+    str | None, reading_option("Which sheet of a workbook, by name or number.", metavar="NAME")
+]
+Columns = Annotated[
+    list[str] | None,
+    reading_option(
+        "The column that plays a role, as voter=Juror. Repeat for more.",
+        "--column",
+        metavar="ROLE=HEADER",
+    ),
+]
+Ignore = Annotated[
+    list[str] | None, reading_option("Leave out this column. Repeat for more.", metavar="HEADER")
+]
+
+
+def roles_of(columns: list[str] | None) -> dict[str, str]:
+    """
+    >>> roles_of(["voter=Juror", "Rating = Overall"])
+    {'voter': 'Juror', 'rating': 'Overall'}
+    """
+    pairs = [text.partition("=") for text in columns or ()]
+    roles = {role.strip().lower(): header.strip() for role, _, header in pairs if header.strip()}
+    if len(roles) < len(pairs):
+        raise InputError(
+            "--column takes ROLE=HEADER, once for each role", "Write it as voter=Juror"
+        )
+    return roles
