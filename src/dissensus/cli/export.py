@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
-from dissensus.cli.preference_file import reading_option
+from dissensus.cli.table_options import reading_option
 
 if TYPE_CHECKING:
     from dissensus.data.consultation import Consultation

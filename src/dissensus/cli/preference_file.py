@@ -2,9 +2,9 @@
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
 from dissensus.cli.table_options import Columns, Ignore, Sheet, reading_option, roles_of
 from dissensus.readers.hints import Orientation, Overvote, Unranked, Values

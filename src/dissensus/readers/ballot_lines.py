@@ -13,10 +13,9 @@ from dissensus.readers.ballot_box import BallotBox
 from dissensus.readers.delimited import SAMPLE_CHARACTERS
 from dissensus.readers.grid import Record, body_of, tidy_table
 from dissensus.readers.hints import Hints
-from dissensus.readers.roles import ballot_weights, check_spelling, column_for
+from dissensus.readers.roles import ballot_weights, check_spelling, column_for, row_names
 from dissensus.readers.source import Source
 from dissensus.readers.table import Table
-from dissensus.readers.roles import row_names
 
 _EXAMPLE = "Write a ballot as 'A > B = C', or '3: A > B = C' for three voters"
 _Ballot = list[list[str]]

@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from dissensus.data.answers import stored_scores
 from dissensus.data.limits import check_items
-from dissensus.data.names import ITEM_WORDS, Numbered, key
+from dissensus.data.names import Numbered, key
 from dissensus.data.preferences import Preferences
 from dissensus.errors import Undecided
 from dissensus.readers.hints import Hints
-from dissensus.readers.roles import check_spelling
 from dissensus.readers.numbers import BLANKS, number_column
 from dissensus.readers.questions import Question, choose_question
+from dissensus.readers.roles import check_spelling
 from dissensus.readers.table import Table, plain
 from dissensus.readers.wide import items_in_rows
 from dissensus.wording import counted

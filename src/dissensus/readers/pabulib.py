@@ -13,9 +13,9 @@ from dissensus.readers.ballot_box import BallotBox
 from dissensus.readers.delimited import records_of
 from dissensus.readers.grid import Record, body_of, reach, tidy_table
 from dissensus.readers.hints import Hints
+from dissensus.readers.roles import row_names
 from dissensus.readers.source import Source
 from dissensus.readers.table import Table
-from dissensus.readers.roles import row_names
 from dissensus.wording import listing
 
 _SECTIONS = ("META", "PROJECTS", "VOTES")

@@ -9,11 +9,11 @@ from dissensus.data.preferences import Preferences
 from dissensus.readers.cast_votes import place_in, ranked_ballots
 from dissensus.readers.hints import Hints
 from dissensus.readers.questions import Question, choose_question
+from dissensus.readers.roles import column_names, row_names
 from dissensus.readers.survey_layouts import survey_in
 from dissensus.readers.table import Table
 from dissensus.readers.values import read_cells
 from dissensus.readers.wide import grid_preferences, items_in_rows
-from dissensus.readers.roles import column_names, row_names
 from dissensus.wording import counted
 
 

@@ -109,7 +109,9 @@ def direction(
     elif not re.search("score|rating|point|stars", f"{stem} {key(title)}") and all_rankings():
         return "ranks", "The numbers are ranks, because each voter's are the places 1, 2, 3 and on."
     remedy = "Add --values ranks if lower is better, or --values ratings if higher is better"
-    raise Undecided.between("--values", ["ranks", "ratings"], cause, remedy, table.name, table.header_line)
+    raise Undecided.between(
+        "--values", ["ranks", "ratings"], cause, remedy, table.name, table.header_line
+    )
 
 
 def form_rankings(voter: Positions, values: Floats) -> bool:

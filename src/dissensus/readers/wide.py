@@ -1,18 +1,17 @@
 """Wide tables: names down the first column and across the header, and an answer in each cell."""
 
-import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
 
 from dissensus.data.answers import Floats, ScoreGrid
 from dissensus.data.limits import check_cells
-from dissensus.data.names import ITEM_WORDS, VOTER_WORDS, bad_name_message, first_bad_name, key
+from dissensus.data.names import ITEM_WORDS, VOTER_WORDS, key
 from dissensus.data.preferences import Preferences
-from dissensus.readers.hints import Hints, Orientation
 from dissensus.errors import Undecided
-from dissensus.readers.roles import WEIGHT_WORDS, column_names, row_names
+from dissensus.readers.hints import Hints, Orientation
 from dissensus.readers.numbers import numbers
+from dissensus.readers.roles import WEIGHT_WORDS, column_names, row_names
 from dissensus.readers.table import Table
 from dissensus.readers.values import Cells, direction, form_rankings, read_cells
 
@@ -35,14 +34,20 @@ def read_wide(table: Table, hints: Hints) -> Preferences:
     table, weights = _take_weights(table, side, hints)
     cells = read_cells(table, range(1, len(table.header)), hints)
     if side is None:
-        raise _which_side(table, f"the first header, {corner!r}, does not say which side holds the items")
+        raise _which_side(
+            table, f"the first header, {corner!r}, does not say which side holds the items"
+        )
     if side == "rows":
         items, voters = row_names(table, "item"), column_names(table, "voter")
         cells = cells._replace(values=cells.values.T)
     else:
         items, voters = column_names(table, "item"), row_names(table, "voter")
-    if not (hints.items or cells.meaning or hints.values == "ratings") and _run_across(cells.values):
-        raise _which_side(table, f"the first header is {corner!r}, but the rankings run the other way")
+    if not (hints.items or cells.meaning or hints.values == "ratings") and _run_across(
+        cells.values
+    ):
+        raise _which_side(
+            table, f"the first header is {corner!r}, but the rankings run the other way"
+        )
     if weights is not None:
         notes.append("Took 'weight' as the weight of each ballot.")
     why = "as --items says" if hints.items else f"because its first header is {corner!r}"
@@ -95,7 +100,9 @@ def _names_first(table: Table) -> Table:
 
 def _which_side(table: Table, cause: str) -> Undecided:
     remedy = "Add --items rows if each row is an item, or --items columns if each row is a voter"
-    return Undecided.between("--items", ["rows", "columns"], cause, remedy, table.name, table.header_line)
+    return Undecided.between(
+        "--items", ["rows", "columns"], cause, remedy, table.name, table.header_line
+    )
 
 
 def _run_across(values: Floats) -> bool:
