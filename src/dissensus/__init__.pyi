@@ -1,6 +1,8 @@
 from .data.consultation import Consultation as Consultation
 from .data.preferences import Preferences as Preferences
 from .errors import InputError as InputError
+from .inference.inferred import Inferred as Inferred
+from .inference.inferred import infer as infer
 from .inference.protocol import Prediction as Prediction
 from .inference.protocol import VoteModel as VoteModel
 from .ranking.explain import why as why

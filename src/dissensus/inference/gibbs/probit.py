@@ -27,7 +27,8 @@ def normal_cdf(leaning: Floats) -> Floats:
     >>> normal_cdf(np.float32([0, 1])).round(2)
     array([0.5 , 0.84], dtype=float32)
     """
-    return 1 / (1 + _odds_against(leaning))
+    probability: Floats = 1 / (1 + _odds_against(leaning))
+    return probability
 
 
 def _odds_against(leaning: Floats) -> Floats:

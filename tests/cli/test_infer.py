@@ -1,0 +1,103 @@
+import csv
+
+import numpy as np
+import pytest
+
+from dissensus.inference import completion
+from tests.inference.invented import two_camps
+
+
+def table(path):
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.fixture
+def cast():
+    votes = two_camps(participants=40, statements=12, seen=0.7)[0].votes
+    cells = zip(votes.participant, votes.statement, votes.value, strict=True)
+    return {(f"p{who}", f"s{what}"): int(vote) for who, what, vote in cells} | {("p0", "s0"): 0}
+
+
+@pytest.fixture
+def export(write, cast):
+    rows = "".join(f"{who},{what},{vote}\n" for (who, what), vote in cast.items())
+    return write("participant,statement,vote\n" + rows)
+
+
+def test_the_whole_matrix_marks_what_is_inferred(cli, export, cast, tmp_path, monkeypatch):
+    monkeypatch.setattr(completion, "_CELLS_PER_BLOCK", 200)
+    outcome = cli("infer", export, "--csv", tmp_path / "all.csv")
+    assert outcome.out.startswith("40 participants, 12 statements")
+    rows = {(row["participant"], row["statement"]): row for row in table(tmp_path / "all.csv")}
+    assert len(rows) == 40 * 12
+    for cell, row in rows.items():
+        assert row["observed"] == str(cast.get(cell, ""))
+        if cast.get(cell):
+            assert (float(row["probability"]), row["inferred"]) == (cast[cell] > 0, "false")
+        else:
+            assert 0 < float(row["probability"]) < 1
+            assert row["inferred"] == "true"
+
+
+def test_pairs_keep_their_order_and_match_the_matrix(cli, export, cast, write, tmp_path):
+    unseen = next(("p3", f"s{n}") for n in range(12) if ("p3", f"s{n}") not in cast)
+    wanted = [("nobody", "s2"), unseen, ("p1", "=new()"), ("p0", "s0"), unseen]
+    pairs = write("Participant;Statement\n" + "\n".join(map(";".join, wanted)), "pairs.csv")
+    outcome = cli("infer", export, "--pairs", pairs, "--csv", tmp_path / "some.csv")
+    assert "2 pairs" in outcome.out
+    some = table(tmp_path / "some.csv")
+    assert [row["participant"] for row in some] == [who for who, _ in wanted]
+    assert some[2]["statement"] == "'=new()"
+    assert float(some[0]["probability"]) > 0.6  # everybody likes the third topic
+    cli("infer", export, "--csv", tmp_path / "all.csv")
+    [same] = (
+        r for r in table(tmp_path / "all.csv") if (r["participant"], r["statement"]) == unseen
+    )
+    assert float(some[1]["probability"]) == pytest.approx(float(same["probability"]), abs=1e-4)
+    document = cli("infer", export, "--pairs", pairs, "--json").json
+    assert document["converged"]
+    assert document["pairs"][3]["observed"] == 0
+    assert document["pairs"][1]["probability"] == pytest.approx(float(some[1]["probability"]))
+    assert "inferred (passed)" in cli("infer", export, "--pairs", pairs).out
+
+
+@pytest.mark.parametrize("by", [(), ("--by", "camp")])
+def test_a_completion_keeps_cast_votes_and_the_camps(cli, export, cast, write, tmp_path, by):
+    people = write("participant,camp\n" + "".join(f"p{n},{n % 2}\n" for n in range(40)), "who.csv")
+    cli("infer", export, "--participants", people, "--complete", *by, "--csv", tmp_path / "c.csv")
+    rows = {(row["participant"], row["statement"]): row for row in table(tmp_path / "c.csv")}
+    assert {
+        cell: int(row["vote"]) for cell, row in rows.items() if row["inferred"] == "false"
+    } == cast
+    votes = np.array([[int(rows[f"p{p}", f"s{s}"]["vote"]) for s in (3, 6, 9)] for p in range(40)])
+    assert votes[::2].mean() > 0.5 > -0.5 > votes[1::2].mean()
+
+
+def test_row_order_changes_nothing(cli, export, write, tmp_path):
+    header, *rows = export.read_text().splitlines()
+    cli("infer", export, "--csv", tmp_path / "a.csv")
+    cli("infer", write("\n".join([header, *rows[::-1]]), "b.txt"), "--csv", tmp_path / "b.csv")
+    assert (tmp_path / "a.csv").read_bytes() == (tmp_path / "b.csv").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--model", "bays"], "Did you mean 'bayes'"),
+        (["--complete"], "Give --csv"),
+        (["--by", "age"], "Add --complete"),
+        (["--complete", "--by", "age", "--csv", "out.csv"], "--participants"),
+        (["--encoder", "any"], "No statement has a text"),
+        (["--csv", "votes.csv"], "would be overwritten"),
+        (["--pairs", "other.csv"], "no column 'statement'"),
+        (["--pairs", "strangers.csv"], "match an id in the votes"),
+    ],
+)
+def test_bad_input_exits_2_with_its_cause(cli, export, write, monkeypatch, arguments, cause):
+    monkeypatch.chdir(export.parent)
+    write("participant,age\np1,30\n", "other.csv")
+    write("participant,statement\ns1,p1\ns2,p2\n", "strangers.csv")
+    outcome = cli("infer", export, *arguments)
+    assert outcome.code == 2
+    assert cause in outcome.err
