@@ -14,6 +14,7 @@ BIN := .venv/bin
 
 demo: .venv/installed
 	$(BIN)/dissensus rank examples/jury_rankings.csv
+	$(BIN)/dissensus consult examples/town_centre
 
 test: .venv/installed-dev
 	$(BIN)/pytest

@@ -5,6 +5,8 @@ from .inference.inferred import Inferred as Inferred
 from .inference.inferred import infer as infer
 from .inference.protocol import Prediction as Prediction
 from .inference.protocol import VoteModel as VoteModel
+from .landscape.consult import consult as consult
+from .landscape.result import Landscape as Landscape
 from .ranking.explain import why as why
 from .ranking.explain import why_one_tier as why_one_tier
 from .ranking.overruled import overruled as overruled

@@ -11,10 +11,12 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from threadpoolctl import threadpool_limits
 
 from dissensus.data.arrays import frozen
 from dissensus.data.consultation import Consultation
 from dissensus.data.votes import AGREE, DISAGREE, NONE, PASS, Grouping
+from dissensus.inference.gibbs.probit import normal_cdf
 from dissensus.landscape.counts import count_votes, everyone
 from dissensus.progress import task
 from dissensus.threads import in_threads, spans
@@ -88,7 +90,7 @@ def estimate_approval(
     )
     forecaster = _Forecaster(consultation, members, groupings)
     streams = rng.spawn(posterior.draws)
-    with task("Estimating approval", posterior.draws) as progress:
+    with threadpool_limits(1, "blas"), task("Estimating approval", posterior.draws) as progress:
 
         def complete(draw: int) -> Rates:
             forecast = forecaster.forecast(*posterior.factors(draw), streams[draw])
@@ -156,7 +158,7 @@ class _Forecaster:
             rows = np.flatnonzero(certain | (luck < share))
             chance = np.maximum(self.least_chance[rows], share).clip(max=1).astype(np.float32)
             weights = self.members[rows].T / chance
-            probability = _normal_cdf(left[rows] @ right[block].T)
+            probability = normal_cdf(left[rows] @ right[block].T)
             # The trace of weight on voters settles the rare case of a sample with nobody else.
             cells = np.unpackbits(unseen[rows], axis=1, count=len(block)) + np.float32(1e-6)
             total = (weights @ cells).clip(1e-30)
@@ -164,18 +166,6 @@ class _Forecaster:
                 cells *= probability
                 moment[:, block] = weights @ cells / total
         return moments
-
-
-def _normal_cdf(score: Rates) -> Rates:
-    """Φ to within 0.0002, several times faster than the exact function."""
-    inner: Rates = score * score
-    inner *= 0.0356774
-    inner += 0.7978846
-    inner *= score
-    np.tanh(inner, out=inner)
-    inner += 1
-    inner /= 2
-    return inner
 
 
 def _complete(
@@ -193,4 +183,4 @@ def _complete(
     luck = (rng.binomial(added, mean) - added * mean) * np.sqrt((1 - explained).clip(0, 1))
     agreeing = agree + np.stack([added * mean, np.rint(added * mean + luck)])
     deciding = sides + added
-    return np.where(deciding > 0, agreeing / deciding.clip(1), mean).astype(np.float32)
+    return np.asarray(np.where(deciding > 0, agreeing / deciding.clip(1), mean), np.float32)

@@ -1,0 +1,59 @@
+"""`dissensus consult`."""
+
+from typing import Annotated, Any
+
+from typer import Option
+
+from dissensus.cli import options
+from dissensus.cli.export import Export
+from dissensus.cli.groups import expanded
+from dissensus.errors import located
+
+
+@expanded
+def consult(
+    export: Export,
+    groups: Annotated[
+        str | None,
+        Option(metavar="N|polis", help="Form N opinion groups, or use those that Polis found."),
+    ] = None,
+    min_group_size: Annotated[
+        int, Option(metavar="N", min=2, help="The fewest members that make an opinion group.")
+    ] = 10,
+    without_yea_sayers: Annotated[
+        bool, Option("--without-yea-sayers", help="Leave out those who agreed with everything.")
+    ] = False,
+    encoder: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Also use the texts, with this sentence-transformers model."),
+    ] = None,
+    show: Annotated[int, Option(metavar="N", min=1, help="Statements to show in each list.")] = 5,
+    json: options.Json = False,
+    csv: options.Csv = None,
+    seed: options.Seed = 0,
+) -> None:
+    """Report what a consultation's participants support, and where their groups meet."""
+    from dissensus.landscape.consult import consult as find
+    from dissensus.views import consult_data, consult_terminal, files, terminal
+    from dissensus.views.progress import show_progress
+
+    options.check_outputs([csv], export.inputs)
+    wanted: Any = groups and (int(groups) if groups.isdecimal() else groups.lower())
+    with show_progress(), located(str(export.path)):
+        landscape = find(
+            export.read(),
+            groups=wanted,
+            min_group_size=min_group_size,
+            without_yea_sayers=without_yea_sayers,
+            encoder=encoder,
+            seed=seed,
+        )
+        if csv:
+            files.write_csv(
+                csv, consult_data.csv_header(landscape), consult_data.csv_rows(landscape)
+            )
+        document = files.json_text(consult_data.document(landscape)) if json else None
+        summary = [] if json else list(consult_terminal.summary(landscape, show))
+    if document:
+        print(document)
+    terminal.show(summary)

@@ -1,0 +1,121 @@
+"""From votes to a facilitator's findings."""
+
+from dataclasses import replace
+from itertools import compress
+from types import MappingProxyType
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
+
+from dissensus.data.consultation import Consultation
+from dissensus.data.votes import Grouping
+from dissensus.errors import InputError
+from dissensus.inference.bayes import bayes
+from dissensus.inference.encoders import Encoder
+from dissensus.landscape.approval import estimate_approval
+from dissensus.landscape.counts import agreeing_with_everything, everyone
+from dissensus.landscape.findings import decide, differences
+from dissensus.landscape.groups import MIN_GROUP_SIZE, MOST_GROUPS, find_groups, polis_groups
+from dissensus.landscape.result import OPINION_GROUP, Landscape
+
+_MANY_VOTES = 100_000
+
+
+def consult(
+    consultation: Consultation,
+    *,
+    groups: int | Literal["polis"] | None = None,
+    min_group_size: int = MIN_GROUP_SIZE,
+    without_yea_sayers: bool = False,
+    encoder: str | Encoder | None = None,
+    seed: int = 0,
+) -> Landscape:
+    """Estimate what is supported, by whom, and where the opinion groups meet.
+
+    The votes decide whether there are groups and how many, unless `groups` gives a number or asks
+    for those of Polis. `without_yea_sayers` leaves out participants who agreed with everything.
+    `encoder` names a sentence-transformers model with which to use the statements' texts.
+    """
+    _check(consultation, groups, min_group_size)
+    yea_saying = agreeing_with_everything(consultation)
+    yea_sayers = tuple(compress(consultation.participants, yea_saying))
+    if without_yea_sayers and yea_sayers:
+        consultation = _without(consultation, yea_saying, "yea-sayers left out")
+    attributes = dict(consultation.attributes)
+    with threadpool_limits(1, "blas"):
+        if groups == "polis":
+            opinion = polis_groups(consultation)
+        else:
+            opinion = find_groups(consultation, count=groups, min_size=min_group_size, seed=seed)
+    if opinion.names:
+        attributes = {OPINION_GROUP: opinion.grouping, **attributes}
+
+    rng = np.random.default_rng(seed)
+    posterior = bayes(consultation, rng=rng, encoder=encoder, draws=_draws(consultation))
+    if opinion.names:
+        posterior = posterior.with_groups(opinion.grouping, rng=rng)
+    groupings = [everyone(consultation), *attributes.values(), *opinion.alternatives]
+    whole, *parts = estimate_approval(consultation, posterior, groupings, rng=rng)
+    (overall,) = whole.values()
+    by = dict(zip(attributes, map(MappingProxyType, parts), strict=False))
+    by_group = by.get(OPINION_GROUP, MappingProxyType({}))
+    apart = differences(by_group)
+    alternatives = {
+        len(other): decide(consultation.statements, overall, other, differences(other))
+        for other in parts[len(attributes) :]
+    }
+    return Landscape(
+        consultation,
+        overall,
+        MappingProxyType(by),
+        opinion,
+        MappingProxyType(apart),
+        decide(consultation.statements, overall, by_group, apart),
+        MappingProxyType(alternatives),
+        yea_sayers,
+        posterior.converged,
+    )
+
+
+def _draws(consultation: Consultation) -> int:
+    """More draws steady the ends of intervals, and are worth taking while they are cheap."""
+    return 200 if len(consultation.votes) < _MANY_VOTES else 100
+
+
+def _check(consultation: Consultation, groups: object, min_group_size: int) -> None:
+    if not isinstance(consultation, Consultation):
+        cause = f"A {type(consultation).__name__} is not a consultation"
+        raise InputError(cause, "Read it with read_consultation first")
+    if groups not in (None, "polis", *range(2, MOST_GROUPS + 1)):
+        remedy = f"Give a number from 2 to {MOST_GROUPS}, or 'polis'"
+        raise InputError(f"The groups cannot be {groups!r}", remedy)
+    if min_group_size < 2:
+        raise InputError("A group needs at least two members", "Raise --min-group-size")
+    if OPINION_GROUP in consultation.attributes:
+        raise InputError(f"The attribute name {OPINION_GROUP!r} is taken", "Rename that column")
+    if not len(consultation.votes.without_passes()):
+        raise InputError("There are no votes but passes, so there is no approval to estimate")
+
+
+def _without(consultation: Consultation, leaving: NDArray[np.bool_], why: str) -> Consultation:
+    """The consultation as if some participants had not taken part."""
+    staying, position = ~leaving, np.cumsum(~leaving, dtype=np.int32) - 1
+    votes = consultation.votes[staying[consultation.votes.participant]]
+    pairwise = consultation.pairwise[staying[consultation.pairwise.participant]]
+    source, theirs = consultation.source, consultation.polis_groups
+
+    def shortened(grouping: Grouping) -> Grouping:
+        names = [*grouping.names, None]
+        return Grouping.from_labels([names[group] for group in grouping.group[staying]])
+
+    return replace(
+        consultation,
+        participants=tuple(compress(consultation.participants, staying)),
+        votes=replace(votes, participant=position[votes.participant]),
+        pairwise=replace(pairwise, participant=position[pairwise.participant]),
+        attributes={name: shortened(old) for name, old in consultation.attributes.items()},
+        polis_groups=theirs and shortened(theirs),
+        source=replace(source, counts={**source.counts, why: int(leaving.sum())}),
+    )

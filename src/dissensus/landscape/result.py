@@ -1,0 +1,86 @@
+"""The result of `consult`."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dissensus.data.consultation import Consultation
+from dissensus.data.votes import Grouping
+from dissensus.display import Displayed, Summary
+from dissensus.landscape.approval import Approval
+from dissensus.landscape.counts import everyone, group_informed_consensus
+from dissensus.landscape.findings import Difference, Findings
+from dissensus.landscape.groups import OpinionGroups
+from dissensus.wording import counted, percent
+
+OPINION_GROUP = "opinion_group"
+"""The attribute under which `Landscape.by` holds the opinion groups."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Landscape(Displayed):
+    """What participants think. Arrays follow `consultation.statements` or `.participants`."""
+
+    consultation: Consultation
+    approval: Approval
+    by: Mapping[str, Mapping[str, Approval]]  # attribute, then group
+    groups: OpinionGroups
+    differences: Mapping[str, Difference]  # by opinion group
+    findings: Findings
+    alternatives: Mapping[int, Findings]  # what another number of groups would have found
+    yea_sayers: tuple[str, ...]  # participants who agreed with everything, against the odds
+    converged: bool
+
+    @property
+    def by_group(self) -> Mapping[str, Approval]:
+        """Approval in each opinion group; empty when there are no distinct groups."""
+        return self.by.get(OPINION_GROUP, {})
+
+    @property
+    def members(self) -> dict[str, tuple[str, ...]]:
+        """The ids of each opinion group's members."""
+        ids, group = self.consultation.participants, self.groups.grouping.group
+        return {
+            name: tuple(ids[position] for position in np.flatnonzero(group == index))
+            for index, name in enumerate(self.groups.names)
+        }
+
+    @property
+    def questions(self) -> dict[str | None, tuple[str, ...]]:
+        """The ids of the statements under each question; all under `None` if there are none."""
+        under: dict[str | None, list[str]] = {}
+        for id_, about in zip(self.consultation.statements, self.consultation.details, strict=True):
+            under.setdefault(about.question, []).append(id_)
+        return {name: tuple(under[name]) for name in sorted(under, key=lambda name: name or "")}
+
+    @property
+    def polis_consensus(self) -> NDArray[np.float64]:
+        """Polis's group-informed consensus, on these groups or else on everyone as one group."""
+        return group_informed_consensus(self.consultation, self._polis_grouping)
+
+    @property
+    def polis_consensus_mean(self) -> NDArray[np.float64]:
+        """Its geometric mean over the groups, which does not fall as groups are added."""
+        return self.polis_consensus ** (1 / len(self._polis_grouping.names))
+
+    @property
+    def _polis_grouping(self) -> Grouping:
+        return self.groups.grouping if self.groups.names else everyone(self.consultation)
+
+    def _summary(self) -> Summary:
+        count = len(self.groups.names)
+        groups = counted(count, "opinion group") if count else "no distinct groups"
+        header = ("statement", "approval", "95% interval", "finding", "text")
+        return Summary(f"{self.consultation}; {groups}", header, self._rows())
+
+    def _rows(self) -> Iterator[tuple[str, ...]]:
+        """The statements that have enough votes, best supported first."""
+        overall, verdicts = self.approval, self.findings.verdicts()
+        for at in np.argsort(-overall.low, kind="stable"):
+            id_, text = self.consultation.statements[at], self.consultation.details[at].text
+            if id_ not in self.findings.too_few_votes:
+                bounds = f"{percent(overall.low[at])}–{percent(overall.high[at])}"
+                finding = verdicts.get(id_, "")
+                yield id_, percent(overall.estimate[at]), bounds, finding, (text or "")[:70]
