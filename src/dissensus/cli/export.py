@@ -1,12 +1,12 @@
 """The argument and options of every command that reads a consultation."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
-from dissensus.cli.table_options import reading_option
+from dissensus.cli.table_options import Columns, Ignore, Sheet, reading_option, settings_of
 
 if TYPE_CHECKING:
     from dissensus.data.consultation import Consultation
@@ -43,6 +43,12 @@ class Export:
     exclude: Annotated[
         list[str] | None, reading_option("Leave out this statement. Repeat for more.", metavar="ID")
     ] = None
+    order: Annotated[
+        str | None, reading_option("The file's own words for the votes, as 'yes > skip > no'.")
+    ] = None
+    sheet: Sheet = None
+    columns: Columns = None
+    ignore: Ignore = None
 
     @property
     def inputs(self) -> list[Path | None]:
@@ -52,6 +58,4 @@ class Export:
     def read(self) -> "Consultation":
         from dissensus.readers.consultation import read_consultation
 
-        settings = asdict(self)
-        settings["exclude"] = self.exclude or ()
-        return read_consultation(settings.pop("path"), **settings)
+        return read_consultation(self.path, **settings_of(self))

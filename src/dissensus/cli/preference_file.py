@@ -1,12 +1,12 @@
 """The argument and options of every command that reads preferences."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
-from dissensus.cli.table_options import Columns, Ignore, Sheet, reading_option, roles_of
+from dissensus.cli.table_options import Columns, Ignore, Sheet, reading_option, settings_of
 from dissensus.readers.hints import Orientation, Overvote, Unranked, Values
 
 if TYPE_CHECKING:
@@ -46,6 +46,4 @@ class PreferenceFile:
     def read(self) -> "Preferences":
         from dissensus.readers.preferences import read_preferences
 
-        settings = {name: given for name, given in asdict(self).items() if given is not None}
-        settings["columns"] = roles_of(self.columns)
-        return read_preferences(settings.pop("path"), **settings)
+        return read_preferences(self.path, **settings_of(self))

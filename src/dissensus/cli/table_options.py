@@ -27,6 +27,13 @@ Ignore = Annotated[
 ]
 
 
+def settings_of(options: Any) -> dict[str, Any]:
+    """A group of reading options as keyword arguments: those that were given, without the path."""
+    given = {name: value for name, value in vars(options).items() if value is not None}
+    del given["path"]
+    return given | {"columns": roles_of(options.columns)}
+
+
 def roles_of(columns: list[str] | None) -> dict[str, str]:
     """
     >>> roles_of(["voter=Juror", "Rating = Overall"])

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dissensus.data.arrays import frozen
+from dissensus.data.arrays import frozen, stable_order
 from dissensus.data.limits import check_cells
 from dissensus.threads import spans
 
@@ -55,7 +55,7 @@ class Comparisons(_ReadOnly):
         low, high = np.minimum(self.first, self.second), np.maximum(self.first, self.second)
         outcome = np.where(low == self.first, self.outcome, -self.outcome)
         question = self._questions()
-        order = np.argsort(question)
+        order = stable_order(question)
         starts = np.flatnonzero(np.diff(question[order], prepend=-1))
         if len(starts) == len(order):
             return self
@@ -117,9 +117,9 @@ def stored_scores(
     voter: Positions, item: Positions, score: Floats, shape: tuple[int, int]
 ) -> ScoreGrid | SparseScores:
     """Long-form scores, NaN for blank, in whichever shape is quicker to count."""
-    given = ~np.isnan(score)
-    voter, item, score = voter[given], item[given], score[given]
+    if not (given := ~np.isnan(score)).all():
+        voter, item, score = voter[given], item[given], score[given]
     if 12 * len(score) > shape[0] * shape[1]:
         return SparseScores(voter, item, score).grid(*shape)
-    order = np.lexsort((item, voter))
+    order = stable_order(voter * np.int64(shape[1]) + item)
     return SparseScores(voter[order], item[order], score[order])

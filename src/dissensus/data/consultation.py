@@ -14,6 +14,7 @@ from dissensus.data.votes import (
     PASS,
     Choice,
     Grouping,
+    Ids,
     PairwiseVotes,
     Votes,
     in_natural_order,
@@ -99,8 +100,8 @@ class Consultation:
         details = details or {}
         voter, subject = _as_ids(participant, "participant"), _as_ids(statement, "statement")
         chooser, first, second = ([str(row[column]) for row in pairwise] for column in range(3))
-        participants = in_natural_order(voter + chooser)
-        statements = in_natural_order([*subject, *first, *second, *details])
+        participants = in_natural_order([*voter.names, *chooser])
+        statements = in_natural_order([*subject.names, *first, *second, *details])
 
         def grouped(labels: Mapping[str, str | None]) -> Grouping:
             return Grouping.from_labels([labels.get(id_) for id_ in participants])
@@ -108,7 +109,7 @@ class Consultation:
         return cls(
             participants,
             statements,
-            Votes(locate(voter, participants), locate(subject, statements), _as_votes(vote)),
+            Votes(voter.among(participants), subject.among(statements), _as_votes(vote)),
             tuple(details.get(id_, Statement()) for id_ in statements),
             {name: grouped(labels) for name, labels in (attributes or {}).items()},
             grouped(polis_groups) if polis_groups else None,
@@ -172,12 +173,15 @@ class Consultation:
         return f"<Consultation: {self}>"
 
 
-def _as_ids(column: Iterable[object], kind: str) -> list[str]:
+def _as_ids(column: Iterable[object], kind: str) -> Ids:
+    if isinstance(column, Ids):
+        return column
     # NaN, the blank of NumPy and pandas, is the one value that differs from itself.
     ids = ["" if id_ is None or id_ != id_ else str(id_) for id_ in column]
     if "" in ids:
         raise InputError(f"Vote {ids.index('') + 1} has no {kind}.")
-    return ids
+    names = list(dict.fromkeys(ids))
+    return Ids(names, locate(ids, names))
 
 
 def _as_votes(column: ArrayLike) -> NDArray[np.int8]:

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from enum import IntEnum
+from itertools import compress
 from math import inf
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dissensus.data.arrays import frozen
+from dissensus.data.arrays import frozen, stable_order
 from dissensus.errors import InputError
 
 AGREE, PASS, DISAGREE = 1, 0, -1
@@ -36,6 +37,22 @@ def locate(ids: Iterable[str | None], among: Sequence[str]) -> Positions:
     """
     position: dict[str | None, int] = {id_: index for index, id_ in enumerate(among)}
     return np.fromiter((position.get(id_, NONE) for id_ in ids), np.int32)
+
+
+class Ids(NamedTuple):
+    """A column of ids as its distinct names, all of them used, and each row's position there."""
+
+    names: Sequence[str]
+    positions: Positions
+
+    def among(self, names: Sequence[str]) -> Positions:
+        return locate(self.names, names)[self.positions]
+
+    def at(self, rows: NDArray[Any]) -> "Ids":
+        """Only some rows, and only the names that they use."""
+        positions = self.positions[rows]
+        used = np.bincount(positions, minlength=len(self.names)) > 0
+        return Ids(list(compress(self.names, used)), (used.cumsum(dtype=np.int32) - 1)[positions])
 
 
 class Choice(IntEnum):
@@ -71,7 +88,12 @@ class _LongForm:
 
     def sorted(self) -> Self:
         """Order the rows by each column in turn, so that a file's row order leaves no trace."""
-        return self[np.lexsort(self._columns()[::-1])]
+        *positions, answer = self._columns()
+        sizes = [int(column.max(initial=0)) + 1 for column in positions]
+        place = np.ravel_multi_index(tuple(positions), sizes, mode="clip")
+        if np.all(place[1:] > place[:-1]):
+            return self
+        return self[stable_order(place * 256 + answer + 128)]
 
 
 @dataclass(frozen=True, eq=False)

@@ -33,7 +33,8 @@ def _lines(text: str) -> list[Record]:
 
 def is_ballot_lines(source: Source) -> bool:
     """Lines with `>` in them, and no header of several columns above."""
-    lines = [cells[0] for _, cells in _lines(source.text[:SAMPLE_CHARACTERS])]
+    sample = source.text[:SAMPLE_CHARACTERS]
+    lines = [cells[0] for _, cells in _lines(sample)] if ">" in sample else []
     first = next((place for place, line in enumerate(lines) if ">" in line), None)
     if first is None or any(re.search("[,;\t]", line) for line in lines[:first]):
         return False

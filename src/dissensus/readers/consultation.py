@@ -1,24 +1,29 @@
 """Reading a consultation: find its format, then keep the votes that count."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from os import PathLike
 from typing import Any
 
-import polars as pl
+import numpy as np
+from numpy.typing import NDArray
 
+from dissensus.data.arrays import stable_order
 from dissensus.data.consultation import Consultation, Source
-from dissensus.data.votes import AGREE, DISAGREE
+from dissensus.data.votes import AGREE, DISAGREE, Ids, locate
 from dissensus.errors import InputError, unknown
 from dissensus.progress import task
 from dissensus.readers import polis, polis_database, remesh
-from dissensus.readers.export import Export, declared_sign
+from dissensus.readers.export import Export, declared_sign, with_vote_words
 from dissensus.readers.export_files import export_tables
+from dissensus.readers.named_columns import check_roles, with_named_columns
 from dissensus.readers.participants import read_attributes
 from dissensus.readers.plain_votes import read_plain_votes
 from dissensus.readers.statements import with_statements
-from dissensus.readers.table import Table
+from dissensus.readers.table import Table, distinct
 from dissensus.readers.tables import read_table
+
+_ROLES = ("participant", "statement", "vote", "timestamp", "text", "language", "author", "question")
 
 
 def read_consultation(
@@ -30,6 +35,10 @@ def read_consultation(
     agree: int | None = None,
     all_statements: bool = False,
     exclude: Iterable[str | int] = (),
+    order: str | None = None,
+    sheet: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    ignore: Iterable[str] = (),
 ) -> Consultation:
     """Read a Polis or Remesh export or a plain table: a folder, zip, file or data frame.
 
@@ -38,13 +47,22 @@ def read_consultation(
     `source.counts` of the result says how many. `participants` is a table of attributes and
     `statements` a table of texts. `conversation` picks one where the tables hold several, and
     `agree` (1 or -1) overrides the number that the format uses for agreement.
+
+    For another platform's export, `columns` gives the header that plays each role, as
+    {"participant": "User"}, and `order` its words for the votes, as "yes > skip > no". `sheet`
+    picks one from a workbook, and `ignore` lists columns to leave out.
     """
+    check_roles(columns or (), _ROLES)
     if agree not in (None, 1, -1):
         raise InputError(f"Agreement cannot be {agree!r}", "Give --agree 1 or --agree -1")
     with task("Reading the votes"):
-        tables = export_tables(export)
+        tables = export_tables(export, sheet)
         given = {"participants": participants, "statements": statements}
         tables |= {role: read_table(side) for role, side in given.items() if side is not None}
+        named = with_named_columns([*tables.values()], columns or {}, ignore)
+        tables = dict(zip(tables, named, strict=True))
+        if order:
+            tables["votes"] = with_vote_words(tables["votes"], order)
         if not len(tables["votes"]):
             raise tables["votes"].error("there are no votes", "Give a file with a row per vote")
         asked = None if conversation is None else str(conversation)
@@ -98,21 +116,26 @@ def _with_side_files(read: Export, tables: dict[str, Table]) -> Export:
 
 def _settle(read: Export, excluded: frozenset[str], people: Table | None) -> Consultation:
     cast = read.votes.drop_nulls()
-    latest = cast.unique(["participant", "statement"], keep="last")
-    _check_sign(read, latest)
-    known = {*latest["statement"].unique(), *read.details}
+    voter, subject = (Ids(*distinct(cast[name])) for name in ("participant", "statement"))
+    value = cast["vote"].to_numpy()
+    latest = _latest_rows(voter.positions * np.int64(len(subject.names)) + subject.positions)
+    _check_sign(read, voter, subject, value, latest)
+    known = {*subject.names, *read.details}
     for name in sorted(excluded - known):
         raise unknown("statement", name, sorted(known), read.file)
     unwanted = read.rejected | read.meta | excluded
-    votes = latest.filter(~pl.col("statement").is_in(list(unwanted)))
-    if votes.is_empty():
+    wanted = np.array([name not in unwanted for name in subject.names], dtype=bool)
+    kept = latest[wanted[subject.positions[latest]]]
+    if not len(kept):
         cause = "every vote is on a statement that is left out" if len(latest) else "all are blank"
         raise InputError(f"there are no votes: {cause}", file=read.file)
+    everyone, voter, subject = voter.names, voter.at(kept), subject.at(kept)
     details = {name: about for name, about in read.details.items() if name not in unwanted}
     pairs = {row[:3]: row for row in read.pairwise}
     pairwise = [row for row in pairs.values() if unwanted.isdisjoint(row[1:3])]
-    voters = {*votes["participant"].unique(), *(row[0] for row in pairwise)}
-    with_text = [name for name, about in details.items() if about.text]
+    voters = {*voter.names, *(row[0] for row in pairwise)}
+    with_text = {name for name, about in details.items() if about.text}
+    no_text = np.array([bool(with_text) and name not in with_text for name in subject.names])
     counts = {
         "repeated votes replaced": len(cast) - len(latest),
         "repeated pairwise votes replaced": len(read.pairwise) - len(pairs),
@@ -120,18 +143,16 @@ def _settle(read: Export, excluded: frozenset[str], people: Table | None) -> Con
         "rejected statements left out": len(read.rejected),
         "meta statements left out": len(read.meta - read.rejected),
         "excluded statements left out": len(excluded - read.rejected - read.meta),
-        "votes left out with those statements": len(latest) - len(votes),
-        "participants left out with those votes": len(set(latest["participant"].unique()) - voters),
-        "votes kept on statements without a text": (
-            int((~votes["statement"].is_in(with_text)).sum()) if with_text else 0
-        ),
+        "votes left out with those statements": len(latest) - len(kept),
+        "participants left out with those votes": len(set(everyone) - voters),
+        "votes kept on statements without a text": int(no_text[subject.positions].sum()),
     }
     if people is not None and remesh.is_remesh_participants(people):
         people = remesh.poll_columns(people)
     return Consultation.from_columns(
-        votes["participant"].to_list(),
-        votes["statement"].to_list(),
-        votes["vote"].to_numpy(),
+        voter,
+        subject,
+        value[kept],
         details=details,
         attributes=None if people is None else read_attributes(people, voters),
         polis_groups=read.polis_groups,
@@ -140,13 +161,21 @@ def _settle(read: Export, excluded: frozenset[str], people: Table | None) -> Con
     )
 
 
-def _check_sign(read: Export, votes: pl.DataFrame) -> None:
+def _latest_rows(cell: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The last row for each participant and statement."""
+    order = stable_order(cell)
+    return order[np.flatnonzero(np.diff(cell[order], append=-1))]
+
+
+def _check_sign(
+    read: Export, voter: Ids, subject: Ids, value: NDArray[np.int8], rows: NDArray[np.int64]
+) -> None:
     """Authors agree with what they wrote, so their own votes show which number means agree."""
     authors = {name: about.author for name, about in read.details.items() if about.author}
     if read.sign_is_stated or not authors:
         return
-    author = pl.col("statement").replace_strict(authors, default=None)
-    own = votes.filter(pl.col("participant") == author)["vote"]
+    author = locate(map(authors.get, subject.names), voter.names)
+    own = value[rows[voter.positions[rows] == author[subject.positions[rows]]]]
     supported, opposed = (int((own == vote).sum()) for vote in (AGREE, DISAGREE))
     if opposed > max(supported, 1):
         raise InputError(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 import numpy as np
@@ -12,6 +12,7 @@ from dissensus.data.consultation import Statement
 from dissensus.data.votes import AGREE, DISAGREE, PASS, Choice
 from dissensus.errors import InputError
 from dissensus.readers.numbers import number_column
+from dissensus.readers.scales import parse_order
 from dissensus.readers.table import Table, plain
 from dissensus.wording import listing
 
@@ -42,7 +43,9 @@ class Export:
 
 def ids(table: Table, column: int) -> pl.Series:
     """A column of ids, with one spelling for each accented letter."""
-    return table.filled(column).str.normalize("NFC")
+    cells = table.filled(column)
+    is_ascii = cells.str.len_bytes().sum() == cells.str.len_chars().sum()
+    return cells if is_ascii else cells.str.normalize("NFC")
 
 
 def vote_values(table: Table, column: int, agree: int) -> pl.Series:
@@ -50,7 +53,10 @@ def vote_values(table: Table, column: int, agree: int) -> pl.Series:
     codes = {str(agree): AGREE, str(-agree): DISAGREE, "0": PASS}
     codes |= {"agree": AGREE, "disagree": DISAGREE, "pass": PASS}
     remedy = f"A vote is {agree} or 'agree', {-agree} or 'disagree', or 0 or 'pass'"
+    remedy += "; for other words give --order, as in 'yes > skip > no'"
     cast = table.text(column).is_not_null()
+    if cast.all():
+        return pl.Series(table.coded(column, codes, remedy), dtype=pl.Int8)
     values = np.full(len(table), np.nan)
     if cast.any():
         values[cast.to_numpy()] = table.where(cast).coded(column, codes, remedy)
@@ -123,3 +129,21 @@ def check_ids_match(side: Table, listed: Iterable[str], voted: Iterable[str], ki
             f"(it has {examples(theirs - ours)}; the votes have {examples(ours - theirs)})",
             "Check that both files come from the same consultation and use the same ids",
         )
+
+
+def with_vote_words(table: Table, order: str) -> Table:
+    """Spell a table's own words for its votes as agree, pass and disagree."""
+    levels = parse_order(order)
+    meanings = {2: ("disagree", "agree"), 3: ("disagree", "pass", "agree")}.get(
+        max(levels.values())
+    )
+    if meanings is None:
+        remedy = "Join equals with '=', as in 'love it = like it > not sure > dislike it'"
+        raise InputError("--order needs the words for agree > pass > disagree", remedy)
+    column = table.require("vote")
+    cast = table.text(column).is_not_null()
+    level = table.where(cast).coded(column, levels, "Add it to --order")
+    words = (
+        table.text(column).clone().scatter(cast.arg_true(), pl.Series(meanings).gather(level - 1))
+    )
+    return replace(table, cells=table.cells.with_columns(words))

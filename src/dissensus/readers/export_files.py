@@ -26,10 +26,12 @@ _TABLE_NAME = re.compile(
 )
 
 
-def export_tables(export: str | PathLike[str] | Any) -> dict[str, Table]:
+def export_tables(export: str | PathLike[str] | Any, sheet: str | None = None) -> dict[str, Table]:
     """The tables of a folder or zip by their role. A file or frame on its own holds the votes."""
-    if not isinstance(export, str | PathLike) or not _holds_files(Path(export)):
-        return {"votes": read_table(export)}
+    if not isinstance(export, str | PathLike) or not holds_files(Path(export)):
+        return {"votes": read_table(export, sheet=sheet)}
+    if sheet is not None:
+        raise InputError("is not a workbook, so it has no sheets", "Leave out --sheet", str(export))
     files = sources_in(export)
     roles: dict[str, Source] = {}
     for file in files:
@@ -56,7 +58,7 @@ def export_tables(export: str | PathLike[str] | Any) -> dict[str, Table]:
     return tables
 
 
-def _holds_files(path: Path) -> bool:
+def holds_files(path: Path) -> bool:
     return path.is_dir() or path.suffix.lower() == ".zip"
 
 

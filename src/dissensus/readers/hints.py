@@ -10,8 +10,20 @@ Orientation = Literal["rows", "columns", "cells"]
 Unranked = Literal["missing", "last"]
 Overvote = Literal["cut", "skip", "drop"]
 
-ROLES = ("voter", "item", "rank", "rating", "label", "weight")
-PAIR_ROLES = ("first", "second", "winner", "loser", "pref")
+ROLES = (
+    "voter",
+    "item",
+    "rank",
+    "rating",
+    "label",
+    "weight",
+    "first",
+    "second",
+    "winner",
+    "loser",
+    "pref",
+    "ballot",
+)
 
 
 @dataclass(frozen=True, slots=True)

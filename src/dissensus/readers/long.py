@@ -3,6 +3,7 @@
 import numpy as np
 
 from dissensus.data.answers import Floats, Positions, stored_scores
+from dissensus.data.arrays import stable_order
 from dissensus.data.limits import check_items
 from dissensus.data.names import ITEM_WORDS, VOTER_WORDS, key
 from dissensus.data.preferences import Preferences
@@ -65,7 +66,7 @@ def _repeated_rows(table: Table, cell: Positions, values: Floats) -> Positions:
     """Rows that only say again what an earlier one said. A contradiction is an error."""
     if np.diff(np.sort(cell)).all():
         return cell[:0]
-    order = np.argsort(cell, kind="stable")
+    order = stable_order(cell)
     again = np.flatnonzero(np.diff(cell[order]) == 0)
     earlier, later = order[again], order[again + 1]
     clashes = ~np.isclose(values[earlier], values[later], rtol=0, atol=0, equal_nan=True)

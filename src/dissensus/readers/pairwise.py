@@ -24,6 +24,7 @@ _SIDES = (
     ("a", "b"),
 )
 _WINNERS = (("winner", "loser"), ("winner_text", "loser_text"), ("winner_id", "loser_id"))
+_SIDE_WORDS = (("first", "left", "a", "model_a"), ("second", "right", "b", "model_b"))
 _SIGNS = {"1": 1, "-1": -1, "0": 0}
 _BOTH_BAD = ("tie (bothbad)", "both_bad", "both bad")
 _TIES = ("tie", "draw", "equal", "neither", "both", *_BOTH_BAD)
@@ -77,21 +78,19 @@ def _with_verdicts(table: Table, sides: tuple[int, int], verdict: int, hints: Hi
         return _Log(table, sides, outcome, notes)
     first, second = map(table.text, sides)
     table = _leave_out(table, first == second, "in which an item meets itself", notes)
-    first, second, cells = *map(table.text, sides), table.text(verdict)
-    if both_bad := int(spelled_as(cells, _BOTH_BAD).sum()):
+    (first, second), cells = map(table.text, sides), table.text(verdict)
+    verdicts = dict(cells.to_frame().lazy().group_by(pl.first()).len().collect().iter_rows())
+    if both_bad := sum(rows for text, rows in verdicts.items() if plain(text) in _BOTH_BAD):
         notes.append(
             f"Counted {both_bad:,} 'both bad' as ties; --skip with that label leaves them out."
         )
-    titles = [table.header[side] for side in sides]
-    if ((cells == first) | (cells == second) | spelled_as(cells, _TIES)).all():
-        outcome = ((cells == first).cast(pl.Int64) - (cells == second).cast(pl.Int64)).to_numpy()
-        return _Log(table, sides, outcome, notes)
+    tied = cells.is_in([text for text in verdicts if plain(text) in _TIES])
+    first_won, second_won = cells == first, cells == second
+    if (first_won | second_won | tied).all():
+        return _Log(table, sides, (first_won.cast(int) - second_won.cast(int)).to_numpy(), notes)
+    titles = [plain(table.header[side]) for side in sides]
     codes = dict.fromkeys(_TIES, 0)
-    for words, sign in (
-        (("first", "left", "a", "model_a"), 1),
-        (("second", "right", "b", "model_b"), -1),
-    ):
-        title = plain(titles[sign < 0])
+    for title, words, sign in zip(titles, _SIDE_WORDS, (1, -1), strict=True):
         codes |= dict.fromkeys((*words, title, title.replace("_", " ")), sign)
     remedy = f"Give every row {titles[0]!r}, {titles[1]!r} or 'tie', or every row the winner's name"
     return _Log(table, sides, table.coded(verdict, codes, remedy), notes)

@@ -15,10 +15,11 @@ def read_plain_votes(table: Table, agree: int) -> Export:
     participant, statement = table.require(*PARTICIPANT), table.require(*_STATEMENT)
     votes = vote_log(table, participant, statement, table.find("timestamp", "time"), agree)
     # Read as passes, the zeros of a yes/no table would make every statement unanimous.
-    zeros = (table.text(table.require("vote")).cast(float, strict=False) == 0).sum()
-    if zeros >= _ZEROS_THAT_RAISE_DOUBT and DISAGREE not in votes["vote"]:
+    cells = table.text(table.require("vote"))
+    zeros = 0 if DISAGREE in votes["vote"] else (cells.cast(float, strict=False) == 0).sum()
+    if zeros >= _ZEROS_THAT_RAISE_DOUBT:
         raise table.error(
             f"{zeros:,} votes are 0 and none is {-agree}, so 0 could mean disagree or pass",
-            f"Write disagreement as {-agree}, or passes as 'pass'",
+            "Give --order '1 > 0' if it means disagree, or --order '1 > 0 > -1' if it is a pass",
         )
     return Export("a table of votes", table.name, votes, describe(table, votes["statement"]))

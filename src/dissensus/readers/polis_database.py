@@ -1,7 +1,7 @@
 """Polis's database tables, where agree is -1 and one file can hold several conversations."""
 
 from dissensus.data.votes import in_natural_order
-from dissensus.errors import unknown
+from dissensus.errors import Undecided, unknown
 from dissensus.readers.export import Export, ids, vote_log
 from dissensus.readers.table import Table
 from dissensus.wording import counted, listing
@@ -28,9 +28,13 @@ def choose_conversation(votes: Table, asked: str | None) -> str | None:
     names = in_natural_order(sizes)
     if asked is None and len(names) > 1:
         found = listing((f"{name} ({counted(sizes[name], 'vote')})" for name in names), most=12)
-        raise votes.error(
+        raise Undecided.between(
+            "--conversation",
+            names,
             f"holds {len(names):,} conversations: {found}",
             f"Choose one, as in --conversation {names[0]}",
+            votes.name,
+            votes.header_line,
         )
     if asked is not None and asked not in names:
         raise unknown("conversation", asked, names, votes.name)

@@ -6,11 +6,10 @@ from typing import Any
 
 from dissensus import progress
 from dissensus.data.preferences import Preferences
-from dissensus.errors import located, unknown
+from dissensus.errors import located
 from dissensus.readers.ballot_lines import is_ballot_lines, read_ballot_column, read_ballot_lines
 from dissensus.readers.cast_votes import read_cast_votes
 from dissensus.readers.hints import (
-    PAIR_ROLES,
     ROLES,
     Hints,
     Orientation,
@@ -19,6 +18,7 @@ from dissensus.readers.hints import (
     Values,
 )
 from dissensus.readers.long import read_long
+from dissensus.readers.named_columns import check_roles
 from dissensus.readers.pabulib import is_pabulib, read_pabulib
 from dissensus.readers.pairwise import read_pairwise
 from dissensus.readers.preflib import is_preflib, read_preflib
@@ -65,8 +65,7 @@ def read_preferences(
     """
     asked = None if question is None else str(question)
     hints = Hints(values, items, unranked, order, asked, overvote, tuple(skip))
-    for role in set(columns or ()) - {*ROLES, *PAIR_ROLES}:
-        raise unknown("role for a column called", role, (*ROLES, *PAIR_ROLES))
+    check_roles(columns or (), ROLES)
     if isinstance(origin, str | PathLike):
         origin = source_of(origin)
     is_file = isinstance(origin, Source)

@@ -18,7 +18,7 @@ from dissensus.errors import InputError
 
 MAX_BYTES = 2**30
 _UNPACKED_ON_TRUST = 2**26
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 
 @dataclass(frozen=True)

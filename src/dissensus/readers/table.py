@@ -70,14 +70,7 @@ class Table:
 
         The positions of several columns follow one another, so `np.split` separates them.
         """
-        cells = pl.concat([self.filled(column) for column in columns])
-        spelled = cells.unique()
-        # "é" has two spellings in Unicode, and both are one name.
-        composed = spelled.str.normalize("NFC").to_list()
-        names = sorted(set(composed))
-        position = {name: index for index, name in enumerate(names)}
-        of_spelling = np.array([position[name] for name in composed], dtype=np.int32)
-        return tuple(names), of_spelling[cells.cast(pl.Enum(spelled)).to_physical().to_numpy()]
+        return distinct(pl.concat([self.filled(column) for column in columns]))
 
     def coded(self, column: int, codes: dict[str, int], remedy: str) -> NDArray[np.int64]:
         """A column of keywords as their codes. The keys of `codes` are in lower case."""
@@ -116,3 +109,15 @@ def spelled_as(cells: pl.Series, words: Sequence[str]) -> pl.Series:
     wanted = set(map(plain, words))
     spellings = [cell for cell in cells.unique().drop_nulls() if plain(cell) in wanted]
     return cells.is_in(spellings).fill_null(False)
+
+
+def distinct(cells: pl.Series) -> tuple[tuple[str, ...], NDArray[np.int32]]:
+    """The names in a column without blanks, sorted, and each cell's position among them."""
+    column = cells.to_frame().lazy()  # lazy queries use every core
+    spelled = column.unique().collect().to_series()
+    # "é" has two spellings in Unicode, and both are one name.
+    composed = spelled.str.normalize("NFC")
+    names = composed.unique().sort()
+    of_spelling = names.search_sorted(composed).to_numpy().astype(np.int32)
+    codes = column.select(pl.first().cast(pl.Enum(spelled)).to_physical()).collect().to_series()
+    return tuple(names.to_list()), of_spelling.take(codes.to_numpy())

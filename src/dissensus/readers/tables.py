@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from os import PathLike
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from dissensus.data.names import key
-from dissensus.errors import InputError, unknown
 from dissensus.readers.delimited import read_delimited
 from dissensus.readers.grid import Body, Record, tidy_table
 from dissensus.readers.json_records import read_json
+from dissensus.readers.named_columns import with_named_columns
 from dissensus.readers.parquet import polars_table, read_parquet
 from dissensus.readers.source import Source, source_of
 from dissensus.readers.table import Table
@@ -38,11 +36,7 @@ def read_table(
     if isinstance(origin, str | PathLike):
         origin = source_of(origin)
     table = _read_file(origin, sheet) if isinstance(origin, Source) else _read_frame(origin)
-    if ignored := {_column_called(table, title) for title in ignore}:
-        if len(ignored) == len(table.header):
-            raise table.error("every column is ignored", "Keep those that hold the votes")
-        table = table.columns([c for c in range(len(table.header)) if c not in ignored])
-    return _with_roles(table, columns) if columns else table
+    return with_named_columns([table], columns or {}, ignore)[0]
 
 
 def is_text(source: Source) -> bool:
@@ -75,27 +69,3 @@ def _read_frame(native: Any) -> Table:
     return tidy_table(
         FRAME, Record(0, titles), Body(pl.DataFrame(cells), np.arange(1, len(native) + 1))
     )
-
-
-def _column_called(table: Table, title: str) -> int:
-    """By its header, or else by its number from 1."""
-    if table.header.count(title) == 1:
-        return table.header.index(title)
-    if (column := table.find(title)) is not None:
-        return column
-    if title in map(str, range(1, len(table.header) + 1)):
-        return int(title) - 1
-    raise unknown("column", title, table.header, table.name)
-
-
-def _with_roles(table: Table, roles: Mapping[str, str]) -> Table:
-    """Head each named column with its role, and move any other header out of that role's way."""
-    given = {_column_called(table, title): role for role, title in roles.items()}
-    if len(given) < len(roles):
-        raise InputError("one column is named for two roles", "Name each once", table.name)
-    taken = frozenset(map(key, roles))
-    header = tuple(
-        given.get(column, f"{title} (not used)" if key(title) in taken else title)
-        for column, title in enumerate(table.header)
-    )
-    return replace(table, header=header, roles=taken)
