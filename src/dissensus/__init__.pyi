@@ -7,9 +7,14 @@ from .inference.protocol import Prediction as Prediction
 from .inference.protocol import VoteModel as VoteModel
 from .landscape.consult import consult as consult
 from .landscape.result import Landscape as Landscape
+from .ranking.compare import compare as compare
+from .ranking.comparison import Comparison as Comparison
 from .ranking.explain import why as why
 from .ranking.explain import why_one_tier as why_one_tier
+from .ranking.kemeny.result import KemenyRanking as KemenyRanking
+from .ranking.methods import rank as rank
 from .ranking.overruled import overruled as overruled
+from .ranking.scoring import ScoredRanking as ScoredRanking
 from .ranking.selective import SelectivePath as SelectivePath
 from .ranking.selective import SelectiveRanking as SelectiveRanking
 from .ranking.selective import selective as selective

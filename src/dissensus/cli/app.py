@@ -7,12 +7,13 @@ from typing import Annotated
 
 import typer
 
-from dissensus.cli import consult, infer, rank
+from dissensus.cli import compare, consult, infer, rank
 from dissensus.errors import InputError
 from dissensus.wording import printable
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(rank.rank)
+app.command()(compare.compare)
 app.command()(consult.consult)
 app.command()(infer.infer)
 

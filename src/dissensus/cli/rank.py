@@ -8,6 +8,7 @@ from dissensus.cli import options
 from dissensus.cli.groups import expanded
 from dissensus.cli.preference_file import PreferenceFile
 from dissensus.errors import located
+from dissensus.ranking.method_names import TIME_LIMIT, Method, check_options
 from dissensus.ranking.tau import exact_tau
 
 
@@ -28,22 +29,49 @@ def rank(
     why: Annotated[
         tuple[str, str] | None, Option(metavar="A B", help="Say why two items share a tier.")
     ] = None,
+    method: Annotated[
+        Method, Option(help="Tiers that limit dissent, or a standard rule.")
+    ] = "selective",
+    strict: Annotated[
+        bool, Option("--strict", help="For kemeny and bioconsert: allow no ties.")
+    ] = False,
+    time_limit: Annotated[
+        float | None,
+        Option(
+            metavar="SECONDS",
+            help=f"For kemeny: when to settle for the best so far. Without it: {TIME_LIMIT:g}.",
+        ),
+    ] = None,
     json: options.Json = False,
     csv: options.Csv = None,
 ) -> None:
     """Rank items in tiers, and show how many voters each claim overrules."""
     from dissensus.ranking.report import selective_report
-    from dissensus.views import files, rank_data, rank_terminal, terminal
+    from dissensus.views import rank_data, rank_terminal
+    from dissensus.views.outputs import Outputs
     from dissensus.views.progress import show_progress
 
+    check_options(method, tau=tau, top=top, why=why, strict=strict, time_limit=time_limit)
     options.check_outputs([csv], [file.path])
     with show_progress(), located(str(file.path)):
         limit = None if tau is None else exact_tau(tau)
-        report = selective_report(file.read(), tau=limit, top=top, explain=why)
-        if csv:
-            files.write_csv(csv, rank_data.CSV_HEADER, rank_data.csv_rows(report))
-        document = files.json_text(rank_data.document(report)) if json else None
-        summary = [] if json else list(rank_terminal.summary(report))
-    if document:
-        print(document)
-    terminal.show(summary)
+        preferences = file.read()
+        if method == "selective":
+            report = selective_report(preferences, tau=limit, top=top, explain=why)
+            outputs = Outputs(
+                summary=lambda: rank_terminal.summary(report),
+                document=lambda: rank_data.document(report),
+                table=lambda: (rank_data.CSV_HEADER, rank_data.csv_rows(report)),
+            )
+        else:
+            from dissensus.ranking import methods
+            from dissensus.views import rule_data, rule_terminal
+
+            ranking = methods.rank(preferences, method, strict=strict, time_limit=time_limit)
+            outputs = Outputs(
+                summary=lambda: rule_terminal.summary(preferences, ranking),
+                document=lambda: rule_data.document(preferences, ranking),
+                table=lambda: rule_data.csv_table(ranking),
+            )
+        show = outputs.prepare(json=json, csv=csv)
+    show()

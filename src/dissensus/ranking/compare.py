@@ -1,0 +1,160 @@
+"""Every method on the same votes, with the metrics of Kadekodi, McTavish and Ustun (2025)."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
+from types import MappingProxyType
+from typing import NamedTuple
+
+import numpy as np
+
+from dissensus import progress
+from dissensus.data.preferences import Preferences
+from dissensus.errors import InputError
+from dissensus.ranking.canonical import canonical
+from dissensus.ranking.comparison import RULES, Comparison, MethodFigures, Place
+from dissensus.ranking.kemeny.budget import Budget
+from dissensus.ranking.kemeny.result import KemenyRanking
+from dissensus.ranking.kemeny.rules import bioconsert, kemeny
+from dissensus.ranking.kemeny.search import loops_for
+from dissensus.ranking.methods import SCORING_RULES
+from dissensus.ranking.overruled import overruled
+from dissensus.ranking.robustness import (
+    Change,
+    Robustness,
+    change,
+    dropped,
+    flipped,
+    summarised,
+    units_per_voter,
+)
+from dissensus.ranking.rule_limits import check_size
+from dissensus.ranking.selective import SelectiveRanking, selective
+from dissensus.ranking.tally import Tally
+from dissensus.ranking.tiers import Ranking, share_of_pairs
+from dissensus.threads import in_threads, spans
+
+_PLACES = 10
+_MOST_REPEATS = 10_000
+_WORK_FOR_THE_VOTES = 10_000_000
+_WORK_PER_REPEAT = 400_000
+_MEAN_WORK_PER_REPEAT = 250_000
+_REPEATS_AT_ONCE = 8
+
+
+class _Repeat(NamedTuple):
+    changes: dict[str, Change]
+    proved: bool
+    work: float
+
+
+def compare(preferences: Preferences, *, repeats: int = 100, seed: int = 0) -> Comparison:
+    """Rank by every method, then again after dropping, and after flipping, a tenth of the answers.
+
+    Exact Kemeny is budgeted by work and not by the clock, so one seed always gives one result.
+
+    >>> ballots = Preferences.from_ranks([[1, 2, 3], [1, 2, 3], [3, 1, 2]], "abc")
+    >>> result = compare(ballots, repeats=5)
+    >>> result.methods["borda"].top_items, result.places[0].depends_on_rule
+    (2, True)
+    """
+    check_size(len(preferences.items), "compare")
+    if not 1 <= repeats <= _MOST_REPEATS:
+        raise InputError(f"--repeats is {repeats:,}", f"Give a number from 1 to {_MOST_REPEATS:,}")
+    # In canonical order, so that names and rows do not decide which answers are drawn.
+    tally, _ = canonical(Tally.of(preferences))
+    loops_for(repeats * 20 * len(tally.items) ** 2)  # one search may not repay Numba, but all may
+    rankings = _rank_all(tally, bioconsert(tally), kemeny(tally, Budget(work=_WORK_FOR_THE_VOTES)))
+    lump, source = units_per_voter(preferences), np.random.default_rng(seed)
+    with progress.task("Dropping and flipping answers", 2 * repeats) as testing:
+        drops, flips = (
+            _repeat(rankings, partial(way, tally, lump), source.spawn(repeats), testing)
+            for way in (dropped, flipped)
+        )
+    methods = {
+        name: _figures(
+            preferences,
+            ranking,
+            summarised(tally, [repeat.changes[name] for repeat in drops], np.median),
+            summarised(tally, [repeat.changes[name] for repeat in flips], np.max),
+        )
+        for name, ranking in progress.track(rankings.items(), "Measuring each ranking")
+    }
+    proved = {"drop": sum(r.proved for r in drops), "flip": sum(r.proved for r in flips)}
+    places = tuple(islice(_places(rankings), _PLACES))
+    return Comparison(
+        preferences, MappingProxyType(methods), places, repeats, seed, MappingProxyType(proved)
+    )
+
+
+def _rank_all(tally: Tally, searched: KemenyRanking, exact: KemenyRanking) -> dict[str, Ranking]:
+    path = selective(tally)
+    landmarks = {"spa0": path.spa0, "spamin": path.spamin, "spamaj": path.spamaj}
+    scored = {name: rule(tally) for name, rule in SCORING_RULES.items()}
+    return {**landmarks, **scored, "kemeny": exact, "bioconsert": searched}
+
+
+def _repeat(
+    rankings: dict[str, Ranking],
+    perturb: Callable[[np.random.Generator], Tally],
+    generators: list[np.random.Generator],
+    testing: progress.Task,
+) -> list[_Repeat]:
+    """Rank one perturbed tally per generator.
+
+    Proofs are tried until their shared work runs out or a whole batch fails. That is decided
+    between batches, so the number of threads has no say in it.
+    """
+
+    def once(work: float, rng: np.random.Generator) -> _Repeat:
+        tally, budget = perturb(rng), Budget(work=work)
+        searched = bioconsert(tally)
+        exact = kemeny(tally, budget, start=searched) if work else searched
+        again = _rank_all(tally, searched, exact)
+        testing.done += 1
+        changes = {name: change(rankings[name], again[name]) for name in again}
+        return _Repeat(changes, exact.optimal, work - budget.work)
+
+    done: list[_Repeat] = []
+    work_left: float = _MEAN_WORK_PER_REPEAT * len(generators)
+    for span in spans(len(generators), _REPEATS_AT_ONCE):
+        work = _WORK_PER_REPEAT if work_left > 0 else 0
+        batch = in_threads(partial(once, work), generators[span])
+        hopeful = any(repeat.proved for repeat in batch)
+        work_left = work_left - sum(repeat.work for repeat in batch) if hopeful else 0
+        done += batch
+    return done
+
+
+def _figures(
+    preferences: Preferences, ranking: Ranking, drop: Robustness, flip: Robustness
+) -> MethodFigures:
+    tally = ranking.tally
+    ordered = ranking.tier_of[:, None] < ranking.tier_of
+    least_support = int(tally.wins[ordered].min()) if ordered.any() else tally.total
+    return MethodFigures(
+        ranking,
+        disagreement=ranking.disagreement,
+        median_disagreement=share_of_pairs(tally, _median_overruled(preferences, ranking)),
+        abstention=ranking.abstention,
+        tiers=len(ranking.tiers),
+        top_items=len(ranking.tiers[0]),
+        dissent=(tally.total - least_support) / tally.total,
+        tau=ranking.tau if isinstance(ranking, SelectiveRanking) else None,
+        drop=drop,
+        flip=flip,
+    )
+
+
+def _median_overruled(preferences: Preferences, ranking: Ranking) -> float:
+    """The median over voters, each ballot counting for its weight."""
+    counts = overruled(preferences, ranking)
+    reached = 2 * np.bincount(counts, preferences.weights).cumsum()
+    total = ranking.tally.total
+    return float(reached.searchsorted(total, "left") + reached.searchsorted(total, "right")) / 2
+
+
+def _places(rankings: dict[str, Ranking]) -> Iterator[Place]:
+    filled = [[tier for tier in rankings[rule].tiers for _ in tier] for rule in RULES]
+    for place, holders in enumerate(zip(*filled, strict=True), 1):
+        yield Place(place, MappingProxyType(dict(zip(RULES, holders, strict=True))))

@@ -1,0 +1,78 @@
+"""The result of `compare`: every method side by side."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from dissensus.data.preferences import Preferences
+from dissensus.display import Displayed, Summary
+from dissensus.ranking.robustness import Robustness
+from dissensus.ranking.tiers import Ranking
+from dissensus.wording import counted, percent
+
+RULES = ("borda", "copeland", "mc4", "kemeny", "bioconsert")
+TITLES = {
+    "spa0": "SPA0",
+    "spamin": "SPAmin",
+    "spamaj": "SPAmaj",
+    "borda": "Borda",
+    "copeland": "Copeland",
+    "mc4": "MC4",
+    "kemeny": "Kemeny",
+    "bioconsert": "BioConsert",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class MethodFigures:
+    """One method's ranking and its metrics. A rate over pairs is `None` for a single item."""
+
+    ranking: Ranking
+    disagreement: float | None  # the share of voter-pairs ordered against a strict preference
+    median_disagreement: float | None  # the same share for the median voter
+    abstention: float | None  # the share of pairs left open
+    tiers: int
+    top_items: int
+    dissent: float  # the largest share of voters that any one comparison overrules
+    tau: Fraction | None  # the limit on that share, which only selective rankings have
+    drop: Robustness  # the median over the repeats
+    flip: Robustness  # the worst of the repeats
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Whom each standard rule puts in one place. A tier of k items fills k places."""
+
+    place: int  # from 1
+    holders: Mapping[str, frozenset[str]]
+
+    @property
+    def depends_on_rule(self) -> bool:
+        return len(set(self.holders.values())) > 1
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison(Displayed):
+    """The three landmark selective rankings and the five standard rules, keyed as in `TITLES`."""
+
+    preferences: Preferences = field(compare=False)
+    methods: Mapping[str, MethodFigures]
+    places: tuple[Place, ...]  # the first ten
+    repeats: int  # of dropping, and again of flipping
+    seed: int
+    proved: Mapping[str, int]  # of the repeats of "drop" and of "flip", those with a Kemeny proof
+
+    def _summary(self) -> Summary:
+        rows = (
+            [
+                TITLES[name],
+                method.tiers,
+                method.top_items,
+                *(percent(rate, 1) for rate in (method.disagreement, method.abstention)),
+                *(percent(after.inversions, 1) for after in (method.drop, method.flip)),
+            ]
+            for name, method in self.methods.items()
+        )
+        header = ["Method", "Tiers", "Top", "Disagreement", "Abstention"]
+        title = f"Every method on {counted(len(self.preferences.items), 'item')}"
+        return Summary(title, [*header, "Inverted by drops", "By flips"], rows)

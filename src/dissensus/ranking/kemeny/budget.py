@@ -1,0 +1,26 @@
+"""How much an exact search may spend."""
+
+from dataclasses import dataclass, field
+from math import inf
+from time import monotonic
+
+
+@dataclass
+class Budget:
+    """Seconds, or else work. A search that is limited by work alone always ends the same way.
+
+    A unit of work is about a microsecond, reckoned from counts of steps and never from a clock.
+    """
+
+    seconds: float = inf
+    work: float = inf
+    started: float = field(default_factory=monotonic)
+
+    @property
+    def seconds_left(self) -> float:
+        return max(self.seconds - (monotonic() - self.started), 0)
+
+    def spend(self, work: float) -> bool:
+        """Take this much work, and say whether there was enough of it and of time."""
+        self.work -= work
+        return self.work > 0 and self.seconds_left > 0

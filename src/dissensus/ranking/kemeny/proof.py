@@ -1,0 +1,94 @@
+"""Branch and cut: prove that a ranking is optimal, or find a better one."""
+
+from functools import cached_property
+from heapq import heappop, heappush
+from math import ceil, inf
+from typing import NamedTuple
+
+import numpy as np
+
+from dissensus.ranking.kemeny.budget import Budget
+from dissensus.ranking.kemeny.moves import Ints
+from dissensus.ranking.kemeny.problem import Problem
+from dissensus.ranking.kemeny.relaxation import Relaxation
+from dissensus.ranking.kemeny.search import improve
+from dissensus.ranking.kemeny.triples import TOLERANCE
+
+MOST_ITEMS = 1_000  # the relaxation has a variable or two for every pair
+_ROUNDING = 1e-13  # relative error allowed for in a bound
+
+
+class Branch(NamedTuple):
+    bound: float
+    fixed: tuple[tuple[int, int], ...]  # variables, and the 0 or 1 that each is held at
+
+
+class Proof:
+    """The best ranking so far, and the branches that might still hold a better one.
+
+    Losses are counted from `Problem.ideal`.
+    """
+
+    def __init__(self, problem: Problem, levels: Ints, budget: Budget) -> None:
+        self._problem, self._budget = problem, budget
+        self._branches = [Branch(0, ())]
+        self.levels, self.loss = levels, problem.ideal - problem.value(levels)
+
+    @property
+    def bound(self) -> int:
+        """No ranking loses less than this."""
+        return self._whole(self._branches[0].bound if self._branches else inf)
+
+    def _whole(self, bound: float) -> int:
+        return ceil(min(bound * (1 - _ROUNDING) - TOLERANCE, self.loss))
+
+    def advance(self) -> bool:
+        """Settle or split the branch with the lowest bound. Says whether to carry on."""
+        size = len(self._problem)
+        if self.bound == self.loss or size > MOST_ITEMS or not self._budget.spend(size**2):
+            return False
+        bound, fixed = heappop(self._branches)
+        bound, solved = self._relax(bound, dict(fixed))
+        if self._whole(bound) == self.loss:
+            return True
+        self._round()
+        if not solved:
+            heappush(self._branches, Branch(bound, fixed))
+        elif (variable := self._most_doubtful()) is not None:
+            for value in (0, 1):
+                heappush(self._branches, Branch(bound, (*fixed, (variable, value))))
+        return solved
+
+    @cached_property
+    def _relaxation(self) -> Relaxation:
+        relaxation = Relaxation(self._problem, self._budget)
+        relaxation.tighten(self.levels, prune=False)
+        return relaxation
+
+    def _relax(self, bound: float, fixed: dict[int, int]) -> tuple[float, bool]:
+        """Solve and add broken rows in turn. Gives the bound, and whether none were left."""
+        program = self._relaxation.program
+        cutoff = self.loss * (1 + 2 * _ROUNDING) - 1 + 100 * TOLERANCE  # losses are whole numbers
+        while True:
+            reached = program.solve(fixed, cutoff)
+            risen, bound = reached > bound + TOLERANCE, max(bound, reached)
+            settled = self._whole(bound) == self.loss
+            if settled or not program.solved or not self._budget.spend(len(self._problem) ** 2 / 4):
+                return bound, False
+            # Rows are dropped only while the bound rises, so that this loop cannot cycle.
+            if not self._relaxation.tighten(self.levels, prune=risen):
+                return bound, True
+
+    def _round(self) -> None:
+        """Search locally from the relaxation's solution, which is kept as it is if whole."""
+        above = self._relaxation.above()
+        levels = improve(self._problem, np.round(above.sum(axis=0) - above.sum(axis=1), 2))
+        if (loss := self._problem.ideal - self._problem.value(levels)) < self.loss:
+            self.levels, self.loss = levels, loss
+
+    def _most_doubtful(self) -> int | None:
+        """The variable with the most at stake among those between 0 and 1."""
+        solution = self._relaxation.program.solution
+        doubt = np.minimum(solution, 1 - solution)
+        stake = np.where(doubt > TOLERANCE, doubt * (self._relaxation.losses + 1), 0)
+        return int(stake.argmax()) if stake.any() else None

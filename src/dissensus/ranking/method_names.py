@@ -1,0 +1,32 @@
+"""The ranking methods and the options that each takes. The command reads this at start-up."""
+
+from typing import Literal, get_args
+
+from dissensus.errors import InputError, unknown
+from dissensus.wording import listing
+
+Method = Literal["selective", "borda", "copeland", "mc4", "kemeny", "bioconsert"]
+
+METHODS: tuple[Method, ...] = get_args(Method)
+TIME_LIMIT = 60.0
+
+_APPLIES_TO = {
+    "tau": ["selective"],
+    "top": ["selective"],
+    "why": ["selective"],
+    "strict": ["kemeny", "bioconsert"],
+    "time_limit": ["kemeny"],
+}
+
+
+def check_options(method: str, **options: object) -> None:
+    """Refuse an option that `method` would ignore. One that is `None` or `False` was not given."""
+    if method not in METHODS:
+        raise unknown("method", method, METHODS)
+    for name, value in options.items():
+        if value is not None and value is not False and method not in _APPLIES_TO[name]:
+            flag = f"--{name.replace('_', '-')}"
+            raise InputError(
+                f"{flag} applies to {listing(_APPLIES_TO[name])}, not to {method}",
+                "Leave it out, or choose another --method",
+            )
