@@ -13,15 +13,13 @@ from dissensus.readers.table import Table
 from dissensus.readers.values import COLUMN_MEANINGS, direction, form_rankings, read_cells
 from dissensus.wording import counted
 
-_VALUE_WORDS = frozenset(
-    {"label", "value", "answer", "vote", "grade", "points", "mark", "response"}
-)
+VALUE_WORDS = frozenset({"label", "value", "answer", "vote", "grade", "points", "mark", "response"})
 
 
 def read_long(table: Table, hints: Hints) -> Preferences | None:
     """`None` unless the table has a column of voters and a column of items."""
     keys = set(map(key, table.header))
-    valued = len(keys) == 3 or keys & {*COLUMN_MEANINGS, *_VALUE_WORDS}
+    valued = len(keys) == 3 or keys & {*COLUMN_MEANINGS, *VALUE_WORDS}
     if not (valued and keys & VOTER_WORDS and keys & ITEM_WORDS):
         return None
     voter_column = column_for(table, VOTER_WORDS, "voter")
@@ -30,7 +28,7 @@ def read_long(table: Table, hints: Hints) -> Preferences | None:
         return None
     value_column = column_for(table, table.roles & {"label"} or COLUMN_MEANINGS, "answer")
     if value_column is None:
-        value_column = column_for(table, _VALUE_WORDS, "answer")
+        value_column = column_for(table, VALUE_WORDS, "answer")
     if value_column is None:
         if table.text(0).n_unique() == len(table):
             return None  # "item,judge,expert" is a wide table with two voters
@@ -42,7 +40,7 @@ def read_long(table: Table, hints: Hints) -> Preferences | None:
     cells = read_cells(table, [value_column], hints)
     weights = ballot_weights(table, voter)
     values = cells.values[:, 0]
-    if len(repeats := _repeated_rows(table, voter * np.int64(len(items)) + item, values)):
+    if len(repeats := repeated_rows(table, voter * np.int64(len(items)) + item, values)):
         cells.notes.append(f"Counted {counted(len(repeats), 'repeated row')} only once.")
         once = np.delete(np.arange(len(table)), repeats)
         voter, item, values = voter[once], item[once], values[once]
@@ -62,7 +60,7 @@ def read_long(table: Table, hints: Hints) -> Preferences | None:
     )
 
 
-def _repeated_rows(table: Table, cell: Positions, values: Floats) -> Positions:
+def repeated_rows(table: Table, cell: Positions, values: Floats) -> Positions:
     """Rows that only say again what an earlier one said. A contradiction is an error."""
     if np.diff(np.sort(cell)).all():
         return cell[:0]

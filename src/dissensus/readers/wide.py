@@ -34,7 +34,7 @@ def read_wide(table: Table, hints: Hints) -> Preferences:
     table, weights = _take_weights(table, side, hints)
     cells = read_cells(table, range(1, len(table.header)), hints)
     if side is None:
-        raise _which_side(
+        raise which_side(
             table, f"the first header, {corner!r}, does not say which side holds the items"
         )
     if side == "rows":
@@ -45,7 +45,7 @@ def read_wide(table: Table, hints: Hints) -> Preferences:
     if not (hints.items or cells.meaning or hints.values == "ratings") and _run_across(
         cells.values
     ):
-        raise _which_side(
+        raise which_side(
             table, f"the first header is {corner!r}, but the rankings run the other way"
         )
     if weights is not None:
@@ -98,7 +98,7 @@ def _names_first(table: Table) -> Table:
     return table.columns(sorted(range(len(table.header)), key=lambda column: column != found[0]))
 
 
-def _which_side(table: Table, cause: str) -> Undecided:
+def which_side(table: Table, cause: str) -> Undecided:
     remedy = "Add --items rows if each row is an item, or --items columns if each row is a voter"
     return Undecided.between(
         "--items", ["rows", "columns"], cause, remedy, table.name, table.header_line
