@@ -42,7 +42,7 @@ def pyflagr(rule, ranks):
         "borda": Linear.BordaCount,
         "copeland": Majoritarian.CopelandWinners,
         "mc4": MarkovChains.MC4,
-    }[rule]()
+    }[rule](eval_pts=10)
     size = ranks.shape[1]
     # It reads only files. Writing one directly is quicker than handing it a frame to write.
     with tempfile.NamedTemporaryFile("w", suffix=".csv") as file:
