@@ -21,5 +21,6 @@ from .ranking.selective import selective as selective
 from .ranking.tally import Tally as Tally
 from .ranking.tiers import Ranking as Ranking
 from .readers.consultation import read_consultation as read_consultation
+from .readers.inspection import inspect as inspect
 from .readers.preferences import read_preferences as read_preferences
 from .views.progress import show_progress as show_progress

@@ -48,6 +48,7 @@ def test_rows_know_their_lines(write):
         ("item,a,b\nx,1,2,3\ny,1,2\n", 2, "this row has 4"),
         ("item,a\nx,1,2\ny,1,2\n", 2, "this row has 3"),
         ('item,a\nx,1\ny,"2\nz,3\n', 3, "never closed"),
+        ("item,a\nx\0,1\n", 2, "NUL byte"),
         (b"\x89PNG\x00\x00\x01\x02" * 9, 1, "not readable text"),
     ],
 )

@@ -11,6 +11,14 @@ from dissensus.cli.table_options import Columns, Ignore, Sheet, reading_option, 
 if TYPE_CHECKING:
     from dissensus.data.consultation import Consultation
 
+Conversation = Annotated[
+    str | None, reading_option("Which conversation, if the tables hold several.", metavar="ID")
+]
+Agree = Annotated[
+    int | None,
+    reading_option("The number that means agree, if not the format's own.", metavar="1|-1"),
+]
+
 
 @dataclass(frozen=True)
 class Export:
@@ -30,13 +38,8 @@ class Export:
         Path | None,
         reading_option("A table of statement and text, and optionally language.", metavar="FILE"),
     ] = None
-    conversation: Annotated[
-        str | None, reading_option("Which conversation, if the tables hold several.", metavar="ID")
-    ] = None
-    agree: Annotated[
-        int | None,
-        reading_option("The number that means agree, if not the format's own.", metavar="1|-1"),
-    ] = None
+    conversation: Conversation = None
+    agree: Agree = None
     all_statements: Annotated[
         bool, reading_option("Keep rejected and meta statements.", "--all-statements")
     ] = False

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class PreferenceFile:
     path: Annotated[
-        Path, Argument(metavar="FILE", help="Ranks, ratings, labels or pairwise comparisons.")
+        Path, Argument(metavar="FILE", help="A file of votes, or - for standard input.")
     ]
     values: Annotated[
         Values | None, reading_option("In ranks lower is better; in ratings and labels, higher.")

@@ -31,15 +31,15 @@ def settings_of(options: Any) -> dict[str, Any]:
     """A group of reading options as keyword arguments: those that were given, without the path."""
     given = {name: value for name, value in vars(options).items() if value is not None}
     del given["path"]
-    return given | {"columns": roles_of(options.columns)}
+    return given | {"columns": roles_of(options.columns)} if options.columns else given
 
 
-def roles_of(columns: list[str] | None) -> dict[str, str]:
+def roles_of(columns: list[str]) -> dict[str, str]:
     """
     >>> roles_of(["voter=Juror", "Rating = Overall"])
     {'voter': 'Juror', 'rating': 'Overall'}
     """
-    pairs = [text.partition("=") for text in columns or ()]
+    pairs = [text.partition("=") for text in columns]
     roles = {role.strip().lower(): header.strip() for role, _, header in pairs if header.strip()}
     if len(roles) < len(pairs):
         raise InputError(

@@ -41,7 +41,7 @@ def is_ballot_lines(source: Source) -> bool:
     return not re.search("[,;\t]", lines[first]) or all(">" in line for line in lines[first:])
 
 
-def read_ballot_lines(source: Source) -> Preferences:
+def read_ballot_lines(source: Source, hints: Hints) -> Preferences:
     records = _lines(source.text)
     named = [cells[0].partition(":") for _, cells in records]
     prefixes = {

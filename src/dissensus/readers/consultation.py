@@ -18,7 +18,7 @@ from dissensus.readers.export import Export, declared_sign, with_vote_words
 from dissensus.readers.export_files import export_tables
 from dissensus.readers.named_columns import check_roles, with_named_columns
 from dissensus.readers.participants import read_attributes
-from dissensus.readers.plain_votes import read_plain_votes
+from dissensus.readers.plain_votes import STATEMENT, read_plain_votes
 from dissensus.readers.statements import with_statements
 from dissensus.readers.table import Table, distinct
 from dissensus.readers.tables import read_table
@@ -101,6 +101,15 @@ def _format_of(votes: Table) -> tuple[Callable[[Table, int], Export], int]:
     if polis.is_polis_matrix(votes) and votes.find("vote") is None:
         return polis.read_polis_matrix, 1
     return read_plain_votes, 1
+
+
+def consultation_evidence(table: Table) -> str | None:
+    """Why a table holds a consultation's votes, if it does."""
+    if _format_of(table)[0] is not read_plain_votes:
+        return "Its columns are those of a Polis or Remesh export."
+    if table.find(*STATEMENT) is not None and table.find("vote") is not None:
+        return "It has a column of statements and a column of votes."
+    return None
 
 
 def _with_side_files(read: Export, tables: dict[str, Table]) -> Export:

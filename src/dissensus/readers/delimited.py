@@ -49,6 +49,9 @@ def _separator(sample: str) -> str:
 
 def records_of(source: Source, separator: str) -> Iterator[Record]:
     """Every record, with the line on which it starts."""
+    if (nul := source.text.find("\0")) >= 0:
+        line = source.text.count("\n", 0, nul) + 1
+        raise source.error("this line holds a NUL byte", "Save the file as CSV in UTF-8", line)
     lines = (found[0] for found in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", source.text))
     # Two empty lines mark the end. Only a quote that was left open can swallow them.
     reader = csv.reader(chain(lines, ["\n", "\n"]), delimiter=separator, skipinitialspace=True)

@@ -32,6 +32,13 @@ def export_tables(export: str | PathLike[str] | Any, sheet: str | None = None) -
         return {"votes": read_table(export, sheet=sheet)}
     if sheet is not None:
         raise InputError("is not a workbook, so it has no sheets", "Leave out --sheet", str(export))
+    tables = {role: read_table(file) for role, file in export_sources(export).items()}
+    if "votes" not in tables:
+        tables["votes"] = tables.pop("matrix")
+    return tables
+
+
+def export_sources(export: str | PathLike[str]) -> dict[str, Source]:
     files = sources_in(export)
     roles: dict[str, Source] = {}
     for file in files:
@@ -52,10 +59,7 @@ def export_tables(export: str | PathLike[str] | Any, sheet: str | None = None) -
                 str(export),
             )
         roles["votes"] = others[0]
-    tables = {role: read_table(file) for role, file in roles.items()}
-    if "votes" not in tables:
-        tables["votes"] = tables.pop("matrix")
-    return tables
+    return roles
 
 
 def holds_files(path: Path) -> bool:

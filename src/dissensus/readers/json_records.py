@@ -12,6 +12,7 @@ from dissensus.readers.grid import Body, Record, check_table_size, table_of, tid
 from dissensus.readers.source import Source
 from dissensus.readers.table import Table
 
+LINES_SUFFIXES = (".jsonl", ".ndjson")
 _SHAPES = "Give a list of records, one record per line, or an object with a list per column"
 _SPACE = re.compile(r"\s*")
 _Numbered = tuple[int, Any]  # a value and the line on which it starts
@@ -23,7 +24,8 @@ def read_json(source: Source) -> Table:
     second = next(values, None)
     if first is None:
         raise source.error("the file is empty", _SHAPES, 1)
-    if second is None and not source.text.lstrip().startswith("["):
+    is_array = source.text.lstrip().startswith("[")
+    if second is None and not is_array and source.suffix not in LINES_SUFFIXES:
         return _table(source, [(first[0], row) for row in _rows_within(source, first[1])])
     return _table(
         source, (row for part in ([first], filter(None, [second]), values) for row in part)

@@ -6,13 +6,13 @@ from dissensus.readers.statements import describe
 from dissensus.readers.table import Table
 
 PARTICIPANT = ("participant", "participant-id", "voter", "voter-id")
-_STATEMENT = ("statement", "statement-id")
+STATEMENT = ("statement", "statement-id")
 
 _ZEROS_THAT_RAISE_DOUBT = 20
 
 
 def read_plain_votes(table: Table, agree: int) -> Export:
-    participant, statement = table.require(*PARTICIPANT), table.require(*_STATEMENT)
+    participant, statement = table.require(*PARTICIPANT), table.require(*STATEMENT)
     votes = vote_log(table, participant, statement, table.find("timestamp", "time"), agree)
     # Read as passes, the zeros of a yes/no table would make every statement unanimous.
     cells = table.text(table.require("vote"))

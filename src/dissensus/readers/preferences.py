@@ -1,12 +1,12 @@
 """One function that opens any file of preferences."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
 from typing import Any
 
 from dissensus import progress
 from dissensus.data.preferences import Preferences
-from dissensus.errors import located
+from dissensus.errors import InputError, located
 from dissensus.readers.ballot_lines import is_ballot_lines, read_ballot_column, read_ballot_lines
 from dissensus.readers.cast_votes import read_cast_votes
 from dissensus.readers.hints import (
@@ -29,6 +29,11 @@ from dissensus.readers.tables import FRAME, is_json, is_text, read_table
 from dissensus.readers.wide import read_wide
 from dissensus.wording import counted
 
+_TEXT_FORMATS = (
+    (is_pabulib, read_pabulib),
+    (is_preflib, read_preflib),
+    (is_ballot_lines, read_ballot_lines),
+)
 # Each gives `None` for a table that is not its own. A wide table has no marks, so it comes last.
 _LAYOUTS = (read_pairwise, read_long, read_survey, read_cast_votes, read_ballot_column)
 
@@ -64,28 +69,48 @@ def read_preferences(
         ignore: Headers of columns to leave out.
     """
     asked = None if question is None else str(question)
-    hints = Hints(values, items, unranked, order, asked, overvote, tuple(skip))
+    hints = Hints(
+        values,
+        items,
+        unranked,
+        order,
+        asked,
+        overvote,
+        (skip,) if isinstance(skip, str) else tuple(skip),
+    )
     check_roles(columns or (), ROLES)
     if isinstance(origin, str | PathLike):
         origin = source_of(origin)
     is_file = isinstance(origin, Source)
     with progress.task("Reading"), located(origin.name if is_file else FRAME):
-        preferences = _from_text(origin, hints) if is_file else None
-        if preferences is None:
+        if is_file and (read := text_reader(origin)):
+            if sheet or columns or ignore:
+                raise origin.error("is not a table", "Leave out --sheet, --column and --ignore")
+            preferences = read(origin, hints)
+        else:
             table = read_table(origin, sheet=sheet, columns=columns, ignore=ignore)
             preferences = _from_table(table, hints)
+        _check_direction(preferences, values)
         return preferences.unranked_last() if unranked == "last" else preferences
 
 
-def _from_text(source: Source, hints: Hints) -> Preferences | None:
-    """The formats that are not tables."""
+def text_reader(source: Source) -> Callable[[Source, Hints], Preferences] | None:
+    """The reader for a file of preferences that is not a table."""
     if not is_text(source) or is_json(source):
         return None
-    if is_pabulib(source):
-        return read_pabulib(source, hints)
-    if is_preflib(source):
-        return read_preflib(source)
-    return read_ballot_lines(source) if is_ballot_lines(source) else None
+    return next((read for recognise, read in _TEXT_FORMATS if recognise(source)), None)
+
+
+def _check_direction(preferences: Preferences, values: Values | None) -> None:
+    """A format with a direction of its own must not seem to have obeyed the opposite one."""
+    if (
+        values
+        and preferences.kind != "pairs"
+        and (values == "ranks") != (preferences.kind == "ranks")
+    ):
+        raise InputError(
+            f"this file can only be read as {preferences.meaning}", "Leave out --values"
+        )
 
 
 def _from_table(table: Table, hints: Hints) -> Preferences:

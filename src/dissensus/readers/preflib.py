@@ -12,6 +12,7 @@ from dissensus.data.names import Numbered, bad_name_message, first_bad_name
 from dissensus.data.preferences import Preferences
 from dissensus.readers.ballot_box import BallotBox
 from dissensus.readers.delimited import SAMPLE_CHARACTERS
+from dissensus.readers.hints import Hints
 from dissensus.readers.source import Source
 
 _SUFFIXES = (".soc", ".soi", ".toc", ".toi", ".cat", ".wmd")
@@ -41,7 +42,7 @@ def is_preflib(source: Source) -> bool:
     return source.suffix in _SUFFIXES or bool(declared or _OLDER_START.match(sample))
 
 
-def read_preflib(source: Source) -> Preferences:
+def read_preflib(source: Source, hints: Hints) -> Preferences:
     numbered = enumerate(re.split(r"\r\n?|\n", source.text), 1)
     lines = [_Line(number, text.strip()) for number, text in numbered if text.strip()]
     if not lines:

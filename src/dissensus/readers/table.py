@@ -26,6 +26,7 @@ class Table:
     header_line: int = 1
     preamble: tuple[str, ...] = ()  # titles and comments above the header
     separator: str = ","
+    format: str = "a table"
     roles: frozenset[str] = frozenset()  # the headers that the user assigned
 
     def __len__(self) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from os import PathLike
 from typing import Any
 
@@ -10,7 +11,7 @@ import polars as pl
 
 from dissensus.readers.delimited import read_delimited
 from dissensus.readers.grid import Body, Record, tidy_table
-from dissensus.readers.json_records import read_json
+from dissensus.readers.json_records import LINES_SUFFIXES, read_json
 from dissensus.readers.named_columns import with_named_columns
 from dissensus.readers.parquet import polars_table, read_parquet
 from dissensus.readers.source import Source, source_of
@@ -44,19 +45,22 @@ def is_text(source: Source) -> bool:
 
 
 def is_json(source: Source) -> bool:
-    return source.suffix in (".json", ".jsonl", ".ndjson") or bool(_JSON_START.match(source.text))
+    return source.suffix in (".json", *LINES_SUFFIXES) or bool(_JSON_START.match(source.text))
 
 
 def _read_file(source: Source, sheet: str | None) -> Table:
     if source.data.startswith(_WORKBOOK_MARKS):
         from dissensus.readers.workbook import read_workbook
 
-        return read_workbook(source, sheet)
+        return replace(read_workbook(source, sheet), format="a spreadsheet")
     if sheet is not None:
         raise source.error("is not a spreadsheet, so it has no sheets", "Leave out --sheet")
     if not is_text(source):
-        return read_parquet(source)
-    return read_json(source) if is_json(source) else read_delimited(source)
+        return replace(read_parquet(source), format="Parquet")
+    if is_json(source):
+        return replace(read_json(source), format="JSON")
+    table = read_delimited(source)
+    return replace(table, format=f"text with {table.separator!r} between the cells")
 
 
 def _read_frame(native: Any) -> Table:

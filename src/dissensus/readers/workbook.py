@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 import zlib
+from functools import partial
 from itertools import count
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError
@@ -36,18 +37,18 @@ def _text(cell: object) -> str:
 
 
 def _choose(source: Source, book: CalamineWorkbook, name: str | None) -> CalamineSheet:
-    names = book.sheet_names
+    names, sheet = book.sheet_names, partial(book.get_sheet_by_name, load_merged_cells=False)
     if name is not None:
         numbered = {str(number): each for number, each in enumerate(names, 1)}
         match = (numbered | {key(each): each for each in names}).get(key(name))
         if match is None:
             raise unknown("sheet", name, names, source.name)
-        return book.get_sheet_by_name(match)
-    used = [each for each in names if book.get_sheet_by_name(each).height]
+        return sheet(match)
+    used = [each for each in names if sheet(each).height]
     if len(used) > 1:
         cause = f"there are {len(used)} sheets: {listing(map(repr, used), most=20)}"
         raise Undecided.between("--sheet", used, cause, "Choose one with --sheet", source.name)
-    return book.get_sheet_by_name((used or names)[0])
+    return sheet((used or names)[0])
 
 
 def _check_extent(source: Source) -> None:
