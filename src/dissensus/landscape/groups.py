@@ -1,6 +1,7 @@
 """Opinion groups: whether there are any, how many, who is in them and how far to trust them."""
 
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import combinations
 from string import ascii_uppercase
 from typing import Literal
@@ -13,6 +14,7 @@ from dissensus.data.consultation import Consultation
 from dissensus.data.votes import NONE, Grouping, Votes
 from dissensus.errors import InputError
 from dissensus.landscape.clustering import Floats, Labels, adjusted_rand_index
+from dissensus.landscape.group_count import VALLEY, Trial, choose_count
 from dissensus.landscape.splitting import Splitter
 from dissensus.progress import task, track
 from dissensus.threads import in_threads
@@ -24,11 +26,6 @@ _VOTES_TO_BE_PLACED = 7
 _MOST_GROUPS_SOUGHT = 8
 _SAMPLE_SHARE = 0.7
 _MANY_VOTES = 300_000  # from here on, two samples measure stability well enough
-# Degrees of `separation`: up to _BELL it is one bell-shaped cloud, and up to _EVEN a spectrum.
-_BELL, _EVEN, _VALLEY, _GULF = 3.0, 3.5, 4.0, 4.5
-_NEARLY_AS_CLEAN = 0.85
-_ONLY_READINESS = 0.97
-_GRADUAL = "opinions vary gradually, if at all, and do not gather into camps"
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,24 +73,21 @@ def find_groups(
             f"{count} groups of {min_size} or more",
             "Ask for fewer groups, or lower --min-group-size",
         )
-    gaps = {k: whole.separation(split) for k, split in splits.items()}
-    reason: str | None = _GRADUAL
-    if not splits:
-        reason = f"those who voted enough do not form two groups of {min_size} or more"
-    for k in [count] if count else _plausible_counts(gaps):
-        stability = _stability(samples, k, min_size, seed)
-        if count or not (reason := _doubt(whole, gaps[k], stability)):
-            neighbours = (splits[other] for other in (k - 1, k + 1) if other in splits)
-            return OpinionGroups(
-                _named(splits[k], placed),
-                _positions(whole, placed),
-                "requested" if count else "found",
-                stability,
-                separated=gaps[k] >= _VALLEY,
-                alternatives=tuple(_named(split, placed) for split in neighbours),
-            )
-    nobody = Grouping((), np.full(len(placed), NONE, np.int32))
-    return OpinionGroups(nobody, _positions(whole, placed), "found", reason=reason)
+    trial = cache(partial(_trial, whole, samples, min_size, seed))
+    chosen = count or choose_count(whole, splits, trial, min_size)
+    positions = _positions(whole, placed)
+    if isinstance(chosen, str):
+        nobody = Grouping((), np.full(len(placed), NONE, np.int32))
+        return OpinionGroups(nobody, positions, "found", reason=chosen)
+    neighbours = (splits[other] for other in (chosen - 1, chosen + 1) if other in splits)
+    return OpinionGroups(
+        _named(splits[chosen], placed),
+        positions,
+        "requested" if count else "found",
+        trial(chosen).stability,
+        separated=whole.separation(splits[chosen]) >= VALLEY,
+        alternatives=tuple(_named(split, placed) for split in neighbours),
+    )
 
 
 def polis_groups(consultation: Consultation) -> OpinionGroups:
@@ -146,34 +140,16 @@ def _positions(splitter: Splitter, placed: NDArray[np.bool_]) -> Floats:
     return frozen(positions)
 
 
-def _plausible_counts(gaps: dict[int, float]) -> list[int]:
-    """The numbers of groups to try: the most that are all well apart, then two, then the best."""
-    in_two = gaps.get(2, 0)
-    bar = np.clip(_NEARLY_AS_CLEAN * in_two, _VALLEY, _GULF)
-    apart = [count for count, gap in gaps.items() if count > 2 and gap >= bar]
-    two = [2] if in_two >= _BELL else []
-    # Three equal camps have no one way of being split in two.
-    best = [count for count, gap in gaps.items() if gap == max(gaps.values()) and gap >= _EVEN]
-    return list(dict.fromkeys([*reversed(apart), *two, *best]))
-
-
-def _stability(samples: list[Splitter], count: int, min_size: int, seed: int) -> float:
+def _trial(whole: Splitter, samples: list[Splitter], min_size: int, seed: int, count: int) -> Trial:
+    """A sample that cannot be split agrees with no other and predicts nothing."""
     # A group that only just reaches the minimum size may fall a little short in a sample.
     splits = [sample.split(count, (min_size + 1) // 2, seed) for sample in samples]
     agreement = [
         0 if one is None or other is None else adjusted_rand_index(one, other)
         for one, other in combinations(splits, 2)
     ]
-    return float(np.mean(agreement))
-
-
-def _doubt(splitter: Splitter, gap: float, stability: float) -> str | None:
-    """Why a split should not be reported, if there is a reason."""
-    # The samples overlap, so splits of pure noise agree a little; among few people, by luck, more.
-    if stability < 0.2 + 1.5 / np.sqrt(splitter.agrees.shape[0]):
-        return "any split of the participants changes with the sample of votes"
-    if gap < (_BELL + _EVEN) / 2 and stability < 0.45:
-        return _GRADUAL
-    if gap < _VALLEY and splitter.readiness_correlation() > _ONLY_READINESS:
-        return "participants differ only in how readily they agree"
-    return None
+    foresight = [
+        0 if split is None else sample.foresight(split, whole)
+        for sample, split in zip(samples, splits, strict=True)
+    ]
+    return Trial(float(np.mean(agreement)), float(np.mean(foresight)))

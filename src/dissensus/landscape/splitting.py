@@ -9,7 +9,14 @@ from scipy.sparse import csr_array
 from scipy.special import softmax
 
 from dissensus.data.votes import AGREE, DISAGREE, Votes
-from dissensus.landscape.clustering import Labels, cluster, largest_first, separation, smallest
+from dissensus.landscape.clustering import (
+    Floats,
+    Labels,
+    cluster,
+    largest_first,
+    separation,
+    smallest,
+)
 from dissensus.landscape.opinion_map import MapPositions, fit_map
 
 _CLASS_ROUNDS = 10
@@ -69,6 +76,28 @@ class Splitter:
         (across, both), (_, along) = np.cov(readiness[known], self.positions.likely[known, 0])
         return float(abs(both) / max(np.sqrt(across * along), 1e-12))
 
+    def foresight(self, labels: Labels, whole: Self) -> float:
+        """How well the groups predict the votes that `whole` has and this sample lacks.
+
+        It is a z-score, standard normal if who is in which group has no bearing on those votes.
+        """
+        belonging = np.eye(labels.max() + 1)[labels]
+        expected = self._rates(belonging)
+        agree = (whole.agrees - self.agrees).T @ belonging
+        sides = agree + (whole.disagrees - self.disagrees).T @ belonging
+        cast = sides.sum(axis=1, keepdims=True).clip(1)
+        expected -= (expected * sides).sum(axis=1, keepdims=True) / cast
+        rate = agree.sum(axis=1, keepdims=True) / cast
+        variance = np.sum(expected**2 * sides * rate * (1 - rate) * cast / (cast - 1).clip(1))
+        return float(np.sum(expected * agree) / max(np.sqrt(variance), 1e-9))
+
+    def _rates(self, belonging: Floats) -> Floats:
+        """Approval by statement and group, drawn towards everyone's where votes are few."""
+        agree = self.agrees.T @ belonging
+        sides = agree + self.disagrees.T @ belonging
+        usual = (agree.sum(axis=1, keepdims=True) + 0.5) / (sides.sum(axis=1, keepdims=True) + 1)
+        return np.asarray((agree + _PRIOR_VOTES * usual) / (sides + _PRIOR_VOTES))
+
     def _sides(self) -> NDArray[np.intp]:
         return np.diff(self.agrees.indptr).astype(np.intp) + np.diff(self.disagrees.indptr)
 
@@ -76,12 +105,7 @@ class Splitter:
         """Move each participant to the group whose approval rates best explain their votes."""
         belonging = np.eye(count)[labels]
         for _ in range(_CLASS_ROUNDS):
-            agree, disagree = self.agrees.T @ belonging, self.disagrees.T @ belonging
-            sides = agree + disagree
-            usual = (agree.sum(axis=1, keepdims=True) + 0.5) / (
-                sides.sum(axis=1, keepdims=True) + 1
-            )
-            rate = (agree + _PRIOR_VOTES * usual) / (sides + _PRIOR_VOTES)
+            rate = self._rates(belonging)
             fit = self.agrees @ np.log(rate) + self.disagrees @ np.log1p(-rate)
             belonging = softmax(fit + np.log(belonging.sum(axis=0) + 1), axis=1)
         return np.asarray(belonging.argmax(axis=1))
