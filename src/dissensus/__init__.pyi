@@ -23,4 +23,7 @@ from .ranking.tiers import Ranking as Ranking
 from .readers.consultation import read_consultation as read_consultation
 from .readers.inspection import inspect as inspect
 from .readers.preferences import read_preferences as read_preferences
+from .views.figures.figure import Figure as Figure
 from .views.progress import show_progress as show_progress
+from .views.publish import figures as figures
+from .views.publish import write_page as write_page

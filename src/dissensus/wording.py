@@ -45,6 +45,14 @@ def listing(names: Iterable[object], *, most: int = 6) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def shortened(text: str, most: int) -> str:
+    """
+    >>> shortened("abcdef", 4), shortened("abcd", 4)
+    ('abc…', 'abcd')
+    """
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
 def printable(text: object) -> str:
     r"""Users' text on one line, with nothing in it that a terminal would obey.
 

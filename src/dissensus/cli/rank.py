@@ -7,6 +7,7 @@ from typer import Option
 from dissensus.cli import options
 from dissensus.cli.groups import expanded
 from dissensus.cli.preference_file import PreferenceFile
+from dissensus.cli.publishing import Publishing
 from dissensus.errors import located
 from dissensus.ranking.method_names import TIME_LIMIT, Method, check_options
 from dissensus.ranking.tau import exact_tau
@@ -15,6 +16,7 @@ from dissensus.ranking.tau import exact_tau
 @expanded
 def rank(
     file: PreferenceFile,
+    publishing: Publishing,
     tau: Annotated[
         str | None,
         Option(
@@ -52,12 +54,13 @@ def rank(
     from dissensus.views.progress import show_progress
 
     check_options(method, tau=tau, top=top, why=why, strict=strict, time_limit=time_limit)
-    options.check_outputs([csv], [file.path])
+    publishing.check([csv], [file.path])
     with show_progress(), located(str(file.path)):
         limit = None if tau is None else exact_tau(tau)
         preferences = file.read()
         if method == "selective":
             report = selective_report(preferences, tau=limit, top=top, explain=why)
+            publishing.write(report)
             outputs = Outputs(
                 summary=lambda: rank_terminal.summary(report),
                 document=lambda: rank_data.document(report),
@@ -68,6 +71,7 @@ def rank(
             from dissensus.views import rule_data, rule_terminal
 
             ranking = methods.rank(preferences, method, strict=strict, time_limit=time_limit)
+            publishing.write(ranking, notes=[preferences.reading, *preferences.notes])
             outputs = Outputs(
                 summary=lambda: rule_terminal.summary(preferences, ranking),
                 document=lambda: rule_data.document(preferences, ranking),

@@ -1,0 +1,1 @@
+"""Figures: their content is computed here once, for pages and for Matplotlib alike."""

@@ -1,0 +1,140 @@
+"""The everyday charts. Each gives a panel; a `Figure` puts a title over one or several.
+
+>>> from dissensus.views.figures.figure import Figure
+>>> errors = bars(["majority", "borda"], {"": [0.28, 0.26]}, Scale("Error", percent=True))
+>>> errors.notes
+['28.0%', '26.0%']
+>>> Figure("Label error by method", [errors])
+<Figure: Label error by method>
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from dissensus.views.figures import axes
+from dissensus.views.figures.axes import Axis, Scale
+from dissensus.views.figures.figure import Panel
+from dissensus.views.figures.labels import placed_labels
+from dissensus.views.figures.marks import Box, Dots, Line, Mark
+from dissensus.views.figures.palette import series_colour, series_shape
+
+ROW = 26  # pixels
+_MOST_DOTS = 2500
+_CROWD = 60  # from here on, dots are small and see-through
+
+
+class Points(NamedTuple):
+    x: ArrayLike
+    y: ArrayLike
+    labels: Sequence[str] = ()  # written beside the points that have room
+
+
+class Estimates(NamedTuple):
+    estimate: ArrayLike
+    low: ArrayLike
+    high: ArrayLike
+
+
+def scatter(
+    series: Mapping[str, Points], x: Scale, y: Scale, title: str = "", *, diagonal: bool = False
+) -> Panel:
+    """A set of dots for each series. A series named "" stays out of the legend."""
+    return _plane(series, x, y, title, diagonal, [])
+
+
+def lines(
+    series: Mapping[str, Points], x: Scale, y: Scale, title: str = "", *, diagonal: bool = False
+) -> Panel:
+    """As `scatter`, with each series' points joined in the order given."""
+    joins = [
+        Line(points.x, points.y, colour=series_colour(number))
+        for number, points in enumerate(series.values())
+    ]
+    return _plane(series, x, y, title, diagonal, joins)
+
+
+def bars(rows: Sequence[str], series: Mapping[str, ArrayLike], x: Scale, title: str = "") -> Panel:
+    """Bars from zero: in each row, one for each series."""
+    axis = x.axis(*series.values(), [0])
+    base, half = axis.start if x.log else 0, 0.34 / len(series)
+    marks = [
+        Box((base, value), (place - half, place + half), colour=series_colour(number), name=name)
+        for number, (name, values) in enumerate(series.items())
+        for place, value in zip(_lanes(rows, number, len(series)), _floats(values), strict=True)
+        if np.isfinite(value)
+    ]
+    return _in_rows(rows, axis, marks, title, _notes(list(series.values()), x), len(series))
+
+
+def intervals(
+    rows: Sequence[str], series: Mapping[str, Estimates], x: Scale, title: str = ""
+) -> Panel:
+    """Estimates with their ranges: in each row, one for each series."""
+    marks: list[Mark] = []
+    for number, (name, estimates) in enumerate(series.items()):
+        band, dot = interval(estimates, _lanes(rows, number, len(series)), series_colour(number))
+        marks += [band, replace(dot, name=name, shape=series_shape(number))]
+    axis = x.axis(*(part for estimates in series.values() for part in estimates))
+    notes = _notes([estimates.estimate for estimates in series.values()], x)
+    return _in_rows(rows, axis, marks, title, notes, len(series))
+
+
+def interval(estimates: Estimates, y: ArrayLike, colour: str) -> tuple[Line, Dots]:
+    """How every estimate looks, and no count does: a hollow dot on a soft band."""
+    estimate, low, high = map(_floats, estimates)
+    ends = np.column_stack([low, high, np.full_like(low, np.nan)]).ravel()
+    band = Line(ends, np.repeat(y, 3), width=8, colour=colour, opacity=0.36)
+    return band, Dots(estimate, y, hollow=True, colour=colour)
+
+
+def dots(points: Points, number: int = 0, name: str = "") -> Dots:
+    """One series in its colour and shape. Of a multitude, a fixed random sample is drawn."""
+    x, y, tips = _floats(points.x), _floats(points.y), points.labels
+    if len(x) > _MOST_DOTS:
+        kept = np.sort(np.random.default_rng(0).choice(len(x), _MOST_DOTS, replace=False))
+        x, y, tips = x[kept], y[kept], [tips[at] for at in kept] if tips else ()
+    size, opacity = (5, 0.5) if len(x) > _CROWD else (9, 1.0)
+    colour, shape = series_colour(number), series_shape(number)
+    return Dots(x, y, size, shape, tips=tips, colour=colour, opacity=opacity, name=name)
+
+
+def guide(x: ArrayLike, y: ArrayLike, name: str = "") -> Line:
+    """A dashed line to read the marks against."""
+    return Line(x, y, width=1, dashed=True, colour="muted", name=name)
+
+
+def _plane(
+    series: Mapping[str, Points], x: Scale, y: Scale, title: str, diagonal: bool, joins: list[Line]
+) -> Panel:
+    x_axis = x.axis(*(points.x for points in series.values()))
+    y_axis = y.axis(*(points.y for points in series.values()))
+    marks: list[Mark] = [*joins, *(dots(series[name], at, name) for at, name in enumerate(series))]
+    if diagonal:
+        ends = [max(x_axis.start, y_axis.start), min(x_axis.end, y_axis.end)]
+        marks.insert(0, guide(ends, ends))
+    return Panel(x_axis, y_axis, [*marks, *placed_labels(marks, x_axis, y_axis)], title)
+
+
+def _floats(values: ArrayLike) -> NDArray[np.float64]:
+    return np.atleast_1d(np.asarray(values, float))
+
+
+def _lanes(rows: Sequence[str], number: int, count: int) -> NDArray[np.float64]:
+    """Where one of several series lies within each row."""
+    return _floats(range(len(rows))) + 0.72 * ((number + 0.5) / count - 0.5)
+
+
+def _notes(series: list[ArrayLike], scale: Scale) -> list[str]:
+    """The values in figures, unless there are too many to a row."""
+    by_row = zip(*map(_floats, series), strict=True)
+    return [" / ".join(map(scale.text, row)) for row in by_row] if len(series) <= 2 else []
+
+
+def _in_rows(
+    rows: Sequence[str], x: Axis, marks: Sequence[Mark], title: str, notes: list[str], lanes: int
+) -> Panel:
+    return Panel(x, axes.rows(rows), marks, title, notes, len(rows) * max(ROW, 10 + 13 * lanes))

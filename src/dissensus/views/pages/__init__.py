@@ -1,0 +1,1 @@
+"""Self-contained pages. Each module turns one result into the blocks of `blocks`."""
