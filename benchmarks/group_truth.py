@@ -16,20 +16,20 @@ from tests.landscape.simulate import blocs, cast, late_statements_seen_less, thi
 
 REPEATS = 3
 CORES = [  # participants, statements, share of votes hidden
-    ("seattle", 60, 25, 0.5),
+    ("seattle", 60, 20, 0.5),
     ("farmland", 120, 80, 0.85),
     ("vtaiwan", 150, 60, 0.85),
     ("vtaiwan", 600, 35, 0.5),
     ("bowling-green", 150, 200, 0.85),
-    ("bowling-green", 700, 70, 0.85),
-    ("bowling-green", 700, 70, 0.5),
-    ("austria-climate", 700, 60, 0.85),
+    ("bowling-green", 500, 70, 0.85),
+    ("bowling-green", 500, 70, 0.5),
+    ("austria-climate", 400, 70, 0.85),
 ]
 
 
 def dense_core(name, participants, statements):
     consultation = ds.read_consultation(DATA / "polis" / name)
-    votes = consultation.votes.without_passes()
+    votes = consultation.votes
     matrix = np.full(consultation.shape, np.nan)
     matrix[votes.participant, votes.statement] = votes.value
     seen, rows = ~np.isnan(matrix), slice(None)
@@ -42,7 +42,8 @@ def dense_core(name, participants, statements):
 def cases(rng):
     for name, participants, statements, hidden in CORES:
         core = dense_core(name, participants, statements)
-        yield f"{name}, {participants} × {statements}, {hidden:.0%} hidden", core, 1 - hidden
+        size = f"{participants} × {statements}, {np.mean(~np.isnan(core)):.0%} full"
+        yield f"{name}, {size}, {hidden:.0%} hidden", core, 1 - hidden
     spectrum = rng.normal(size=(1000, 3)) @ (rng.normal(size=(3, 80)) * [[1], [0.4], [0.3]])
     for name, matrix in [
         ("camps of 120, 60 and 20", blocs((120, 60, 20), 80, rng)[0]),
@@ -59,7 +60,7 @@ def errors(landscape, matrix):
     for index, group in enumerate(landscape.by_group.values()):
         own = matrix[landscape.groups.grouping.group == index]
         with np.errstate(invalid="ignore"):
-            truth = (own > 0).sum(axis=0) / (~np.isnan(own)).sum(axis=0)
+            truth = (own > 0).sum(axis=0) / (abs(own) == 1).sum(axis=0)
             counting = np.where(group.sides > 0, group.agree / group.sides, overall)
         ours.append(abs(group.estimate - truth))
         counted.append(abs(counting - truth))

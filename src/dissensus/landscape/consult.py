@@ -14,10 +14,17 @@ from dissensus.data.votes import Grouping
 from dissensus.errors import InputError
 from dissensus.inference.bayes import bayes
 from dissensus.inference.encoders import Encoder
+from dissensus.inference.posterior import Posterior
 from dissensus.landscape.approval import estimate_approval
 from dissensus.landscape.counts import agreeing_with_everything, everyone
 from dissensus.landscape.findings import decide, differences
-from dissensus.landscape.groups import MIN_GROUP_SIZE, MOST_GROUPS, find_groups, polis_groups
+from dissensus.landscape.groups import (
+    MIN_GROUP_SIZE,
+    MOST_GROUPS,
+    OpinionGroups,
+    find_groups,
+    polis_groups,
+)
 from dissensus.landscape.result import OPINION_GROUP, Landscape
 
 _MANY_VOTES = 100_000
@@ -53,9 +60,7 @@ def consult(
         attributes = {OPINION_GROUP: opinion.grouping, **attributes}
 
     rng = np.random.default_rng(seed)
-    posterior = bayes(consultation, rng=rng, encoder=encoder, draws=_draws(consultation))
-    if opinion.names:
-        posterior = posterior.with_groups(opinion.grouping, rng=rng)
+    posterior = _fit(consultation, opinion, encoder, rng)
     groupings = [everyone(consultation), *attributes.values(), *opinion.alternatives]
     whole, *parts = estimate_approval(consultation, posterior, groupings, rng=rng)
     (overall,) = whole.values()
@@ -79,9 +84,23 @@ def consult(
     )
 
 
-def _draws(consultation: Consultation) -> int:
-    """More draws steady the ends of intervals, and are worth taking while they are cheap."""
-    return 200 if len(consultation.votes) < _MANY_VOTES else 100
+def _fit(
+    consultation: Consultation,
+    opinion: OpinionGroups,
+    encoder: str | Encoder | None,
+    rng: np.random.Generator,
+) -> Posterior:
+    """The posterior, with effects of their own for the opinion groups."""
+    # More draws steady the ends of intervals, and are worth taking while they are cheap.
+    draws = 200 if len(consultation.votes) < _MANY_VOTES else 100
+    if opinion.origin == "polis":
+        # These groups may rest on votes that the export lacks, so they are evidence like any other.
+        attributes = {**consultation.attributes, OPINION_GROUP: opinion.grouping}
+        consultation = replace(consultation, attributes=attributes)
+    posterior = bayes(consultation, rng=rng, encoder=encoder, draws=draws)
+    if opinion.names and opinion.origin != "polis":
+        return posterior.with_groups(opinion.grouping, rng=rng)
+    return posterior
 
 
 def _check(consultation: Consultation, groups: object, min_group_size: int) -> None:

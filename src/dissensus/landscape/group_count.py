@@ -12,7 +12,7 @@ from dissensus.landscape.splitting import Splitter
 # Degrees of `clustering.separation`: an even spectrum, a valley between groups, and a gulf.
 _EVEN, VALLEY, _GULF = 3.5, 4.0, 4.5
 _AS_CLEAN = 0.93
-_BEYOND_A_BELL = 0.4
+_BEYOND_A_BELL = 0.5
 _ONLY_READINESS = 0.97
 _LEAST_STABILITY, _FIRM_STABILITY = 0.3, 0.8
 _LEAST_FORESIGHT = 2.5
