@@ -6,8 +6,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, get_args
 
-from dissensus.errors import InputError
-from dissensus.extras import needs_extra
+from dissensus.errors import InputError, needs_extra
 from dissensus.progress import notice
 from dissensus.views.files import atomic
 
