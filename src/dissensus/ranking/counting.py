@@ -20,6 +20,7 @@ _VOTERS_AT_ONCE = 2048  # with 16 items, a tile of levels that stays in the proc
 _ITEMS_AT_ONCE = 16
 _FEW_ITEMS = 256
 _CELLS_AT_ONCE = 2**18
+_COMPARISONS_AT_ONCE = 2**20
 _KERNEL = "dissensus.ranking.counting_kernel"
 
 
@@ -123,13 +124,15 @@ def _add_wins_plainly(
     """What the kernel does, in NumPy, along whichever of voters and items is longer."""
     weighted = not (weights == 1).all()
     if len(weights) > len(losing):
-        winning, losing = np.ascontiguousarray(winning), np.ascontiguousarray(losing)
-        for row, levels in zip(wins, winning, strict=True):
-            above = levels > losing
+        padding = -len(weights) % 64  # whole words of bits; equal levels add no wins
+        winning, losing = _item_major(winning.T, padding), _item_major(losing.T, padding)
+        for rows in spans(len(wins), _COMPARISONS_AT_ONCE // losing.size):
+            above = winning[rows, None] > losing
             if weighted:
-                row += np.einsum("jv,v->j", above, weights)
+                wins[rows] += np.einsum("ijv,v->ij", above[..., : len(weights)], weights)
             else:
-                row += np.bitwise_count(np.packbits(above, axis=1)).sum(axis=1, dtype=row.dtype)
+                words = np.packbits(above).view(np.uint64).reshape(*above.shape[:2], -1)
+                wins[rows] += np.einsum("ijw->ij", np.bitwise_count(words), dtype=wins.dtype)
         return
     block = np.zeros(wins.shape, dtype=weights.dtype)
     for ours, theirs, weight in zip(winning.T, losing.T, weights, strict=True):
