@@ -63,7 +63,12 @@ def test_every_container_holds_the_same_table_by_name_or_on_standard_input(
 
 def test_a_workbook_with_several_sheets_needs_a_choice(write):
     file = write(
-        saved(workbook(Notes=[["hello"]], Scores=[["item", "ann"], ["x", 1]]).save), "a.xlsx"
+        saved(
+            workbook(
+                About=[["hello"]], Notes=[["a", "b"]] * 2, Scores=[["item", "ann"], ["x", 1]]
+            ).save
+        ),
+        "a.xlsx",
     )
     with pytest.raises(ds.InputError, match=r"'Notes' and 'Scores'\. Choose one with --sheet"):
         read_table(file)

@@ -29,6 +29,7 @@ def wins(preferences):
         ("a.csv", "item,ann,bo,cy\nx,A,A,B\ny,B,C,A\nz,C,B,C\n", {"order": "C < B < A"}),
         ("a.csv", "item,ann,bo,cy\nx,1,1,2\ny,2,,1\nz,,2,\n", {"unranked": "last"}),
         ("a.csv", "item,ann,bo,cy,Mean\nx,1,1,2,1.3\ny,2,3,1,2\nz,3,2,3,2.7\nTotal,6,6,6,6\n", {}),
+        ("a.csv", "item,ann,bo,cy,Notes\nx,1,1,2,new\ny,2,3,1,\nz,3,2,3,late\n", {}),
         ("a.csv", "voter,item,rank\n" + LONG, {}),
         ("a.csv", "Reviewer ID,Proposal,Place\n" + LONG + "ann,x,1\n", {}),
         ("a.soc", HEADER + "# NUMBER VOTERS: 3\n1: 1,2,3\n1: 1, 3, 2\n1: 2,1,{3}\n", {}),

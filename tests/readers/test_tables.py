@@ -21,6 +21,7 @@ ROWS = [("Café", "1", "2"), ("NA", "2", "1"), ("007", "3", "3")]
         *(CLEAN.replace(",", separator) for separator in (";", "\t", ", ", " ,")),
         *(CLEAN.replace("\n", end) for end in ("\r\n", "\r", "\n\n", ",\n", "\n,,\n", "\n  \n")),
         CLEAN.rstrip(),
+        CLEAN.replace("é", "e\u0301").replace("ë", "e\u0308"),
         "Spring jury\n\n" + CLEAN,
         "Spring jury,,\nHeld on,2026-03-01,\n" + CLEAN,
         "# exported by a tool\n" + CLEAN,

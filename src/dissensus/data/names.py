@@ -18,6 +18,11 @@ def key(name: str) -> str:
     return re.sub(r"[\s_.\-]+", "", unicodedata.normalize("NFKC", name)).casefold()
 
 
+def composed(text: str) -> str:
+    """Without differences that nobody can see: no-break spaces, and accents stored apart."""
+    return unicodedata.normalize("NFC", text).replace("\u00a0", " ")
+
+
 def _headers(nouns: str) -> frozenset[str]:
     return frozenset(noun + end for noun in nouns.split() for end in ("", "s", "id", "name"))
 

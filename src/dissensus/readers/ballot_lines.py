@@ -1,7 +1,6 @@
 """Ballots written out, as `A > B = C`: one per line, or one per cell of a column."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -81,7 +80,7 @@ def _preferences(table: Table, column: int) -> Preferences:
         box.add(line, names, (-place for place, tie in enumerate(ballot, 1) for _ in tie))
     answers = box.answers()
     entries = answers.entries()
-    check_spelling(table, items, entries.item, entries.voter, rows=entries.voter)
+    check_spelling(table, items, entries.item, entries.voter)
     voter_column = column_for(table, VOTER_WORDS - {"ballot"}, "voter")
     voters = (
         Numbered(len(table), 1) if voter_column is None else row_names(table, "voter", voter_column)
@@ -95,7 +94,7 @@ def _preferences(table: Table, column: int) -> Preferences:
 def _ballot(table: Table, row: int, text: str | None) -> _Ballot:
     if text is None:
         return []
-    places = unicodedata.normalize("NFC", text).split(">")
+    places = text.split(">")
     ballot = [[name.strip() for name in place.split("=")] for place in places]
     if "<" in text or not all(name for tie in ballot for name in tie):
         raise table.error(f"{text[:60]!r} is not a ballot", _EXAMPLE, row)

@@ -97,7 +97,7 @@ def ranked_ballots(table: Table, columns: Sequence[int], hints: Hints) -> Prefer
     }
     voter, rank_of = np.nonzero(counts[kept])
     item = marks[kept][voter, rank_of]
-    check_spelling(table, items, item, voter, rows=np.flatnonzero(kept)[voter])
+    check_spelling(table, items, item, voter)
     places = np.cumsum(counts[kept], axis=1)[voter, rank_of].astype(np.float32)
     preferences = Preferences.of(
         stored_scores(voter, item, -places, (int(kept.sum()), len(items))),

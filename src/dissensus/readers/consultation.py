@@ -19,6 +19,7 @@ from dissensus.readers.export_files import export_tables
 from dissensus.readers.named_columns import check_roles, with_named_columns
 from dissensus.readers.participants import read_attributes
 from dissensus.readers.plain_votes import STATEMENT, read_plain_votes
+from dissensus.readers.roles import check_spelling
 from dissensus.readers.statements import with_statements
 from dissensus.readers.table import Table, distinct
 from dissensus.readers.tables import read_table
@@ -74,7 +75,7 @@ def read_consultation(
         if all_statements:
             read = replace(read, rejected=frozenset(), meta=frozenset())
         excluded = [exclude] if isinstance(exclude, str) else exclude
-        return _settle(read, frozenset(map(str, excluded)), tables.get("participants"))
+        return _settle(read, frozenset(map(str, excluded)), tables)
 
 
 def _read_votes(tables: dict[str, Table], agree: int | None) -> Export:
@@ -123,9 +124,12 @@ def _with_side_files(read: Export, tables: dict[str, Table]) -> Export:
     return read
 
 
-def _settle(read: Export, excluded: frozenset[str], people: Table | None) -> Consultation:
+def _settle(read: Export, excluded: frozenset[str], tables: dict[str, Table]) -> Consultation:
     cast = read.votes.drop_nulls()
     voter, subject = (Ids(*distinct(cast[name])) for name in ("participant", "statement"))
+    check_spelling(tables["votes"], *voter, subject.positions)
+    if not read.details:  # a list of statements settles which ones there are
+        check_spelling(tables["votes"], *subject, voter.positions)
     value = cast["vote"].to_numpy()
     latest = _latest_rows(voter.positions * np.int64(len(subject.names)) + subject.positions)
     _check_sign(read, voter, subject, value, latest)
@@ -156,6 +160,7 @@ def _settle(read: Export, excluded: frozenset[str], people: Table | None) -> Con
         "participants left out with those votes": len(set(everyone) - voters),
         "votes kept on statements without a text": int(no_text[subject.positions].sum()),
     }
+    people = tables.get("participants")
     if people is not None and remesh.is_remesh_participants(people):
         people = remesh.poll_columns(people)
     return Consultation.from_columns(

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
 
 import numpy as np
 import polars as pl
@@ -11,9 +10,9 @@ import polars as pl
 from dissensus.data.consultation import Statement
 from dissensus.data.votes import AGREE, DISAGREE, PASS, Choice
 from dissensus.errors import InputError
-from dissensus.readers.numbers import number_column
 from dissensus.readers.scales import parse_order
 from dissensus.readers.table import Table, plain
+from dissensus.readers.times import moments
 from dissensus.wording import listing
 
 Labels = Mapping[str, str | None]
@@ -41,13 +40,6 @@ class Export:
     pairwise: Sequence[tuple[str, str, str, Choice]] = ()
 
 
-def ids(table: Table, column: int) -> pl.Series:
-    """A column of ids, with one spelling for each accented letter."""
-    cells = table.filled(column)
-    is_ascii = cells.str.len_bytes().sum() == cells.str.len_chars().sum()
-    return cells if is_ascii else cells.str.normalize("NFC")
-
-
 def vote_values(table: Table, column: int, agree: int) -> pl.Series:
     """A column of votes in which the number `agree` means agreement. Blanks stay null."""
     codes = {str(agree): AGREE, str(-agree): DISAGREE, "0": PASS}
@@ -69,8 +61,8 @@ def vote_log(
     """One row per vote, in which a participant's latest vote on a statement comes last."""
     votes = pl.DataFrame(
         {
-            "participant": ids(table, participant),
-            "statement": ids(table, statement),
+            "participant": table.filled(participant),
+            "statement": table.filled(statement),
             "vote": vote_values(table, table.require("vote"), agree),
         }
     )
@@ -79,25 +71,10 @@ def vote_log(
     # Times matter only where somebody changed their mind, so no other time can be at fault.
     changed = votes.select(pl.col("vote").min().over(_CELL) < pl.col("vote").max().over(_CELL))
     mask = changed.to_series().fill_null(False).to_numpy()
-    moments = np.zeros(len(table))
+    when = np.zeros(len(table))
     if mask.any():
-        moments[mask] = _moments(table.where(mask), time)
-    return votes[np.argsort(moments, kind="stable")]
-
-
-def _moments(table: Table, column: int) -> list[float]:
-    cells = table.filled(column)
-    if not cells.str.contains(r"\d[-/:]|\..*\.").any():
-        return list(number_column(table, column))
-    moments = []
-    for row, cell in enumerate(cells):
-        try:
-            moment = datetime.fromisoformat(cell)
-        except ValueError:
-            cause = f"the time {cell!r} is unclear, and decides which of two votes is the latest"
-            raise table.error(cause, "Write it as 2025-06-30 14:05:00", row) from None
-        moments.append(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
-    return moments
+        when[mask] = moments(table, time, mask)
+    return votes[np.argsort(when, kind="stable")]
 
 
 def declared_sign(lines: Iterable[str], file: str) -> int | None:

@@ -1,7 +1,6 @@
 """From a raw grid of cells to a `Table`: find the header, and clear away what is empty."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
@@ -10,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from dissensus.data.names import key
+from dissensus.data.names import composed, key
 from dissensus.errors import InputError
 from dissensus.readers.table import Table
 
@@ -112,11 +111,15 @@ def tidy_table(
     *,
     stripped: bool = False,
 ) -> Table:
-    """Strip every cell, and drop empty rows and columns that have neither title nor content."""
+    """Strip and compose every cell; drop empty rows, and columns with no title or content."""
     cells = body.cells
     if not stripped:
         cells = cells.select(pl.all().str.strip_chars().replace("", None))
-    titles = tuple(unicodedata.normalize("NFC", title.strip()) for title in header.cells)
+        text = pl.all().str
+        accented = cells.select(text.len_bytes().sum() > text.len_chars().sum())
+        text = pl.col([column.name for column in accented if column.item()]).str
+        cells = cells.with_columns(text.normalize("NFC").str.replace_all("\u00a0", " "))
+    titles = tuple(composed(title.strip()) for title in header.cells)
     preamble = tuple(separator.join(row[: reach(row)]) for _, row in above)
     table = Table(name, titles, cells, body.lines, header.line, preamble, separator)
     if not titles:

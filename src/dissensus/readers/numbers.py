@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from dissensus.errors import InputError
 from dissensus.readers.table import Table, first_true, plain
 
-BLANKS = ["na", "n/a", "n.a.", "#n/a", "nan", "null", "none", "-", "–", "—", "--"]
+BLANKS = ["na", "n/a", "n.a", "#n/a", "nan", "null", "none", "-", "–", "—", "--"]
 _MAYBE_THOUSANDS = r"^-?[1-9]\d{0,2}[.,]\d{3}$"
 _CLEARLY_THOUSANDS = r"^-?[1-9]\d{0,2}(( \d{3})+([.,]\d+)?|(,\d{3})+\.\d+|(,\d{3}){2,})$"
 

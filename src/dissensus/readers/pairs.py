@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from dissensus.data.consultation import Consultation
-from dissensus.readers.export import ids
 from dissensus.readers.tables import read_table
 
 
@@ -15,7 +14,7 @@ def read_pairs(path: Path, consultation: Consultation) -> tuple[list[str], list[
     table = read_table(path)
     participant = table.require("participant", "participant-id", "voter", "voter-id")
     statement = table.require("statement", "statement-id", "comment-id", "thought-id")
-    who, what = ids(table, participant).to_list(), ids(table, statement).to_list()
+    who, what = table.filled(participant).to_list(), table.filled(statement).to_list()
     if set(consultation.participants).isdisjoint(who) and set(consultation.statements).isdisjoint(
         what
     ):

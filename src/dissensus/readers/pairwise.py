@@ -122,8 +122,7 @@ def _preferences(log: _Log) -> Preferences:
     if (first == second).any():
         row = int(np.argmax(first == second))
         raise table.error(f"{items[first[row]]!r} is compared with itself", "Remove the row", row)
-    rows = np.tile(np.arange(len(table)), 2)
-    check_spelling(table, items, both, rows, rows=rows)
+    check_spelling(table, items, both, np.tile(np.arange(len(table), dtype=np.int32), 2))
     voters: Sequence[str]
     voter: Positions
     column = column_for(table, VOTER_WORDS, "voter")
@@ -132,6 +131,7 @@ def _preferences(log: _Log) -> Preferences:
         notes.append("There is no column of voters, so each row counts as one voter.")
     else:
         voters, voter = table.ids(column)
+        check_spelling(table, voters, voter, first)
     answers = Comparisons(voter, first, second, log.outcome.astype(np.int8))
     if repeats := answers.repeats:
         notes.append(

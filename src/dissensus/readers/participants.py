@@ -6,7 +6,7 @@ from collections.abc import Collection
 import polars as pl
 
 from dissensus.progress import notice
-from dissensus.readers.export import Labels, check_ids_match, ids
+from dissensus.readers.export import Labels, check_ids_match
 from dissensus.readers.plain_votes import PARTICIPANT
 from dissensus.readers.table import Table, first_true, plain
 
@@ -18,7 +18,7 @@ def read_attributes(table: Table, voters: Collection[str]) -> dict[str, Labels]:
     """Each attribute's group for every voter who has one. A blank is no group."""
     column = table.require(*PARTICIPANT, "pid", "id")
     table = table.where(table.cells.select(pl.struct(pl.all()).is_first_distinct()).to_series())
-    names = ids(table, column)
+    names = table.filled(column)
     if (again := ~names.is_first_distinct()).any():
         row = first_true(again)
         raise table.error(f"participant {names[row]!r} has two different rows", "Keep one", row)

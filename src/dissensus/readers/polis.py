@@ -9,7 +9,6 @@ from dissensus.readers.export import (
     Export,
     check_ids_match,
     declared_sign,
-    ids,
     vote_log,
     vote_values,
 )
@@ -41,7 +40,7 @@ def read_polis_matrix(table: Table, agree: int) -> Export:
         raise table.error("there are no votes", "The matrix needs a column for each statement")
     if len(set(titles.values())) < len(titles) or "" in titles.values():
         raise table.error("a statement's column has no id of its own", "Download the file again")
-    participants = ids(table, table.require("participant"))
+    participants = table.filled(table.require("participant"))
     columns = table.cells[:, list(titles)].rename(
         {table.cells.columns[at]: name for at, name in titles.items()}
     )
@@ -66,7 +65,7 @@ def with_polis_groups(export: Export, matrix: Table) -> Export:
     """Add the group in which Polis placed each participant."""
     if (column := matrix.find("group-id")) is None:
         return export
-    participants = ids(matrix, matrix.require("participant"))
+    participants = matrix.filled(matrix.require("participant"))
     check_ids_match(matrix, participants, export.votes["participant"].unique(), "participant")
     groups = zip(participants, matrix.text(column), strict=True)
     return replace(export, polis_groups={who: group for who, group in groups if group})

@@ -2,7 +2,7 @@
 
 from dissensus.data.votes import in_natural_order
 from dissensus.errors import Undecided, unknown
-from dissensus.readers.export import Export, ids, vote_log
+from dissensus.readers.export import Export, vote_log
 from dissensus.readers.table import Table
 from dissensus.wording import counted, listing
 
@@ -24,7 +24,7 @@ def choose_conversation(votes: Table, asked: str | None) -> str | None:
         if asked is not None:
             raise votes.error("holds a single conversation", "Leave out --conversation")
         return None
-    sizes = dict(ids(votes, column).value_counts().iter_rows())
+    sizes = dict(votes.filled(column).value_counts().iter_rows())
     names = in_natural_order(sizes)
     if asked is None and len(names) > 1:
         found = listing((f"{name} ({counted(sizes[name], 'vote')})" for name in names), most=12)
@@ -46,4 +46,4 @@ def within(table: Table, conversation: str | None) -> Table:
     column = table.find("zid", "conversation")
     if column is None or conversation is None:
         return table
-    return table.where(ids(table, column) == conversation)
+    return table.where(table.filled(column) == conversation)

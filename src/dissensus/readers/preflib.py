@@ -8,7 +8,7 @@ import numpy as np
 
 from dissensus.data.answers import Comparisons
 from dissensus.data.limits import check_items
-from dissensus.data.names import Numbered, bad_name_message, first_bad_name
+from dissensus.data.names import Numbered, bad_name_message, composed, first_bad_name
 from dissensus.data.preferences import Preferences
 from dissensus.readers.ballot_box import BallotBox
 from dissensus.readers.delimited import SAMPLE_CHARACTERS
@@ -43,7 +43,7 @@ def is_preflib(source: Source) -> bool:
 
 
 def read_preflib(source: Source, hints: Hints) -> Preferences:
-    numbered = enumerate(re.split(r"\r\n?|\n", source.text), 1)
+    numbered = enumerate(re.split(r"\r\n?|\n", composed(source.text)), 1)
     lines = [_Line(number, text.strip()) for number, text in numbered if text.strip()]
     if not lines:
         raise source.error("the file is empty", "Give a header and ballots", 1)

@@ -6,7 +6,7 @@ import polars as pl
 
 from dissensus.data.names import key
 from dissensus.data.votes import Choice
-from dissensus.readers.export import Export, check_ids_match, ids, vote_log
+from dissensus.readers.export import Export, check_ids_match, vote_log
 from dissensus.readers.statements import describe
 from dissensus.readers.table import Table
 
@@ -42,7 +42,7 @@ def with_pairwise_votes(export: Export, table: Table) -> Export:
     if not len(table):
         return export
     who, first, second = (
-        ids(table, table.require(name))
+        table.filled(table.require(name))
         for name in ("Participant ID", "Thought A ID", "Thought B ID")
     )
     check_ids_match(table, who, export.votes["participant"].unique(), "participant")

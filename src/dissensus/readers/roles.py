@@ -1,18 +1,20 @@
 """The columns that name voters and items or weigh ballots, in a table of any layout."""
 
-import unicodedata
+import re
 from collections.abc import Collection, Sequence
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from dissensus.data.answers import Positions
 from dissensus.data.names import bad_name_message, first_bad_name, key
 from dissensus.data.pair_rows import voter_weights
 from dissensus.readers.numbers import number_column
-from dissensus.readers.table import Table
+from dissensus.readers.table import Table, plain
 from dissensus.wording import listing
 
+_ROUNDED_ID = re.compile(r"\d[.,]\d{1,5}E\+1\d")
 WEIGHT_WORDS = frozenset({"weight", "weights", "ballotweight", "voterweight"})
 
 
@@ -36,7 +38,7 @@ def column_for(table: Table, words: Collection[str], role: str) -> int | None:
 
 def row_names(table: Table, noun: str, column: int = 0) -> list[str]:
     """A column in which every row has a name of its own."""
-    names = [unicodedata.normalize("NFC", name or "") for name in table.text(column)]
+    names = table.text(column).fill_null("").to_list()
     if (row := first_bad_name(names)) is not None:
         raise table.error(*bad_name_message(names[row], noun), row)
     return names
@@ -64,32 +66,33 @@ def ballot_weights(table: Table, voter: Positions) -> NDArray[np.float64] | None
     return weights
 
 
-def check_spelling(
-    table: Table,
-    names: Sequence[str],
-    who: Positions,
-    partner: Positions,
-    *,
-    rows: Positions | None = None,
-) -> None:
-    """Stop at names such as "Ann" and "ann", unless the file shows that they are two.
+def check_spelling(table: Table, names: Sequence[str], who: Positions, partner: Positions) -> None:
+    """Stop where the spelling may have split one name in two, or merged two into one.
 
-    It does if two such names ever meet the same partner: one voter scored both, say.
-    `rows` gives the row of each entry of `who`, where that is not its own position.
+    "Ann" and "ann" are two names only if they ever meet the same partner: one voter scored both,
+    say. `who` and `partner` hold the two sides of each meeting.
     """
-    folded = [name.casefold() for name in names]
+    folded = [plain(name) for name in names]
+    for name in filter(_ROUNDED_ID.fullmatch, names):
+        cause = f"{name!r} looks like a long id that a spreadsheet has rounded"
+        raise table.error(cause, "Use the file as it was downloaded", _row_with(table, name))
     if len(set(folded)) == len(names) or not len(who):
         return
     family = np.unique(folded, return_inverse=True)[1]
-    meetings = np.unique(who * np.int64(partner.max() + 1) + partner)
-    name, met = np.divmod(meetings, partner.max() + 1)
-    if len(np.unique(family[name] * (partner.max() + 1) + met)) < len(meetings):
+    partners = np.int64(partner.max() + 1)
+    if len(np.unique(family[who] * partners + partner)) < len(np.unique(who * partners + partner)):
         return
     twins = np.flatnonzero(family == np.argmax(np.bincount(family))).tolist()
     rarest = min(twins, key=lambda twin: np.count_nonzero(who == twin))
-    entry = np.argmax(who == rarest)
+    spellings = listing(repr(names[twin]) for twin in twins)
     raise table.error(
-        f"{listing(repr(names[twin]) for twin in twins)} differ only in letter case",
+        f"{spellings} differ only in letter case, spacing or a full stop",
         "Spell the name one way, or make the two names clearly different",
-        int(entry if rows is None else rows[entry]),
+        _row_with(table, names[rarest]),
     )
+
+
+def _row_with(table: Table, name: str) -> int | None:
+    among_others = rf"(^|[>=]\s*){pl.escape_regex(name)}(\s*[>=]|$)"  # as in "A > B"
+    holding = table.cells.select(pl.any_horizontal(pl.all().str.contains(among_others)))
+    return next(iter(holding.to_series().arg_true()), None)

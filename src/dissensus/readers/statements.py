@@ -6,7 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from dissensus.data.consultation import Statement
-from dissensus.readers.export import Export, check_ids_match, ids
+from dissensus.readers.export import Export, check_ids_match
 from dissensus.readers.table import Table
 
 _ID = ("statement", "comment-id", "tid", "thought id", "statement-id", "id")
@@ -20,7 +20,7 @@ def with_statements(export: Export, table: Table) -> Export:
     column = table.require(*_ID)
     if table.find(*_TEXT, "language", "question", "author", "moderated") is None:
         table.require(*_TEXT)
-    names = ids(table, column)
+    names = table.filled(column)
     check_ids_match(table, names, export.votes["statement"].unique(), "statement")
     # The verbatim map and the database list authors under the name that votes use for voters.
     authors = ("author", "author-id", "pid", "participant id")

@@ -46,7 +46,7 @@ def _grouped(entries: Iterable[tuple[str, int, str]]) -> list[Question]:
 def _qualtrics(table: Table) -> Survey | None:
     """Three header rows: the field's code, its text, and JSON. Older exports lack the third."""
     json_row = len(table) > 1 and any('"ImportId"' in (cell or "") for cell in table.cells.row(1))
-    texts = [cell or "" for cell in table.cells.row(0)]
+    texts = [(cell or "").replace(" – ", " - ") for cell in table.cells.row(0)]
     ids = [c for c, text in enumerate(texts) if key(text) == key(table.header[c]) == "responseid"]
     if not (json_row or ids):
         return None

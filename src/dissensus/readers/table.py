@@ -76,8 +76,7 @@ class Table:
     def coded(self, column: int, codes: dict[str, int], remedy: str) -> NDArray[np.int64]:
         """A column of keywords as their codes. The keys of `codes` are in lower case."""
         spellings, positions = self.ids(column)
-        # A spreadsheet may have turned 1 into 1.0 or +1.
-        words = [re.sub(r"^\+|(?<=\d)[.,]0+$", "", plain(text)) for text in spellings]
+        words = [_whole(plain(text)) for text in spellings]
         known = np.array([word in codes for word in words], dtype=bool)
         if not known.all():
             row = int(np.argmin(known[positions]))
@@ -98,7 +97,12 @@ class Table:
 def plain(text: str) -> str:
     """A keyword or number in lower case, with ordinary spaces, digits and signs."""
     folded = unicodedata.normalize("NFKC", text).casefold()
-    return " ".join(folded.replace("−", "-").replace("’", "'").split())
+    return " ".join(folded.replace("−", "-").replace("’", "'").split()).removesuffix(".")
+
+
+def _whole(word: str) -> str:
+    """A spreadsheet may have turned 1 into 1.0, +1 or 1E+00."""
+    return re.sub(r"^\+?(-?\d+)([.,]0+)?(e\+00)?$", r"\1", word)
 
 
 def first_true(mask: pl.Series) -> int:
@@ -115,10 +119,6 @@ def spelled_as(cells: pl.Series, words: Sequence[str]) -> pl.Series:
 def distinct(cells: pl.Series) -> tuple[tuple[str, ...], NDArray[np.int32]]:
     """The names in a column without blanks, sorted, and each cell's position among them."""
     column = cells.to_frame().lazy()  # lazy queries use every core
-    spelled = column.unique().collect().to_series()
-    # "é" has two spellings in Unicode, and both are one name.
-    composed = spelled.str.normalize("NFC")
-    names = composed.unique().sort()
-    of_spelling = names.search_sorted(composed).to_numpy().astype(np.int32)
-    codes = column.select(pl.first().cast(pl.Enum(spelled)).to_physical()).collect().to_series()
-    return tuple(names.to_list()), of_spelling.take(codes.to_numpy())
+    names = column.unique().collect().to_series().sort()
+    codes = column.select(pl.first().cast(pl.Enum(names)).to_physical().cast(pl.Int32)).collect()
+    return tuple(names.to_list()), codes.to_series().to_numpy()

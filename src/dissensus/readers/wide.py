@@ -15,6 +15,21 @@ from dissensus.readers.roles import WEIGHT_WORDS, column_names, row_names
 from dissensus.readers.table import Table
 from dissensus.readers.values import Cells, direction, form_rankings, read_cells
 
+_REMARK_WORDS = frozenset(
+    {
+        "note",
+        "notes",
+        "remark",
+        "remarks",
+        "comment",
+        "comments",
+        "title",
+        "description",
+        "email",
+        "timestamp",
+        "date",
+    }
+)
 _SUMMARY_WORDS = frozenset({"total", "totals", "grandtotal", "sum", "average", "avg", "mean"})
 
 
@@ -30,7 +45,7 @@ def read_wide(table: Table, hints: Hints) -> Preferences:
     side = hints.items or _side_of(corner)
     if side:
         check_cells(*(len(table), len(table.header) - 1)[:: -1 if side == "rows" else 1])
-    table, notes = _without_totals(table)
+    table, notes = without_extras(table)
     table, weights = _take_weights(table, side, hints)
     cells = read_cells(table, range(1, len(table.header)), hints)
     if side is None:
@@ -130,6 +145,20 @@ def _columns_called(table: Table, words: frozenset[str]) -> list[int]:
 def _without(table: Table, rows: Sequence[int] = (), columns: Sequence[int] = ()) -> Table:
     kept = [column for column in range(len(table.header)) if column not in columns]
     return table.where(~np.isin(np.arange(len(table)), rows)).columns(kept)
+
+
+def without_extras(table: Table) -> tuple[Table, list[str]]:
+    """A wide table without its columns of remarks and its totals, and a note on each."""
+    remarks = [
+        column
+        for column in _columns_called(table, _REMARK_WORDS)
+        if not table.text(column).cast(float, strict=False).count()
+    ]
+    if len(remarks) == len(table.header) - 1:
+        remarks = []
+    notes = [f"Left out the column {table.header[column]!r}." for column in remarks]
+    table, about_totals = _without_totals(_without(table, columns=remarks))
+    return table, notes + about_totals
 
 
 def _without_totals(table: Table) -> tuple[Table, list[str]]:

@@ -44,11 +44,12 @@ def _choose(source: Source, book: CalamineWorkbook, name: str | None) -> Calamin
         if match is None:
             raise unknown("sheet", name, names, source.name)
         return sheet(match)
-    used = [each for each in names if sheet(each).height]
+    # A sheet with one row or one column is a note, not a table.
+    used = [each for each in names for found in [sheet(each)] if min(found.height, found.width) > 1]
     if len(used) > 1:
         cause = f"there are {len(used)} sheets: {listing(map(repr, used), most=20)}"
         raise Undecided.between("--sheet", used, cause, "Choose one with --sheet", source.name)
-    return sheet((used or names)[0])
+    return sheet((used or [each for each in names if sheet(each).height] or names)[0])
 
 
 def _check_extent(source: Source) -> None:
