@@ -51,6 +51,8 @@ def bayes(
             r_hat = _split_r_hat(np.array([leanings(d.left, d.right, *probes) for d in kept]))
             if r_hat <= _LARGEST_R_HAT:
                 break
+        else:
+            progress.notice(f"The model has not converged (R-hat {r_hat:.2f}); treat it with care.")
     membership = np.hstack([np.empty((seen.shape[0], 0), "f"), *map(indicators, chain.groupings)])
     converged = r_hat <= _LARGEST_R_HAT
     return Posterior(int(task.done), r_hat, converged, tuple(kept), membership, chain.evidence)
