@@ -8,8 +8,9 @@ import numpy as np
 
 from dissensus import progress
 from dissensus.data.votes import Grouping
-from dissensus.inference.gibbs.chain import Draw, Evidence
+from dissensus.inference.gibbs.chain import Draw
 from dissensus.inference.gibbs.effects import GroupEffects, indicators, main_groups
+from dissensus.inference.gibbs.evidence import Evidence
 from dissensus.inference.gibbs.probit import CELLS_AT_ONCE, Floats, leanings, normal_cdf
 from dissensus.inference.protocol import Indices
 from dissensus.threads import spans
@@ -92,7 +93,7 @@ class Posterior:
         added = np.zeros(len(cells[0]), np.float32)
         for draw in progress.track(range(-_WARM_UP_DRAWS, self.draws), "Comparing the groups"):
             leaning = leanings(*self.factors(draw), *cells) + added
-            added += effects.draw(self._evidence.draw_utilities(leaning, rng) - leaning, rng)
+            added += effects.draw(self._evidence.draw_utilities(leaning, None, rng) - leaning, rng)
             yield effects.table
 
     def __repr__(self) -> str:

@@ -7,18 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dissensus.data.consultation import Consultation
-from dissensus.data.votes import NONE, Choice, Grouping
+from dissensus.data.votes import NONE, Grouping
 from dissensus.inference.gibbs.effects import GroupEffects, indicators, main_groups
+from dissensus.inference.gibbs.evidence import Evidence
 from dissensus.inference.gibbs.priors import Authorship, Population
 from dissensus.inference.gibbs.probit import (
     Floats,
-    draw_ordered_utilities,
-    draw_utilities,
     leanings,
 )
 from dissensus.inference.gibbs.regressions import Regressions, draw_coefficients
 
-_OVERSHOOT = 0.7
 _SETTLING_SWEEPS = 4  # the priors stay wide until the factors have found a direction
 _SWEEPS_PER_ROUND_OF_EFFECTS = 4
 
@@ -29,28 +27,6 @@ class Draw(NamedTuple):
     left: Floats  # participants by (factors, bias, 1)
     right: Floats  # statements by (factors, 1, bias)
     effects: tuple[Floats, ...]  # for each grouping, statements by groups
-
-
-class Evidence:
-    """The cells that have a utility: votes, then winners of pairwise votes, then their losers."""
-
-    def __init__(self, seen: Consultation) -> None:
-        votes = seen.votes.without_passes()
-        pairs = seen.pairwise[np.isin(seen.pairwise.choice, (Choice.FIRST, Choice.SECOND))]
-        first_won = pairs.choice == Choice.FIRST
-        winner = np.where(first_won, pairs.first, pairs.second)
-        loser = np.where(first_won, pairs.second, pairs.first)
-        self.participant = np.r_[votes.participant, np.tile(pairs.participant, 2)].astype(np.intp)
-        self.statement = np.r_[votes.statement, winner, loser].astype(np.intp)
-        self._sign = votes.value.astype(np.float32)
-
-    def draw_utilities(self, leaning: Floats, rng: np.random.Generator) -> Floats:
-        voted, paired = leaning[: len(self._sign)], leaning[len(self._sign) :]
-        utility = draw_utilities(voted, self._sign, rng)
-        if not paired.size:
-            return utility
-        winner, loser = paired.reshape(2, -1)
-        return np.concatenate([utility, draw_ordered_utilities(winner, loser, rng)])
 
 
 class Chain:
@@ -83,6 +59,7 @@ class Chain:
             GroupEffects(grouping, cells.participant, cells.statement, statements)
             for grouping in self.groupings
         ]
+        self._utility = np.zeros(len(cells.participant), np.float32)
         self._group_leaning = np.zeros(len(cells.participant), np.float32)
 
     @property
@@ -95,44 +72,42 @@ class Chain:
 
     def sweep(self) -> None:
         settled = self._sweeps >= _SETTLING_SWEEPS
-        utility = self._draw_utilities()
-        self._draw_participants(utility, _OVERSHOOT * settled)
-        self._draw_statements(utility, _OVERSHOOT * settled)
+        utility = self._draw_utilities(settled)
+        self._draw_participants(utility, settled)
+        self._draw_statements(utility, settled)
         if settled:
             self._draw_priors()
         self._sweeps += 1
 
-    def _draw_utilities(self) -> Floats:
+    def _draw_utilities(self, overshoot: bool) -> Floats:
         """Draw the utilities and then some groupings' effects. Give utilities less effects."""
         left, right, _ = self.state
         leaning = leanings(left, right, self.evidence.participant, self.evidence.statement)
-        if not self._effects:
-            return self.evidence.draw_utilities(leaning, self._rng)
-        utility = self.evidence.draw_utilities(leaning + self._group_leaning, self._rng)
-        utility -= self._group_leaning
-        period = min(len(self._effects), _SWEEPS_PER_ROUND_OF_EFFECTS)
+        self._utility = self.evidence.draw_utilities(
+            leaning + self._group_leaning, self._utility if overshoot else None, self._rng
+        )
+        utility = self._utility - self._group_leaning
+        period = min(len(self._effects), _SWEEPS_PER_ROUND_OF_EFFECTS) or 1
         for effects in self._effects[self._sweeps % period :: period]:
             change = effects.draw(utility - leaning, self._rng)
             self._group_leaning += change
             utility -= change
         return utility
 
-    def _draw_participants(self, utility: Floats, overshoot: float) -> None:
+    def _draw_participants(self, utility: Floats, overshoot: bool) -> None:
         prior = self._electorate.mean, self._electorate.precision
         if self._authorship:
             slant = self._statements - self._agenda.mean
             prior = self._authorship.inform(prior, slant, self._agenda.precision)
         equations = self._by_participant.equations(self._statements, utility)
-        self._participants = draw_coefficients(
-            equations, prior, self._participants, overshoot, self._rng
-        )
+        previous = self._participants if overshoot else None
+        self._participants = draw_coefficients(equations, prior, previous, self._rng)
 
-    def _draw_statements(self, utility: Floats, overshoot: float) -> None:
+    def _draw_statements(self, utility: Floats, overshoot: bool) -> None:
         prior = self._agenda.mean + self._owed_to_authors(), self._agenda.precision
         equations = self._by_statement.equations(self._participants, utility)
-        self._statements = draw_coefficients(
-            equations, prior, self._statements, overshoot, self._rng
-        )
+        previous = self._statements if overshoot else None
+        self._statements = draw_coefficients(equations, prior, previous, self._rng)
 
     def _draw_priors(self) -> None:
         self._electorate.draw(self._participants, self._rng)

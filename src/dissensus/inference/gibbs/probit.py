@@ -18,6 +18,7 @@ Floats = NDArray[Any]  # single precision throughout
 CELLS_AT_ONCE = 32_768  # few enough to stay in the processor's cache
 
 _LINEAR, _CUBIC = 1.5976, 0.07056
+_OVERSHOOT, _JITTER = 0.9, 0.3
 _FARTHEST = 8  # beyond this the odds would overflow single precision
 
 
@@ -32,7 +33,7 @@ def normal_cdf(leaning: Floats) -> Floats:
 
 
 def _odds_against(leaning: Floats) -> Floats:
-    near = np.clip(leaning, -_FARTHEST, _FARTHEST)
+    near = np.minimum(np.maximum(leaning, -_FARTHEST), _FARTHEST)  # np.clip is slower to call
     odds: Floats = np.exp(near * (-_LINEAR - _CUBIC * near * near))
     return odds
 
@@ -46,35 +47,31 @@ def _quantile(log_odds: Floats) -> Floats:
     return quantile
 
 
-def positive_normal(mean: Floats, uniform: Floats) -> Floats:
-    """Turn uniform numbers into draws from N(mean, 1), given that they are above zero."""
-    uniform = np.maximum(uniform, 1e-7)
-    odds = uniform / ((1 - uniform) + _odds_against(mean))
-    positive: Floats = np.maximum(mean, -_FARTHEST) - _quantile(np.log(odds))
+def positive_normal(mean: Floats, uniform: Floats, previous: Floats | None = None) -> Floats:
+    """Turn uniform numbers into draws from N(mean, 1), given that they are above zero.
+
+    With a `previous` draw, the new one lies near the opposite quantile: see `overshot`.
+    """
+    mean = np.maximum(mean, -_FARTHEST)
+    against = _odds_against(mean)
+    if previous is not None:
+        quantile = (1 + against) * normal_cdf(mean - previous)
+        # A small random step that bounces off 0 and 1 keeps the quantile uniform.
+        uniform = np.abs(1 - np.abs(quantile + _JITTER * (uniform - 0.5)))
+    uniform = np.minimum(np.maximum(uniform, 1e-7), 1 - 1e-7)
+    positive: Floats = mean - _quantile(np.log(uniform / ((1 - uniform) + against)))
     return positive
 
 
-def draw_utilities(leaning: Floats, sign: Floats, rng: np.random.Generator) -> Floats:
-    """Draw the utilities behind votes: above zero where `sign` is 1, below where it is -1."""
-    utility = rng.random(len(leaning), np.float32)
+def overshot(mean: Floats, deviation: Floats, previous: Floats | None) -> Floats:
+    """The next draw from a normal distribution, given a fresh `deviation` from its mean.
 
-    def fill(span: slice) -> None:
-        utility[span] = sign[span] * positive_normal(sign[span] * leaning[span], utility[span])
-
-    in_threads(fill, spans(len(leaning), CELLS_AT_ONCE))
-    return utility
-
-
-def draw_ordered_utilities(winner: Floats, loser: Floats, rng: np.random.Generator) -> Floats:
-    """Draw the utilities behind pairwise votes: all the winners', then all the losers'.
-
-    Their sum and their difference are independent, and a choice says nothing about the sum.
+    It tends to land across the mean from the previous one. That keeps the distribution, and
+    gives the chain momentum in place of a random walk (Adler's over-relaxation, 1981).
     """
-    root_half = 0.5**0.5
-    gap = positive_normal((winner - loser) * root_half, rng.random(len(winner), np.float32))
-    level = (winner + loser) * root_half + rng.standard_normal(len(winner), np.float32)
-    utility: Floats = np.concatenate([level + gap, level - gap]) * root_half
-    return utility
+    if previous is None:
+        return mean + deviation
+    return mean + _OVERSHOOT * (mean - previous) + (1 - _OVERSHOOT**2) ** 0.5 * deviation
 
 
 def leanings(left: Floats, right: Floats, participant: Indices, statement: Indices) -> Floats:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dissensus.inference.gibbs.probit import CELLS_AT_ONCE, Floats
+from dissensus.inference.gibbs.probit import CELLS_AT_ONCE, Floats, overshot
 from dissensus.inference.protocol import Indices
 from dissensus.threads import in_threads, spans
 
@@ -74,32 +74,24 @@ def _alike(counts: Indices) -> Iterator[Indices]:
 
 
 def draw_coefficients(
-    equations: Floats,
-    prior: tuple[Floats, Floats],
-    current: Floats,
-    overshoot: float,
-    rng: np.random.Generator,
+    equations: Floats, prior: tuple[Floats, Floats], previous: Floats | None, rng: np.random.Generator
 ) -> Floats:
-    """Draw every row's coefficients, given its equations and its prior (mean, precision).
-
-    With `overshoot` above 0 a draw tends to land across the mean from the `current` one. That
-    keeps the distribution and explores it faster (Adler's over-relaxation, 1981).
-    """
-    mean, precision = prior
-    drawn = rng.standard_normal(current.shape, np.float32) * np.float32((1 - overshoot**2) ** 0.5)
-    diagonal = np.arange(current.shape[1])
+    """Draw every row's coefficients, given its equations and its prior (mean, precision)."""
+    prior_mean, precision = prior
+    mean, deviation = np.empty_like(prior_mean), rng.standard_normal(prior_mean.shape, np.float32)
+    diagonal = np.arange(mean.shape[1])
 
     def fill(span: slice) -> None:
         # Rows go last, so that each step of the solver is one pass over contiguous memory.
         system = np.ascontiguousarray(equations[span].transpose(1, 2, 0))
         system[diagonal, diagonal] += precision[span].T
-        system[:, -1] += (precision[span] * mean[span]).T
+        system[:, -1] += (precision[span] * prior_mean[span]).T
         _factorise(system)
-        system[:, -1] = (1 + overshoot) * system[:, -1] + drawn[span].T
-        drawn[span] = _substitute(system).T - overshoot * current[span]
+        solved = _substitute(system, np.stack([system[:, -1], deviation[span].T], axis=1))
+        mean[span], deviation[span] = solved.transpose(1, 2, 0)
 
-    in_threads(fill, spans(len(current), _ROWS_AT_ONCE))
-    return drawn
+    in_threads(fill, spans(len(mean), _ROWS_AT_ONCE))
+    return overshot(mean, deviation, previous)
 
 
 def _factorise(system: Floats) -> None:
@@ -111,10 +103,9 @@ def _factorise(system: Floats) -> None:
         system[step, step:] /= np.sqrt(system[step, step])
 
 
-def _substitute(system: Floats) -> Floats:
-    """Solve the upper triangular [U | y], in place."""
-    solution = system[:, -1]
-    for step in reversed(range(len(system))):
-        solution[step] /= system[step, step]
-        solution[:step] -= system[:step, step] * solution[step]
-    return solution
+def _substitute(upper: Floats, sides: Floats) -> Floats:
+    """Solve an upper triangular system for several right-hand sides, in place."""
+    for step in reversed(range(len(upper))):
+        sides[step] /= upper[step, step]
+        sides[:step] -= upper[:step, step, None] * sides[step]
+    return sides
