@@ -8,8 +8,8 @@ from threadpoolctl import threadpool_limits
 
 from dissensus import Consultation
 from dissensus.data.votes import Choice, Grouping, PairwiseVotes
-from dissensus.inference import bayes as module
 from dissensus.inference.bayes import bayes
+from dissensus.inference.gibbs import run
 from tests.inference.invented import bag_of_words, camps_of, two_camps, whole_matrix
 
 
@@ -90,28 +90,29 @@ def test_a_minority_that_differs_on_one_statement_is_not_averaged_away(in_the_fi
 
 
 def test_the_answer_is_the_same_at_any_thread_count(monkeypatch):
-    seen, _ = two_camps(participants=4200, statements=30, seen=0.6)
-    monkeypatch.setattr(module, "_MOST_DOUBLINGS", 0)
+    seen, _ = two_camps(participants=4200, statements=30, seen=0.8)
+    seen = replace(seen, attributes={"camp": camps_of(seen)})
+    monkeypatch.setattr(run, "_MOST_DOUBLINGS", 0)
     answers = []
     for threads in (1, 3):
         monkeypatch.setenv("NUMBA_NUM_THREADS", str(threads))
         with threadpool_limits(threads):
-            answers.append(whole_matrix(fit(seen, draws=6, encoder=bag_of_words), seen))
+            answers.append(whole_matrix(fit(seen, draws=10), seen))
     assert np.array_equal(*answers)
 
 
 def test_a_drifting_chain_fails_the_check_and_a_settled_one_passes():
     noise = np.random.default_rng(0).normal(size=(100, 50))
     drifting = noise + np.linspace(0, 3, 100)[:, None]
-    assert module._split_r_hat(noise) < 1.02 < module._LARGEST_R_HAT < module._split_r_hat(drifting)
+    assert run.split_r_hat(noise) < 1.02 < run._LARGEST_R_HAT < run.split_r_hat(drifting)
 
 
 def test_the_run_is_lengthened_until_it_converges_or_says_that_it_has_not(monkeypatch, caplog):
     seen, _ = two_camps()
     verdicts = iter([1.0, 2.0, 1.0] + 9 * [2.0])
-    monkeypatch.setattr(module, "_split_r_hat", lambda trace: next(verdicts))
+    monkeypatch.setattr(run, "split_r_hat", lambda trace: next(verdicts))
     with caplog.at_level(logging.INFO, "dissensus"):
         quick, longer, never = (fit(seen, draws=10) for _ in range(3))
-    assert quick.sweeps < longer.sweeps < never.sweeps
+    assert quick.run.sweeps < longer.run.sweeps < never.run.sweeps
     assert [fit.converged for fit in (quick, longer, never)] == [True, True, False]
     assert caplog.text.count("not converged") == 1

@@ -6,9 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from dissensus.data.votes import Grouping
+from dissensus import Consultation
+from dissensus.data.votes import Choice, Grouping, PairwiseVotes, Votes
 from dissensus.inference.gibbs import probit, regressions
 from dissensus.inference.gibbs.effects import GroupEffects
+from dissensus.inference.gibbs.evidence import Evidence
 from dissensus.inference.gibbs.priors import Population
 from dissensus.inference.gibbs.regressions import Regressions, draw_coefficients
 
@@ -37,17 +39,22 @@ def test_utilities_are_finite_and_on_the_side_of_the_vote(mean, uniform):
     assert -1e-3 < utility < np.inf
 
 
-def test_pairwise_utilities_match_rejection_sampling(rng):
+@pytest.mark.parametrize("overshoot", [False, True])
+def test_pairwise_utilities_match_rejection_sampling(rng, overshoot):
     size, means = 50_000, np.float32([[-0.3], [0.8]])
-    drawn = probit.draw_ordered_utilities(*means.repeat(size, 1), rng).reshape(2, size)
-    free = rng.normal(means, 1, (2, 5 * size))
-    kept = free[:, free[0] > free[1]]
+    free = rng.normal(means, 1, (2, 5 * size)).astype(np.float32)
+    kept = free[:, free[0] > free[1]][:, :size]
+    pairwise = PairwiseVotes(*np.tile([[0], [0], [1], [Choice.FIRST]], size))
+    evidence = Evidence(Consultation(("a",), ("x", "y"), Votes([], [], []), pairwise=pairwise))
+    previous = kept.ravel() if overshoot else None
+    drawn = evidence.draw_utilities(means.repeat(size), previous, rng).reshape(2, size)
     np.testing.assert_allclose(drawn.mean(1), kept.mean(1), atol=0.02)
     np.testing.assert_allclose(np.cov(drawn), np.cov(kept), atol=0.02)
+    assert np.corrcoef(drawn[0], kept[0])[0, 1] == pytest.approx(-0.9 * overshoot, abs=0.05)
 
 
 def test_normal_equations_match_a_loop_over_rows(rng, monkeypatch):
-    monkeypatch.setattr(regressions, "CELLS_AT_ONCE", 64)
+    monkeypatch.setattr(regressions, "CELLS_AT_ONCE", 48)
     monkeypatch.setattr(regressions, "_PADDING_PER_BATCH", 9)
     row, partner = rng.geometric(0.15, 500).clip(max=40), rng.integers(30, size=500)
     partners, utility = rng.standard_normal((30, 4), "f"), rng.standard_normal(500, "f")
@@ -59,7 +66,7 @@ def test_normal_equations_match_a_loop_over_rows(rng, monkeypatch):
         np.testing.assert_allclose(equations, expected, atol=1e-3)
 
 
-@pytest.mark.parametrize("overshoot", [0, 0.8])
+@pytest.mark.parametrize("overshoot", [False, True])
 def test_coefficients_keep_their_exact_posterior(rng, overshoot):
     design, response, size = rng.normal(size=(5, 3)), rng.normal(size=5), 40_000
     prior_mean, prior_precision = np.array([1, 0, -1]), np.array([1, 2, 0.5])
@@ -70,7 +77,7 @@ def test_coefficients_keep_their_exact_posterior(rng, overshoot):
         for part in (design.T @ np.c_[design, response], prior_mean, prior_precision)
     )
     current = rng.multivariate_normal(mean, covariance, size).astype(np.float32)
-    drawn = draw_coefficients(equations, prior, current, overshoot, rng)
+    drawn = draw_coefficients(equations, prior, current if overshoot else None, rng)
     np.testing.assert_allclose(drawn.mean(0), mean, atol=0.02)
     np.testing.assert_allclose(np.cov(drawn.T), covariance, atol=0.02)
 

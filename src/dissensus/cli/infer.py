@@ -8,6 +8,7 @@ from typer import Option
 from dissensus.cli import options
 from dissensus.cli.export import Export
 from dissensus.cli.groups import expanded
+from dissensus.cli.model_options import Device, Encoder, Llm
 from dissensus.errors import InputError, unknown
 
 if TYPE_CHECKING:
@@ -19,10 +20,9 @@ if TYPE_CHECKING:
 def infer(
     export: Export,
     model: Annotated[str, Option(metavar="NAME", help="The vote model.")] = "bayes",
-    encoder: Annotated[
-        str | None,
-        Option(metavar="NAME", help="Use the texts too: a sentence-transformers name or folder."),
-    ] = None,
+    encoder: Encoder = None,
+    llm: Llm = None,
+    device: Device = None,
     pairs: Annotated[
         Path | None,
         Option(metavar="FILE", help="Only these cells: a table of participant,statement."),
@@ -57,7 +57,9 @@ def infer(
         consultation = export.read()
         wanted = read_pairs(pairs, consultation) if pairs else None
         quotas, groups = _quota_groups(consultation, by, seed) if complete else (None, None)
-        result = inferred.infer(consultation, model, encoder=encoder, seed=seed)
+        result = inferred.infer(
+            consultation, model, seed=seed, encoder=encoder, llm=llm, device=device
+        )
         cells = result.cells(*wanted) if wanted else None
         if csv and cells:
             infer_data.write_frames(csv, infer_data.cell_frames(cells))

@@ -23,14 +23,16 @@ _CACHE_VERSION = 1
 _TEXTS_AT_ONCE = 128
 
 
-def embed(consultation: Consultation, encoder: str | Encoder) -> NDArray[np.float32]:
+def embed(
+    consultation: Consultation, encoder: str | Encoder, device: str | None = None
+) -> NDArray[np.float32]:
     """A row per statement: its text's vector at length 1, or zeros where it has no text."""
     texts = {position: text for position, text in enumerate(consultation.texts) if text}
     if not texts:
         raise InputError(
             "No statement has a text to encode", "Give the texts, or use no text encoder"
         )
-    encode = SentenceEncoder(encoder) if isinstance(encoder, str) else encoder
+    encode = SentenceEncoder(encoder, device) if isinstance(encoder, str) else encoder
     vectors = np.asarray(encode(list(texts.values())), np.float32)
     if vectors.ndim != 2 or len(vectors) != len(texts) or not np.isfinite(vectors).all():
         raise InputError("The encoder did not give one row of finite numbers for each text")
@@ -81,8 +83,11 @@ class SentenceEncoder:
     def _load(self) -> Any:
         with needs_extra("neural", "A text encoder"):
             from sentence_transformers import SentenceTransformer
+
+            from dissensus.inference.devices import usable_device
+        device = usable_device(self.device)
         try:
-            return SentenceTransformer(self.name, device=self.device)
+            return SentenceTransformer(self.name, device=device)
         except (OSError, ValueError, RuntimeError) as error:
             raise InputError(
                 f"The encoder {self.name!r} cannot be loaded ({str(error).splitlines()[0]})",

@@ -12,7 +12,6 @@ from dissensus.data.votes import AGREE, DISAGREE, NONE, Grouping, Positions, loc
 from dissensus.display import Displayed, Summary
 from dissensus.errors import InputError
 from dissensus.inference.completion import UNSEEN, Block, blocks, by_quota, predict
-from dissensus.inference.encoders import Encoder
 from dissensus.inference.protocol import Prediction, Probabilities, VoteModel
 from dissensus.inference.registry import model_named
 from dissensus.wording import counted
@@ -99,10 +98,12 @@ def infer(
     consultation: Consultation,
     model: str | VoteModel = "bayes",
     *,
-    encoder: str | Encoder | None = None,
     seed: int = 0,
+    **options: object,
 ) -> Inferred:
     """Fit a vote model, given by name or as anything that fits `VoteModel`.
+
+    `options` are the named model's own, such as `encoder`.
 
     >>> votes = Consultation.from_columns(["ann", "bo", "bo"], ["s1", "s1", "s2"], [1, 1, -1])
     >>> cells = infer(votes).cells(["bo", "ann"], ["s2", "s2"])
@@ -110,11 +111,11 @@ def infer(
     ([False, True], 0.0)
     """
     if isinstance(model, str):
-        name, model = model, model_named(model, encoder=encoder)
-    elif encoder is None:
+        name, model = model, model_named(model, **options)
+    elif not options:
         name = getattr(model, "__name__", type(model).__name__)
     else:
-        raise InputError("An encoder goes with a model's name", "Give it to your model itself")
+        raise InputError("Options go with a model's name", "Give them to your model itself")
     prediction = model(_with_strangers(consultation), rng=np.random.default_rng(seed))
     return Inferred(consultation, name, prediction, seed)
 

@@ -69,7 +69,7 @@ def _as_text(ids: Sequence[str]) -> pl.Series:
 def document(result: Inferred, cells: Cells | None) -> dict[str, object]:
     fit: dict[str, object] = {"model": result.model, "seed": result.seed, "missing": result.missing}
     if isinstance(posterior := result.prediction, Posterior):
-        fit |= {"converged": posterior.converged, "sweeps": posterior.sweeps}
+        fit |= {"converged": posterior.converged, "sweeps": posterior.run.sweeps}
     if cells:
         rows = zip(
             cells.participant,

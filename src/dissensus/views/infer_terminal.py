@@ -45,7 +45,7 @@ def _fit(result: Inferred) -> str:
     if not isinstance(posterior := result.prediction, Posterior):
         return ""
     verdict = "converged in" if posterior.converged else "had NOT converged after"
-    return f", which {verdict} {counted(posterior.sweeps, 'sweep')}"
+    return f", which {verdict} {counted(posterior.run.sweeps, 'sweep')}"
 
 
 def _first_cells(cells: Cells) -> Iterator[RenderableType]:

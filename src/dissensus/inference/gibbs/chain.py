@@ -16,6 +16,7 @@ from dissensus.inference.gibbs.probit import (
     leanings,
 )
 from dissensus.inference.gibbs.regressions import Regressions, draw_coefficients
+from dissensus.inference.protocol import Indices
 
 _SETTLING_SWEEPS = 4  # the priors stay wide until the factors have found a direction
 _SWEEPS_PER_ROUND_OF_EFFECTS = 4
@@ -27,6 +28,20 @@ class Draw(NamedTuple):
     left: Floats  # participants by (factors, bias, 1)
     right: Floats  # statements by (factors, 1, bias)
     effects: tuple[Floats, ...]  # for each grouping, statements by groups
+    membership: Floats  # participants by all those groups
+
+    def participants(self, rows: Indices | slice) -> Floats:
+        """Rows of `left`, with the groups folded in as further columns."""
+        return (
+            np.hstack([self.left[rows], self.membership[rows]]) if self.effects else self.left[rows]
+        )
+
+    def statements(self, rows: Indices | slice) -> Floats:
+        """Rows of `right`, with the columns that match those."""
+        return np.hstack([table[rows] for table in (self.right, *self.effects)])
+
+    def factors(self, rows: Indices | slice = slice(None)) -> tuple[Floats, Floats]:
+        return self.participants(rows), self.statements(slice(None))
 
 
 class Chain:
@@ -42,25 +57,28 @@ class Chain:
         participants, statements = seen.shape
         self._rng, self._sweeps = rng, 0
         self.evidence = cells = Evidence(seen)
-        self.groupings = _informative(seen)
         self._by_participant = Regressions(cells.participant, cells.statement, participants)
         self._by_statement = Regressions(cells.statement, cells.participant, statements)
-        # Rows hold factors, then a bias.
-        self._participants = rng.standard_normal((participants, factors + 1), np.float32) / 10
-        self._statements = rng.standard_normal((statements, factors + 1), np.float32) / 10
-        memberships = [np.hstack([*map(indicators, self.groupings)])] if self.groupings else []
-        self._electorate = Population(self._participants.shape, memberships, self.groupings)
-        self._agenda = Population(self._statements.shape, statement_features)
-        authors = seen.authors
-        self._authorship = (
-            Authorship(authors, participants, factors + 1) if np.any(authors != NONE) else None
+        self._utility = np.zeros(len(cells.participant), np.float32)
+
+        groupings = _informative(seen)
+        self._membership = np.hstack(
+            [np.empty((participants, 0), "f"), *map(indicators, groupings)]
         )
         self._effects = [
             GroupEffects(grouping, cells.participant, cells.statement, statements)
-            for grouping in self.groupings
+            for grouping in groupings
         ]
-        self._utility = np.zeros(len(cells.participant), np.float32)
-        self._group_leaning = np.zeros(len(cells.participant), np.float32)
+        self._group_leaning = np.zeros_like(self._utility)
+
+        size = factors + 1  # rows hold factors, then a bias
+        self._participants = rng.standard_normal((participants, size), np.float32) / 10
+        self._statements = rng.standard_normal((statements, size), np.float32) / 10
+        self._electorate = Population(self._participants.shape, [self._membership], groupings)
+        self._agenda = Population(self._statements.shape, statement_features)
+        authors = seen.authors
+        signed = np.any(authors != NONE)
+        self._authorship = Authorship(authors, participants, size) if signed else None
 
     @property
     def state(self) -> Draw:
@@ -68,7 +86,9 @@ class Chain:
         right = np.ones((len(self._statements), left.shape[1]), np.float32)
         left[:, :-1] = self._participants
         right[:, :-2], right[:, -1] = self._statements[:, :-1], self._statements[:, -1]
-        return Draw(left, right, tuple(effects.table for effects in self._effects))
+        return Draw(
+            left, right, tuple(effects.table for effects in self._effects), self._membership
+        )
 
     def sweep(self) -> None:
         settled = self._sweeps >= _SETTLING_SWEEPS
@@ -81,7 +101,7 @@ class Chain:
 
     def _draw_utilities(self, overshoot: bool) -> Floats:
         """Draw the utilities and then some groupings' effects. Give utilities less effects."""
-        left, right, _ = self.state
+        left, right = self.state[:2]
         leaning = leanings(left, right, self.evidence.participant, self.evidence.statement)
         self._utility = self.evidence.draw_utilities(
             leaning + self._group_leaning, self._utility if overshoot else None, self._rng

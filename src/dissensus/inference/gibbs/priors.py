@@ -10,7 +10,7 @@ from dissensus.data.votes import NONE, Grouping
 from dissensus.inference.gibbs.probit import Floats
 from dissensus.inference.protocol import Indices
 
-_MOST_DIRECTIONS = 96
+_MOST_DIRECTIONS = 384
 _EXPLAINED = np.geomspace(1e-3, 10, 24)  # the variances that a set of covariates may explain
 
 
@@ -58,7 +58,7 @@ class Population:
     do not need fade away, and by group, since some groups are more of one mind than others.
     """
 
-    _PRIOR_ROWS, _PRIOR_VARIANCE = 6, 0.25
+    _PRIOR_ROWS, _PRIOR_VARIANCE = 6, 0.12
     _GROUP_PRIOR = 10  # degrees of freedom: how firmly a group's spread is held to the common one
 
     def __init__(

@@ -33,7 +33,7 @@ def normal_cdf(leaning: Floats) -> Floats:
 
 
 def _odds_against(leaning: Floats) -> Floats:
-    near = np.minimum(np.maximum(leaning, -_FARTHEST), _FARTHEST)  # np.clip is slower to call
+    near = leaning.clip(-_FARTHEST, _FARTHEST)
     odds: Floats = np.exp(near * (-_LINEAR - _CUBIC * near * near))
     return odds
 
@@ -58,7 +58,7 @@ def positive_normal(mean: Floats, uniform: Floats, previous: Floats | None = Non
         quantile = (1 + against) * normal_cdf(mean - previous)
         # A small random step that bounces off 0 and 1 keeps the quantile uniform.
         uniform = np.abs(1 - np.abs(quantile + _JITTER * (uniform - 0.5)))
-    uniform = np.minimum(np.maximum(uniform, 1e-7), 1 - 1e-7)
+    uniform = uniform.clip(1e-7, 1 - 1e-7)
     positive: Floats = mean - _quantile(np.log(uniform / ((1 - uniform) + against)))
     return positive
 
@@ -69,9 +69,10 @@ def overshot(mean: Floats, deviation: Floats, previous: Floats | None) -> Floats
     It tends to land across the mean from the previous one. That keeps the distribution, and
     gives the chain momentum in place of a random walk (Adler's over-relaxation, 1981).
     """
-    if previous is None:
-        return mean + deviation
-    return mean + _OVERSHOOT * (mean - previous) + (1 - _OVERSHOOT**2) ** 0.5 * deviation
+    if previous is not None:
+        deviation = _OVERSHOOT * (mean - previous) + (1 - _OVERSHOOT**2) ** 0.5 * deviation
+    drawn: Floats = mean + deviation
+    return drawn
 
 
 def leanings(left: Floats, right: Floats, participant: Indices, statement: Indices) -> Floats:
@@ -79,8 +80,9 @@ def leanings(left: Floats, right: Floats, participant: Indices, statement: Indic
     leaning = np.empty(len(participant), np.float32)
 
     def fill(span: slice) -> None:
-        rows, columns = left.take(participant[span], 0), right.take(statement[span], 0)
-        np.einsum("ij,ij->i", rows, columns, out=leaning[span])
+        products = left.take(participant[span], 0)
+        products *= right.take(statement[span], 0)
+        np.matmul(products, np.ones(left.shape[1], np.float32), out=leaning[span])
 
     in_threads(fill, spans(len(leaning), CELLS_AT_ONCE))
     return leaning

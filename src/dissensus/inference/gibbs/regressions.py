@@ -38,7 +38,7 @@ class Regressions:
             slots = np.arange(counts[members[0]])
             filled = slots < counts[members, None]
             cells = by_row[np.where(filled, starts[members, None] + slots, -1)]
-            if sum(batch.cells.size for batch in self._pieces[-1]) >= CELLS_AT_ONCE:
+            if sum(batch.cells.size for batch in self._pieces[-1]) >= 2 * CELLS_AT_ONCE:
                 self._pieces.append([])
             self._pieces[-1].append(_Batch(members, cells, partner[cells]))
 
@@ -74,7 +74,10 @@ def _alike(counts: Indices) -> Iterator[Indices]:
 
 
 def draw_coefficients(
-    equations: Floats, prior: tuple[Floats, Floats], previous: Floats | None, rng: np.random.Generator
+    equations: Floats,
+    prior: tuple[Floats, Floats],
+    previous: Floats | None,
+    rng: np.random.Generator,
 ) -> Floats:
     """Draw every row's coefficients, given its equations and its prior (mean, precision)."""
     prior_mean, precision = prior
