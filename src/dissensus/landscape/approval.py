@@ -15,15 +15,16 @@ from threadpoolctl import threadpool_limits
 
 from dissensus.data.arrays import frozen
 from dissensus.data.consultation import Consultation
-from dissensus.data.votes import AGREE, DISAGREE, NONE, PASS, Grouping
+from dissensus.data.votes import AGREE, DISAGREE, PASS, Grouping
 from dissensus.inference.gibbs.probit import normal_cdf
 from dissensus.landscape.counts import count_votes, everyone
-from dissensus.progress import task
+from dissensus.progress import track
 from dissensus.threads import in_threads, spans
 
 Rates = NDArray[np.floating[Any]]
 
 _STATEMENTS_PER_BLOCK = 128
+_DRAWS_AT_ONCE = 20
 # In a large consultation a fresh sample of participants stands in for the rest in each draw. With
 # this many for each vote that a statement has, sampling widens its interval by a few percent.
 _SAMPLED_PER_VOTE = 4
@@ -78,70 +79,50 @@ def estimate_approval(
     agree, disagree, passes = (
         np.concatenate([counts[vote] for counts in counted]) for vote in (AGREE, DISAGREE, PASS)
     )
-    members = np.concatenate(
-        [grouping.group == np.arange(len(grouping.names))[:, None] for grouping in groupings]
-    )
-    sizes = members.sum(axis=1)
+    sizes = np.concatenate([grouping.sizes for grouping in groupings])
     total = count_votes(consultation, everyone(consultation))
-    seen = sum(counts[0] for counts in total.values())
-    rest = _Rest(
-        people=sizes[:, None] - agree - disagree - passes,
-        side_rate=(seen - total[PASS][0] + 1) / (seen + 1),
-    )
-    forecaster = _Forecaster(consultation, members, groupings)
-    streams = rng.spawn(posterior.draws)
-    with threadpool_limits(1, "blas"), task("Estimating approval", posterior.draws) as progress:
-
-        def complete(draw: int) -> Rates:
-            forecast = forecaster.forecast(*posterior.factors(draw), streams[draw])
-            progress.done += 1
-            return _complete(agree, agree + disagree, rest, forecast, streams[draw])
-
-        expected, draws = np.stack(in_threads(complete, range(posterior.draws)), axis=1)
-    low, high = interval(draws)
-    estimate = expected.mean(axis=0, dtype=float)
-    # An interval of whole votes can stop just short of the mean, as when 99% of draws are 1.
-    columns = [
+    seen = total[AGREE] + total[DISAGREE] + total[PASS]
+    tally = _Tally(
         agree,
-        disagree,
-        passes,
-        estimate,
-        np.minimum(low, estimate),
-        np.maximum(high, estimate),
-    ]
-    approvals = (
-        Approval(int(size), *(frozen(column[row]) for column in [*columns, draws.swapaxes(0, 1)]))
-        for row, size in enumerate(sizes)
+        sides=agree + disagree,
+        unseen=sizes[:, None] - agree - disagree - passes,
+        side_rate=(seen - total[PASS] + 1) / (seen + 1),
     )
+    estimate, draws = _draw(tally, _Forecaster(consultation, groupings), posterior, rng)
+
+    def approval(row: int) -> Approval:
+        low, high = interval(draws[row])
+        # An interval of whole votes can stop just short of the mean, as when 99% of draws are 1.
+        bounds = np.minimum(low, estimate[row]), np.maximum(high, estimate[row])
+        arrays = agree[row], disagree[row], passes[row], estimate[row], *bounds, draws[row]
+        return Approval(int(sizes[row]), *map(frozen, arrays))
+
+    approvals = map(approval, range(len(sizes)))
     return [{name: next(approvals) for name in grouping.names} for grouping in groupings]
 
 
-class _Rest(NamedTuple):
-    """Those who did not see a statement, and the share of them who would not pass on it."""
+class _Tally(NamedTuple):
+    """Counts by group and statement."""
 
-    people: NDArray[np.intp]
-    side_rate: Rates
+    agree: NDArray[np.intp]
+    sides: NDArray[np.intp]
+    unseen: NDArray[np.intp]
+    side_rate: Rates  # the share of those who see a statement that do not pass on it
 
 
 class _Forecaster:
     """Averages a draw's probabilities over the members of each group who did not vote."""
 
-    def __init__(
-        self, consultation: Consultation, members: NDArray[np.bool_], groupings: Sequence[Grouping]
-    ) -> None:
+    def __init__(self, consultation: Consultation, groupings: Sequence[Grouping]) -> None:
         votes, (people, statements) = consultation.votes, consultation.shape
         cells = (votes.participant, votes.statement)
         seen = csr_array((np.ones(len(votes), bool), cells), shape=consultation.shape).tocsc()
         popularity = np.diff(seen.indptr)
         order = np.argsort(popularity, kind="stable")
-        smallest_group = np.full(people, np.inf)
-        for grouping in groupings:
-            size = np.r_[grouping.sizes, 0][grouping.group]
-            smallest_group = np.where(
-                grouping.group == NONE, smallest_group, np.minimum(smallest_group, size)
-            )
-        self.members = members.T.astype(np.float32, order="C")
-        self.least_chance = _LEAST_SAMPLE_OF_A_GROUP / smallest_group
+        members = [part.group[:, None] == np.arange(len(part.names)) for part in groupings]
+        self.members = np.hstack(members).astype(np.float32)
+        needed = _LEAST_SAMPLE_OF_A_GROUP / self.members.sum(axis=0).clip(1)
+        self.least_chance = (self.members * needed).max(axis=1)
         self.blocks = []
         for span in spans(statements, _STATEMENTS_PER_BLOCK):
             block = order[span]
@@ -168,19 +149,36 @@ class _Forecaster:
         return moments
 
 
-def _complete(
-    agree: NDArray[np.intp],
-    sides: NDArray[np.intp],
-    rest: _Rest,
-    forecast: Rates,
-    rng: np.random.Generator,
-) -> Rates:
+def _draw(
+    tally: _Tally, forecaster: _Forecaster, posterior: Draws, rng: np.random.Generator
+) -> tuple[Rates, Rates]:
+    """Mean approval by group and statement, and its draws by group, draw and statement."""
+    groups, statements = tally.agree.shape
+    total = np.zeros((groups, statements))
+    draws = np.empty((groups, posterior.draws, statements), np.float32)
+    streams = rng.spawn(posterior.draws)
+
+    def complete(draw: int) -> Rates:
+        forecast = forecaster.forecast(*posterior.factors(draw), streams[draw])
+        expected, draws[:, draw] = _complete(tally, forecast, streams[draw])
+        return np.asarray(expected)
+
+    with threadpool_limits(1, "blas"):
+        for batch in track(spans(posterior.draws, _DRAWS_AT_ONCE), "Estimating approval"):
+            total += sum(in_threads(complete, range(batch.start, batch.stop)))
+    return total / posterior.draws, draws
+
+
+def _complete(tally: _Tally, forecast: Rates, rng: np.random.Generator) -> Rates:
     """Approval as expected under one draw, and as one random filling of the missing votes."""
     mean = forecast[0].clip(1e-6, 1 - 1e-6)
-    added = rng.binomial(rest.people, rest.side_rate)
+    added = rng.binomial(tally.unseen, tally.side_rate)
     # People whose leanings differ vary less in total than as many alike coins would.
-    explained = rest.side_rate * (forecast[1] - mean**2) / (mean * (1 - mean))
+    explained = tally.side_rate * (forecast[1] - mean**2) / (mean * (1 - mean))
     luck = (rng.binomial(added, mean) - added * mean) * np.sqrt((1 - explained).clip(0, 1))
-    agreeing = agree + np.stack([added * mean, np.rint(added * mean + luck)])
-    deciding = sides + added
-    return np.asarray(np.where(deciding > 0, agreeing / deciding.clip(1), mean), np.float32)
+    agreeing = tally.agree + np.stack([added * mean, np.rint(added * mean + luck)])
+    deciding = tally.sides + added
+    # Rounded as the stored draws are, so that a count which is certain equals its own bounds.
+    return (
+        np.where(deciding > 0, agreeing / deciding.clip(1), mean).astype(np.float32).astype(float)
+    )

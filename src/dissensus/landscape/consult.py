@@ -27,6 +27,7 @@ from dissensus.landscape.groups import (
 )
 from dissensus.landscape.result import OPINION_GROUP, Landscape
 
+MOST_FIGURES = 1_000_000
 _MANY_VOTES = 100_000
 
 
@@ -114,6 +115,12 @@ def _check(consultation: Consultation, groups: object, min_group_size: int) -> N
         raise InputError("A group needs at least two members", "Raise --min-group-size")
     if OPINION_GROUP in consultation.attributes:
         raise InputError(f"The attribute name {OPINION_GROUP!r} is taken", "Rename that column")
+    figures = len(consultation.statements) * sum(
+        len(g.names) for g in consultation.attributes.values()
+    )
+    if figures > MOST_FIGURES:
+        cause = f"The attributes' groups times the statements make {figures:,} figures"
+        raise InputError(f"{cause}; the limit is {MOST_FIGURES:,}", "Use fewer attributes")
     if not len(consultation.votes.without_passes()):
         raise InputError("There are no votes but passes, so there is no approval to estimate")
 

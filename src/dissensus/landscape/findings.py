@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,8 @@ MIN_VOTES = 7
 MIN_VOTES_IN_GROUP = 2
 CLEAR_MAJORITY = 0.6
 CLEAR_GAP = 0.1
+LEAST_COMPARED = 25
+"""The members that an attribute's group needs to be singled out in a summary."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,14 @@ class Difference:
     estimate: Rates
     low: Rates
     high: Rates
+
+
+class Gap(NamedTuple):
+    """Two groups whose intervals lie clearly apart on a statement, which is given by position."""
+
+    statement: int
+    higher: str
+    lower: str
 
 
 @dataclass(frozen=True)
@@ -78,6 +88,20 @@ def differences(groups: Mapping[str, Approval]) -> dict[str, Difference]:
     return found
 
 
+def widest_gap(groups: Mapping[str, Approval]) -> Gap | None:
+    """Where the groups of one attribute differ most, if they clearly differ anywhere."""
+    large = {name: group for name, group in groups.items() if group.size >= LEAST_COMPARED}
+    if not large:
+        return None
+    lows = np.array([np.where(g.sides >= MIN_VOTES, g.low, 0) for g in large.values()])
+    highs = np.array([np.where(g.sides >= MIN_VOTES, g.high, 1) for g in large.values()])
+    gaps = lows.max(axis=0) - highs.min(axis=0)
+    at, names = int(gaps.argmax()), list(large)
+    if gaps[at] <= CLEAR_GAP:
+        return None
+    return Gap(at, names[lows[:, at].argmax()], names[highs[:, at].argmin()])
+
+
 def decide(
     statements: tuple[str, ...],
     overall: Approval,
@@ -93,9 +117,13 @@ def decide(
 
     parts = list(groups.values()) or [overall]
     lows, highs = np.array([part.low for part in parts]), np.array([part.high for part in parts])
-    # The model alone never speaks for a group.
+    # The model alone never speaks for a group, nor against the votes that were counted.
     heard = np.array([part.sides >= min(MIN_VOTES_IN_GROUP, part.size) for part in parts])
     shared = heard.all(axis=0) & (overall.sides >= overall.passes)
+    liked, disliked = (
+        shared & (overall.agree > overall.disagree),
+        shared & (overall.agree < overall.disagree),
+    )
     least, most = lows.min(axis=0), highs.max(axis=0)
     for_, against = np.where(heard, lows, 0).max(axis=0), np.where(heard, highs, 1).min(axis=0)
     distinctive = {}
@@ -103,8 +131,8 @@ def decide(
         gap = np.maximum(difference.low, -difference.high)
         distinctive[name] = listed(heard[row] & (heard.sum(axis=0) > 1) & (gap > CLEAR_GAP), gap)
     return Findings(
-        agree=listed(shared & (least > 0.5) & (overall.low >= CLEAR_MAJORITY), least),
-        disagree=listed(shared & (most < 0.5) & (overall.high <= 1 - CLEAR_MAJORITY), -most),
+        agree=listed(liked & (least > 0.5) & (overall.low >= CLEAR_MAJORITY), least),
+        disagree=listed(disliked & (most < 0.5) & (overall.high <= 1 - CLEAR_MAJORITY), -most),
         divisive=listed(
             (for_ > 0.5) & (against < 0.5) & (for_ - against > CLEAR_GAP), for_ - against
         ),

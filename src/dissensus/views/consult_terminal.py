@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.console import RenderableType
 
 from dissensus.landscape.approval import Approval
-from dissensus.landscape.findings import Findings
+from dissensus.landscape.findings import Findings, widest_gap
 from dissensus.landscape.result import Landscape
 from dissensus.views import consult_sentences as sentences
 from dissensus.views.consultation_source import reading_lines
@@ -32,6 +32,7 @@ def summary(landscape: Landscape, shown: int) -> Iterator[RenderableType]:
             yield line()
             yield line(f"Question: {question or 'none given'}", "bold reverse")
         yield from _lists(landscape, landscape.findings.among(ids), shown)
+    yield from _attributes(landscape)
     yield line()
     yield from map(line, sentences.cautions(landscape))
     yield line(sentences.APPROVAL, "dim")
@@ -91,6 +92,25 @@ def _list(
     )
     yield heading(f"{title} (clearest {shown} of {len(ids):,})" if len(ids) > shown else title)
     yield table(header, rows, right=range(1, len(header)))
+
+
+def _attributes(landscape: Landscape) -> Iterator[RenderableType]:
+    consultation, rows = landscape.consultation, []
+    for name, grouping in consultation.attributes.items():
+        groups, blank = landscape.by[name], landscape.approval.size - grouping.sizes.sum()
+        if gap := widest_gap(groups):
+            at = gap.statement
+            ends = (
+                f"{end}: {_approval(groups[end], at, with_interval=True)}"
+                for end in (gap.higher, gap.lower)
+            )
+            label = _label(consultation.statements[at], consultation.details[at].text)
+            rows.append([f"{name} ({blank:,} blank)" if blank else name, label, *ends])
+    if rows:
+        yield heading("The widest clear gap within each attribute that has one")
+        yield table(["Attribute", "Statement", "Highest", "Lowest"], rows)
+    elif consultation.attributes:
+        yield heading("No statement clearly separates the groups of any attribute.")
 
 
 def _label(id_: str, text: str | None) -> str:
