@@ -34,7 +34,9 @@ def test_json_and_csv_hold_the_same_figures(cli, town, tmp_path):
 def test_the_summary_names_the_widest_gap_between_ages(cli, town):
     summary = " ".join(cli("consult", town).out.split())
     assert "3 opinion groups. Of 24 statements, 5 are common ground" in summary
-    assert re.search(r"age \(\d+ blank\) .* under 35: \d+% .* 60 or over: \d+%", summary)
+    assert re.search(
+        r"“age” \(8 not given\) • Allow flats .* under 35: \d+% .* 60 or over", summary
+    )
 
 
 def test_output_is_the_same_at_any_row_order_and_thread_count(cli, town, write, monkeypatch):

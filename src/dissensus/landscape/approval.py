@@ -61,10 +61,11 @@ class Approval:
 
 
 def interval(draws: Rates) -> tuple[Rates, Rates]:
-    """The central 95% of the draws along the first axis."""
+    """The central 95% of the draws along the first axis, to four decimals."""
     # The default quantiles lie too far in, and cover only 93% when there are 100 draws.
     low, high = np.quantile(draws, [0.025, 0.975], axis=0, method="weibull").astype(float)
-    return low, high
+    # Round outwards, so that a bound of 2/3 holds 2/3. The slack is for single precision.
+    return np.floor(low * 1e4 + 0.01) / 1e4, np.ceil(high * 1e4 - 0.01) / 1e4 + 0.0  # not -0.0
 
 
 def estimate_approval(
@@ -166,7 +167,7 @@ def _draw(
     with threadpool_limits(1, "blas"):
         for batch in track(spans(posterior.draws, _DRAWS_AT_ONCE), "Estimating approval"):
             total += sum(in_threads(complete, range(batch.start, batch.stop)))
-    return total / posterior.draws, draws
+    return (total / posterior.draws).round(12), draws
 
 
 def _complete(tally: _Tally, forecast: Rates, rng: np.random.Generator) -> Rates:
@@ -178,7 +179,4 @@ def _complete(tally: _Tally, forecast: Rates, rng: np.random.Generator) -> Rates
     luck = (rng.binomial(added, mean) - added * mean) * np.sqrt((1 - explained).clip(0, 1))
     agreeing = tally.agree + np.stack([added * mean, np.rint(added * mean + luck)])
     deciding = tally.sides + added
-    # Rounded as the stored draws are, so that a count which is certain equals its own bounds.
-    return (
-        np.where(deciding > 0, agreeing / deciding.clip(1), mean).astype(np.float32).astype(float)
-    )
+    return np.asarray(np.where(deciding > 0, agreeing / deciding.clip(1), mean))

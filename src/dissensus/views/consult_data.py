@@ -10,7 +10,7 @@ from dissensus.landscape.findings import Difference, Findings
 from dissensus.landscape.result import Landscape
 from dissensus.views.consultation_source import reading_document
 
-_DIGITS = 4  # far finer than any interval, and half the size on disk
+_DIGITS = 4  # as many as the ends of intervals have
 _BOUNDS = ("estimate", "low", "high")
 
 

@@ -8,8 +8,8 @@ from dissensus.landscape.result import Landscape
 from dissensus.wording import counted, listing, percent
 
 APPROVAL = (
-    "Approval is the estimated share who would agree if everyone were asked, passes aside, "
-    "with its 95% interval."
+    "Percentages estimate the share who would agree if everyone were asked, passes aside, "
+    "with a 95% interval in brackets."
 )
 
 

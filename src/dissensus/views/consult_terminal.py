@@ -1,20 +1,22 @@
 """A consultation's findings as a terminal summary."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from rich.console import RenderableType
+from rich.text import Text
 
 from dissensus.landscape.approval import Approval
 from dissensus.landscape.findings import Findings, widest_gap
 from dissensus.landscape.result import Landscape
+from dissensus.threads import spans
 from dissensus.views import consult_sentences as sentences
 from dissensus.views.consultation_source import reading_lines
-from dissensus.views.terminal import heading, line, table
-from dissensus.wording import counted
+from dissensus.views.terminal import heading, line
+from dissensus.wording import counted, percent
 
-_LONGEST_TEXT = 150
+_LONGEST_TEXT = 280
 _LONGEST_ID = 8
-_MOST_GROUPS_WITH_INTERVALS = 3
+_ESTIMATES_PER_LINE = 4
 
 
 def summary(landscape: Landscape, shown: int) -> Iterator[RenderableType]:
@@ -36,9 +38,7 @@ def summary(landscape: Landscape, shown: int) -> Iterator[RenderableType]:
     yield line()
     yield from map(line, sentences.cautions(landscape))
     yield line(sentences.APPROVAL, "dim")
-    yield line(
-        "Votes are counted: agree/disagree/pass. Polis is its group-informed consensus.", "dim"
-    )
+    yield line("The Polis figure is its group-informed consensus.", "dim")
     attributes = len(consultation.attributes)
     also = f", also by {counted(attributes, 'attribute')}" if attributes else ""
     yield line(f"--csv FILE and --json give every statement's approval{also}.", "dim")
@@ -75,51 +75,46 @@ def _list(
 ) -> Iterator[RenderableType]:
     if not ids:
         return
-    consultation, overall, groups = landscape.consultation, landscape.approval, landscape.by_group
-    roomy = len(groups) <= _MOST_GROUPS_WITH_INTERVALS
-    names = [f"Group {name}" if roomy else name for name in groups]
-    header = ["Statement", "Approval", *names, "Votes", *(["Polis"] if polis else [])]
-    consensus = landscape.polis_consensus
-    rows = (
-        [
-            _label(consultation.statements[at], consultation.details[at].text),
-            _approval(overall, at, with_interval=True),
-            *(_approval(group, at, with_interval=roomy) for group in groups.values()),
-            f"{overall.agree[at]}/{overall.disagree[at]}/{overall.passes[at]}",
-            *([f"{consensus[at]:.2f}"] if polis else []),
-        ]
-        for at in map(consultation.statements.index, ids[:shown])
-    )
     yield heading(f"{title} (clearest {shown} of {len(ids):,})" if len(ids) > shown else title)
-    yield table(header, rows, right=range(1, len(header)))
+    consensus = landscape.polis_consensus
+    for at in map(landscape.consultation.statements.index, ids[:shown]):
+        aside = f"; Polis {consensus[at]:.2f}" if polis else ""
+        yield from _statement(landscape, at, landscape.by_group, aside)
 
 
 def _attributes(landscape: Landscape) -> Iterator[RenderableType]:
-    consultation, rows = landscape.consultation, []
-    for name, grouping in consultation.attributes.items():
-        groups, blank = landscape.by[name], landscape.approval.size - grouping.sizes.sum()
-        if gap := widest_gap(groups):
-            at = gap.statement
-            ends = (
-                f"{end}: {_approval(groups[end], at, with_interval=True)}"
-                for end in (gap.higher, gap.lower)
-            )
-            label = _label(consultation.statements[at], consultation.details[at].text)
-            rows.append([f"{name} ({blank:,} blank)" if blank else name, label, *ends])
-    if rows:
-        yield heading("The widest clear gap within each attribute that has one")
-        yield table(["Attribute", "Statement", "Highest", "Lowest"], rows)
-    elif consultation.attributes:
+    attributes = landscape.consultation.attributes
+    gaps = {name: gap for name in attributes if (gap := widest_gap(landscape.by[name]))}
+    for name, gap in gaps.items():
+        blank = landscape.approval.size - attributes[name].sizes.sum()
+        yield heading(f"Widest gap by “{name}”" + (f" ({blank:,} not given)" if blank else ""))
+        ends = {end: landscape.by[name][end] for end in (gap.higher, gap.lower)}
+        yield from _statement(landscape, gap.statement, ends)
+    if attributes and not gaps:
         yield heading("No statement clearly separates the groups of any attribute.")
 
 
-def _label(id_: str, text: str | None) -> str:
-    if not text:
-        return id_
-    short = text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…"
-    return f"{short} [{id_}]" if len(id_) <= _LONGEST_ID else short
+def _statement(
+    landscape: Landscape, at: int, groups: Mapping[str, Approval], aside: str = ""
+) -> Iterator[RenderableType]:
+    """The text, the votes as counted, and the estimates."""
+    id_, text = landscape.consultation.statements[at], landscape.consultation.details[at].text
+    label = line(id_)
+    if text:
+        label = line(text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…")
+        label.append(" ").append(line(f"[{id_[:_LONGEST_ID]}]", "dim"))
+    overall = landscape.approval
+    counts = {"agree": overall.agree, "disagree": overall.disagree, "pass": overall.passes}
+    votes = ", ".join(f"{count[at]:,} {vote}" for vote, count in counts.items())
+    yield Text("• ").append(label)
+    estimates = [_estimate(name, part, at) for name, part in [("All", overall), *groups.items()]]
+    for row in spans(len(estimates), _ESTIMATES_PER_LINE):
+        yield Text("    ").append(Text("   ").join(estimates[row]))
+    yield Text("    ").append(line(f"Counted: {votes}{aside}", "dim"))
 
 
-def _approval(approval: Approval, at: int, *, with_interval: bool) -> str:
-    bounds = f" ({100 * approval.low[at]:.0f}–{100 * approval.high[at]:.0f})"
-    return f"{approval.estimate[at]:.0%}{bounds if with_interval else ''}"
+def _estimate(name: str, approval: Approval, at: int) -> Text:
+    bounds = f"({100 * approval.low[at]:.0f}–{100 * approval.high[at]:.0f})"
+    return Text(" ").join(
+        [line(f"{name}:"), line(percent(approval.estimate[at]), "bold"), line(bounds)]
+    )
