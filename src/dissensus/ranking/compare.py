@@ -7,6 +7,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from dissensus import progress
 from dissensus.data.preferences import Preferences
@@ -36,9 +37,9 @@ from dissensus.threads import in_threads, spans
 
 _PLACES = 10
 _MOST_REPEATS = 10_000
-_WORK_FOR_THE_VOTES = 10_000_000
+_WORK_FOR_THE_VOTES = 5_000_000
 _WORK_PER_REPEAT = 400_000
-_MEAN_WORK_PER_REPEAT = 250_000
+_MEAN_WORK_PER_REPEAT = 300_000
 _REPEATS_AT_ONCE = 8
 
 
@@ -66,7 +67,10 @@ def compare(preferences: Preferences, *, repeats: int = 100, seed: int = 0) -> C
     loops_for(repeats * 20 * len(tally.items) ** 2)  # one search may not repay Numba, but all may
     rankings = _rank_all(tally, bioconsert(tally), kemeny(tally, Budget(work=_WORK_FOR_THE_VOTES)))
     lump, source = units_per_voter(preferences), np.random.default_rng(seed)
-    with progress.task("Dropping and flipping answers", 2 * repeats) as testing:
+    with (
+        threadpool_limits(1, "blas"),  # the repeats already fill the cores
+        progress.task("Dropping and flipping answers", 2 * repeats) as testing,
+    ):
         drops, flips = (
             _repeat(rankings, partial(way, tally, lump), source.spawn(repeats), testing)
             for way in (dropped, flipped)
@@ -113,7 +117,7 @@ def _repeat(
         again = _rank_all(tally, searched, exact)
         testing.done += 1
         changes = {name: change(rankings[name], again[name]) for name in again}
-        return _Repeat(changes, exact.optimal, work - budget.work)
+        return _Repeat(changes, exact.optimal, budget.spent)
 
     done: list[_Repeat] = []
     work_left: float = _MEAN_WORK_PER_REPEAT * len(generators)

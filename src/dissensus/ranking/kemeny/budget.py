@@ -14,6 +14,7 @@ class Budget:
 
     seconds: float = inf
     work: float = inf
+    spent: float = 0
     started: float = field(default_factory=monotonic)
 
     @property
@@ -22,5 +23,5 @@ class Budget:
 
     def spend(self, work: float) -> bool:
         """Take this much work, and say whether there was enough of it and of time."""
-        self.work -= work
-        return self.work > 0 and self.seconds_left > 0
+        self.spent += work
+        return self.spent < self.work and self.seconds_left > 0

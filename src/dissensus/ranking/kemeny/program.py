@@ -14,7 +14,6 @@ Reals = NDArray[np.float64]
 
 _LARGEST_COST = 2**16  # HiGHS's tolerances are absolute, so larger costs are scaled down
 _SLACK = 0.1
-_ROWS_PER_UNIT_OF_WORK = 50  # in one simplex step
 _MOST_STEPS = 2**31 - 1
 
 
@@ -77,19 +76,19 @@ class Program:
 
     def solve(self, fixed: dict[int, int], cutoff: float) -> float:
         """A lower bound with some variables fixed. Stops once it passes `cutoff` or the budget."""
-        size = len(self._variable_of)
+        size, rows = len(self._variable_of), len(self._limits)
         lower, upper = np.zeros(size), np.ones(size)
         columns = self._column_of[list(fixed)]
         lower[columns] = upper[columns] = list(fixed.values())
         highs, budget = self._highs, self._budget
         highs.changeColsBounds(size, np.arange(size), lower, upper)
-        step = 10 + len(self._limits) / _ROWS_PER_UNIT_OF_WORK
-        steps = int(np.clip(budget.work / step + 1, 0, _MOST_STEPS))
+        step = 10 + rows / 100 + (rows / 400) ** 2  # the work in one simplex step, as measured
+        steps = int(np.clip((budget.work - budget.spent) / step + 1, 0, _MOST_STEPS))
         highs.setOptionValue("simplex_iteration_limit", steps)
         highs.setOptionValue("time_limit", highs.getRunTime() + budget.seconds_left)
         highs.setOptionValue("objective_bound", cutoff / self._scale)
         self._run()
-        budget.spend(highs.getInfo().simplex_iteration_count * step + size + len(self._limits))
+        budget.spend(highs.getInfo().simplex_iteration_count * step + size + rows)
         if highs.getModelStatus() == highspy.HighsModelStatus.kInfeasible:
             return inf
         solution = highs.getSolution()

@@ -11,10 +11,12 @@ from dissensus.ranking.kemeny.budget import Budget
 from dissensus.ranking.kemeny.moves import Ints
 from dissensus.ranking.kemeny.problem import Problem
 from dissensus.ranking.kemeny.relaxation import Relaxation
-from dissensus.ranking.kemeny.search import improve
+from dissensus.ranking.kemeny.search import improve, shaken
 from dissensus.ranking.kemeny.triples import TOLERANCE
 
 MOST_ITEMS = 1_000  # the relaxation has a variable or two for every pair
+_WORK_PER_KICK = 2_000  # gives the local search about a tenth of the effort
+_FEWEST_KICKS = 250
 _ROUNDING = 1e-13  # relative error allowed for in a bound
 
 
@@ -31,6 +33,7 @@ class Proof:
 
     def __init__(self, problem: Problem, levels: Ints, budget: Budget) -> None:
         self._problem, self._budget = problem, budget
+        self._unshaken = 0.0  # work done since the local search last had a turn
         self._branches = [Branch(0, ())]
         self.levels, self.loss = levels, problem.ideal - problem.value(levels)
 
@@ -68,9 +71,12 @@ class Proof:
     def _relax(self, bound: float, fixed: dict[int, int]) -> tuple[float, bool]:
         """Solve and add broken rows in turn. Gives the bound, and whether none were left."""
         program = self._relaxation.program
-        cutoff = self.loss * (1 + 2 * _ROUNDING) - 1 + 100 * TOLERANCE  # losses are whole numbers
         while True:
-            reached = program.solve(fixed, cutoff)
+            self._shake()
+            spent = self._budget.spent
+            # Losses are whole numbers, so a bound just above one less is enough.
+            reached = program.solve(fixed, self.loss * (1 + 2 * _ROUNDING) - 1 + 100 * TOLERANCE)
+            self._unshaken += self._budget.spent - spent
             risen, bound = reached > bound + TOLERANCE, max(bound, reached)
             settled = self._whole(bound) == self.loss
             if settled or not program.solved or not self._budget.spend(len(self._problem) ** 2 / 4):
@@ -82,7 +88,15 @@ class Proof:
     def _round(self) -> None:
         """Search locally from the relaxation's solution, which is kept as it is if whole."""
         above = self._relaxation.above()
-        levels = improve(self._problem, np.round(above.sum(axis=0) - above.sum(axis=1), 2))
+        self._offer(improve(self._problem, np.round(above.sum(axis=0) - above.sum(axis=1), 2)))
+
+    def _shake(self) -> None:
+        """While a proof drags on, keep looking for a better ranking too."""
+        if (kicks := int(self._unshaken / _WORK_PER_KICK)) >= _FEWEST_KICKS:
+            self._unshaken, seed = 0, int(self._budget.spent)
+            self._offer(shaken(self._problem, self.levels, kicks, self._budget, seed))
+
+    def _offer(self, levels: Ints) -> None:
         if (loss := self._problem.ideal - self._problem.value(levels)) < self.loss:
             self.levels, self.loss = levels, loss
 
