@@ -112,15 +112,16 @@ def test_the_nba_row_of_the_paper(shared):
 
 def test_the_csrankings_row_of_the_paper(shared):
     result = ds.compare(ds.read_preferences(shared / "spa/csrankings_rankings.csv"), repeats=1)
-    assert {name: figures(method) for name, method in result.methods.items()} == {
+    found = {name: figures(method) for name, method in result.methods.items()}
+    for name in ("kemeny", "bioconsert"):  # equal optima differ in their number of tiers
+        assert (found.pop(name)[0], result.methods[name].ranking.cost) == (11.3, 13_070)
+    assert found == {
         "spa0": (0, 100, 1, 175),
         "spamin": (0, 98.9, 2, 1),
         "spamaj": (0.1, 95.5, 3, 1),
         "borda": (12.2, 0.1, 160, 1),
         "copeland": (11.9, 0.3, 138, 1),
         "mc4": (12.0, 0, 171, 1),
-        "kemeny": (11.3, 3.6, 133, 1),
-        "bioconsert": (11.3, 3.6, 133, 1),
     }
 
 
