@@ -13,8 +13,11 @@ BIN := .venv/bin
 	touch $@
 
 demo: .venv/installed
-	$(BIN)/dissensus rank examples/jury_rankings.csv
-	$(BIN)/dissensus consult examples/town_centre
+	mkdir -p build/demo
+	$(BIN)/dissensus rank examples/jury_rankings.csv --html build/demo/rank.html
+	$(BIN)/dissensus compare examples/jury_rankings.csv --html build/demo/compare.html > /dev/null
+	$(BIN)/dissensus consult examples/town_centre --html build/demo/consult.html
+	@echo; echo "Open the pages in build/demo with a browser."
 
 test: .venv/installed-dev
 	$(BIN)/pytest

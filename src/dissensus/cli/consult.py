@@ -7,12 +7,14 @@ from typer import Option
 from dissensus.cli import options
 from dissensus.cli.export import Export
 from dissensus.cli.groups import expanded
+from dissensus.cli.publishing import Publishing
 from dissensus.errors import located
 
 
 @expanded
 def consult(
     export: Export,
+    publishing: Publishing,
     groups: Annotated[
         str | None,
         Option(metavar="N|polis", help="Form N opinion groups, or use those that Polis found."),
@@ -37,7 +39,7 @@ def consult(
     from dissensus.views import consult_data, consult_terminal, files, terminal
     from dissensus.views.progress import show_progress
 
-    options.check_outputs([csv], export.inputs)
+    publishing.check([csv], export.inputs)
     wanted: Any = groups and (int(groups) if groups.isdecimal() else groups.lower())
     with show_progress(), located(str(export.path)):
         landscape = find(
@@ -48,6 +50,7 @@ def consult(
             encoder=encoder,
             seed=seed,
         )
+        publishing.write(landscape)
         if csv:
             files.write_csv(
                 csv, consult_data.csv_header(landscape), consult_data.csv_rows(landscape)

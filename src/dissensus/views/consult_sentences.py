@@ -14,7 +14,13 @@ APPROVAL = (
 
 
 def headline(landscape: Landscape) -> str:
-    count, findings = len(landscape.groups.names), landscape.findings
+    count = len(landscape.groups.names)
+    groups = counted(count, "opinion group") if count else "No distinct groups"
+    return f"{groups}. {verdicts(landscape)}"
+
+
+def verdicts(landscape: Landscape) -> str:
+    findings = landscape.findings
     lists = {
         "is common ground": findings.agree,
         "is rejected in common": findings.disagree,
@@ -25,9 +31,8 @@ def headline(landscape: Landscape) -> str:
         for verdict, ids in lists.items()
         if ids
     ]
-    groups = counted(count, "opinion group") if count else "No distinct groups"
     statements = counted(len(landscape.consultation.statements), "statement")
-    return f"{groups}. Of {statements}, {listing(parts) or 'none has a clear verdict'}."
+    return f"Of {statements}, {listing(parts) or 'none has a clear verdict'}."
 
 
 def who_is_grouped(landscape: Landscape) -> str:

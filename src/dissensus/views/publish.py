@@ -25,6 +25,7 @@ _VIEWS = {
     "ScoredRanking": "rule",
     "KemenyRanking": "rule",
     "Comparison": "compare",
+    "Landscape": "consult",
 }
 
 

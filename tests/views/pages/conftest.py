@@ -40,3 +40,8 @@ def open_page(browser, tmp_path):
     for tab in tabs:
         tab.close()
     assert faults == []
+
+
+@pytest.fixture(scope="package")
+def town(examples):
+    return ds.consult(ds.read_consultation(examples / "town_centre"))

@@ -92,14 +92,18 @@ def interval(estimates: Estimates, y: ArrayLike, colour: str) -> tuple[Line, Dot
 
 
 def dots(points: Points, number: int = 0, name: str = "") -> Dots:
-    """One series in its colour and shape. Of a multitude, a fixed random sample is drawn."""
-    x, y, tips = _floats(points.x), _floats(points.y), points.labels
-    if len(x) > _MOST_DOTS:
-        kept = np.sort(np.random.default_rng(0).choice(len(x), _MOST_DOTS, replace=False))
-        x, y, tips = x[kept], y[kept], [tips[at] for at in kept] if tips else ()
+    """One series in its colour and shape. Of a multitude, a `sample` is drawn."""
+    kept = sample(np.size(points.x))
+    x, y = _floats(points.x)[kept], _floats(points.y)[kept]
+    tips = [points.labels[at] for at in kept] if points.labels else []
     size, opacity = (5, 0.5) if len(x) > _CROWD else (9, 1.0)
     colour, shape = series_colour(number), series_shape(number)
     return Dots(x, y, size, shape, tips=tips, colour=colour, opacity=opacity, name=name)
+
+
+def sample(count: int, most: int = _MOST_DOTS) -> NDArray[np.int64]:
+    """The positions of all of `count` points, or of as many as can be told apart on a screen."""
+    return np.sort(np.random.default_rng(0).choice(count, min(count, most), replace=False))
 
 
 def guide(x: ArrayLike, y: ArrayLike, name: str = "") -> Line:

@@ -15,7 +15,7 @@ _SERIES = [
     Colour("#00906a", "#3fcfa2"),
     Colour("#b9579a", "#e79bcb"),
     Colour("#b08400", "#ecd550"),
-    Colour("#3f9fd0", "#b3e0fb"),
+    Colour("#2f96c8", "#b3e0fb"),
     Colour("#5b3f9e", "#a893ee"),
     Colour("#6b4a2b", "#c4a484"),
 ]

@@ -34,6 +34,14 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Card:
+    """Blocks in one frame."""
+
+    title: str
+    blocks: Sequence["Block"]
+
+
+@dataclass(frozen=True)
 class Beside:
     """Blocks abreast, where the screen is wide enough."""
 
@@ -60,7 +68,7 @@ class Widget:
     data: object = None
 
 
-Block = str | Note | Facts | Table | Figure | Beside | Folded | Widget | None
+Block = str | Note | Facts | Table | Figure | Card | Beside | Folded | Widget | None
 """A string is a paragraph, and `None` is nothing."""
 
 

@@ -13,7 +13,7 @@ from markupsafe import Markup, escape
 from dissensus import wording
 from dissensus.views.figures.palette import COLOURS
 from dissensus.views.pages import svg
-from dissensus.views.pages.blocks import Beside, Block, Folded, Page, Widget
+from dissensus.views.pages.blocks import Beside, Block, Card, Folded, Page, Widget
 
 _RIGHT_TO_LEFT = re.compile("{0}+(?: {0}+)*".format("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"))
 
@@ -36,7 +36,7 @@ def _widgets(blocks: Iterable[Block]) -> Iterator[Widget]:
     for block in blocks:
         if isinstance(block, Widget):
             yield block
-        elif isinstance(block, Beside | Folded):
+        elif isinstance(block, Card | Beside | Folded):
             yield from _widgets(block.blocks)
 
 

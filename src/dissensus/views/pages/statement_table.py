@@ -1,0 +1,100 @@
+"""The table of all statements. Its texts are in the HTML; its script adds the groups."""
+
+from base64 import b64encode
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dissensus.landscape.approval import Approval
+from dissensus.landscape.result import Landscape
+from dissensus.views import consult_sentences as say
+from dissensus.views.figures.consult import heard, positions, with_interval
+from dissensus.views.figures.palette import series_colour
+from dissensus.views.pages.blocks import Block, Note, Section, Widget
+from dissensus.views.pages.demographics import about, showable
+from dissensus.views.pages.statement_blocks import quote
+from dissensus.wording import counted, listing, printable
+
+MOST_ESTIMATES = 450_000
+"""Statements times groups. Each takes four bytes of the page."""
+_NO_FIGURE = 255
+_LONGEST_ID = 8
+
+
+def statement_table(landscape: Landscape) -> Section:
+    consultation, findings = landscape.consultation, landscape.findings
+    ids, verdicts = consultation.statements, findings.verdicts()
+    judged = np.ones(len(ids), bool)
+    judged[positions(landscape, findings.too_few_votes)] = False
+    order = np.lexsort((-landscape.approval.estimate * judged, ~judged))
+    rows = [
+        {
+            "quote": quote(landscape, at),
+            "id": ids[at] if consultation.details[at].text and len(ids[at]) <= _LONGEST_ID else "",
+            "finding": verdicts.get(ids[at], ""),
+            "approval": with_interval(landscape.approval, at) if judged[at] else "–",
+        }
+        for at in order
+    ]
+
+    def column(name: str, group: Approval, size: str, colour: str) -> dict[str, str]:
+        figures = _packed(group, judged & heard(group), order)
+        return {"name": printable(name), "size": size, "colour": colour, "figures": figures}
+
+    attributes, left_out = _attributes(landscape)
+    data = {
+        "everyone": column("Everyone", landscape.approval, f"{landscape.approval.size:,}", "muted"),
+        "attributes": [
+            [column(*group, series_colour(number)) for number, group in enumerate(groups)]
+            for groups in attributes.values()
+        ],
+    }
+    questions = [question for question in landscape.questions if question]
+    values = {
+        "rows": rows,
+        "attributes": list(attributes),
+        "findings": list(dict.fromkeys(verdicts.values())),
+        "questions": {question: number for number, question in enumerate(questions, 1)},
+    }
+    too_many = f"To keep this page small, it leaves out {listing(left_out)}; --csv has them."
+    blocks: list[Block] = [
+        Widget("statements", values, data),
+        Note("A dash stands where too few people voted for an estimate."),
+        Note(say.thin_statements(findings)) if findings.too_few_votes else None,
+        Note(too_many) if left_out else None,
+    ]
+    lead = (
+        f"The votes cast on {counted(len(ids), 'statement')}, then each one's estimated approval."
+    )
+    return Section("All statements", blocks, lead)
+
+
+Groups = list[tuple[str, Approval, str]]  # name, approval and size
+
+
+def _attributes(landscape: Landscape) -> tuple[dict[str, Groups], list[str]]:
+    """The ways to divide the participants that fit on the page, and the names of any others."""
+    room = MOST_ESTIMATES // len(landscape.consultation.statements)
+    kept: dict[str, Groups] = {}
+    left_out = []
+    for attribute, groups in _divisions(landscape):
+        if len(groups) <= room:
+            kept[attribute], room = groups, room - len(groups)
+        else:
+            left_out.append(attribute)
+    return kept, left_out
+
+
+def _divisions(landscape: Landscape) -> Iterable[tuple[str, Groups]]:
+    if opinion := landscape.by_group.items():
+        yield "Opinion groups", [(f"Group {name}", it, f"{it.size:,}") for name, it in opinion]
+    for attribute, groups in showable(landscape).items():
+        yield attribute, [(name, group, about(group.size)) for name, group in groups.items()]
+
+
+def _packed(group: Approval, known: NDArray[np.bool_], order: NDArray[np.intp]) -> str:
+    """Three bytes a row, in Base64: the estimate, low and high as whole percentages."""
+    figures = np.rint(100 * np.column_stack([group.estimate, group.low, group.high]))
+    packed = np.where(known[:, None], figures, _NO_FIGURE).astype(np.uint8)
+    return b64encode(packed[order].tobytes()).decode()
