@@ -25,7 +25,7 @@ CAST = (
 def test_an_overvote_follows_the_stated_rule_and_is_never_ranked(write, rule, first):
     preferences = ds.read_preferences(write(CAST), overvote=rule)
     assert ballots(preferences) == [*first, "B>A>C", "C>B>A", "B>A=C", "A=B=C"]
-    assert [note.split()[0] for note in preferences.notes] == ["1"] * 5
+    assert [note.split()[0] for note in preferences.notes[:5]] == ["1"] * 5
 
 
 def test_numbers_under_rank_headers_are_not_guessed_at(write):

@@ -33,7 +33,7 @@ VOTER_WORDS = _headers(
 )
 ITEM_WORDS = _headers(
     "item name candidate model proposal project option alternative applicant application "
-    "entry task product nominee submission"
+    "entry task product nominee submission paper essay abstract film movie book idea"
 )
 
 

@@ -74,6 +74,9 @@ def _columns(rows: Any) -> list[list[str | None]]:
                 if len(layout) == 3 and not voter:
                     columns.insert(0, list(Numbered(len(columns[0]))))
                 return columns
+        if len(columns) < 4 or "winner" in keys:
+            remedy = "Call them winner and loser, or give the frame to read_preferences"
+            raise InputError("The frame's columns do not say which item won", remedy)
     if (
         len(columns) == 3
         and set(columns[2]) <= set(_OUTCOMES)

@@ -12,7 +12,7 @@ from dissensus.data.answers import Answers, Comparisons, Floats, ScoreGrid, Spar
 from dissensus.data.arrays import frozen
 from dissensus.data.limits import check_items
 from dissensus.data.matrices import Matrix, label_scores, matrix_of, score_matrix
-from dissensus.data.names import Numbered, distinct_names
+from dissensus.data.names import Numbered, as_text, distinct_names
 from dissensus.data.pair_rows import comparisons_from_rows
 from dissensus.data.weights import in_voters, whole_weights
 from dissensus.display import Displayed, Summary
@@ -149,11 +149,16 @@ class Preferences(Displayed):
         matrix: Matrix,
         items: Names,
         voters: Names,
-        weights: ArrayLike | None,
+        weights: Any,
     ) -> Self:
         def names(given: Names, own: Names, count: int, noun: str) -> Sequence[str]:
-            given = own if given is None else given
-            return Numbered(count) if given is None else distinct_names(given, count, noun)
+            if given is None:
+                return Numbered(count) if own is None else distinct_names(own, count, noun)
+            _check_order(chosen := distinct_names(given, count, noun), own, f"{noun} names")
+            return chosen
+
+        if hasattr(weights, "keys"):  # a pandas Series
+            _check_order([as_text(label) for label in weights.keys()], matrix.rows, "weights")  # noqa: SIM118
 
         return cls.of(
             ScoreGrid(scores),
@@ -194,3 +199,9 @@ class Preferences(Displayed):
 
     def _summary(self) -> Summary:
         return Summary(self.reading, ["Note"], [[note] for note in self.notes])
+
+
+def _check_order(given: Sequence[str | None], own: Names, what: str) -> None:
+    """They apply by position, which nobody means who lists the frame's own names another way."""
+    if own is not None and set(given) == set(own := list(own)) and list(given) != own:
+        raise InputError(f"The {what} are in another order than the frame", "Put both in one order")

@@ -12,17 +12,20 @@ from dissensus.readers.ballot_box import BallotBox
 from dissensus.readers.delimited import SAMPLE_CHARACTERS
 from dissensus.readers.grid import Record, body_of, tidy_table
 from dissensus.readers.hints import Hints
-from dissensus.readers.roles import ballot_weights, check_spelling, column_for, row_names
+from dissensus.readers.roles import ballot_weights, check_spelling, column_for, row_names, unused
 from dissensus.readers.source import Source
 from dissensus.readers.table import Table
 
 _EXAMPLE = "Write a ballot as 'A > B = C', or '3: A > B = C' for three voters"
+_NUMBERING = re.compile(r"\d+ ?[.)x×*]? ")
+_MULTIPLIER = re.compile(r" [*x×] ?\d+$")
 _Ballot = list[list[str]]
 
 
 def _lines(text: str) -> list[Record]:
     """Without comments, or the separators and quotes that a spreadsheet adds on saving."""
-    lines = (line.strip().rstrip(",;\t ") for line in re.split(r"\r\n?|\n", text))
+    uncommented = (line.partition(" # ")[0] for line in re.split(r"\r\n?|\n", text))
+    lines = (line.strip().rstrip(",;\t ") for line in uncommented)
     return [
         Record(number, [re.sub(r'^"([^"]*)"$', r"\1", line)])
         for number, line in enumerate(lines, 1)
@@ -46,7 +49,7 @@ def read_ballot_lines(source: Source, hints: Hints) -> Preferences:
     prefixes = {
         prefix.strip() for prefix, colon, _ in named if colon and not re.search("[>=]", prefix)
     }
-    if len(prefixes) == len(records) > 1 and not all(map(str.isdigit, prefixes)):
+    if len(prefixes) == len(records) > 1 and not any(map(str.isdigit, prefixes)):
         header = Record(1, ["voter", "ballot"])
         rows = [[voter, ballot] for voter, _, ballot in named]
     else:
@@ -81,34 +84,47 @@ def _preferences(table: Table, column: int) -> Preferences:
     answers = box.answers()
     entries = answers.entries()
     check_spelling(table, items, entries.item, entries.voter)
-    voter_column = column_for(table, VOTER_WORDS - {"ballot"}, "voter")
+    voter_column = column_for(table, VOTER_WORDS - {"ballot", "ballots"}, "voter")
     voters = (
         Numbered(len(table), 1) if voter_column is None else row_names(table, "voter", voter_column)
     )
     weights = ballot_weights(table, np.arange(len(table)))
     return Preferences.of(
-        answers, "ranks", items=items, voters=voters, weights=weights, meaning="orders (best first)"
+        answers,
+        "ranks",
+        items=items,
+        voters=voters,
+        weights=weights,
+        meaning="orders (best first)",
+        notes=unused(table, column, voter_column),
     ).because("Its ballots are written out, with '>' between places and '=' for a tie.")
 
 
 def _ballot(table: Table, row: int, text: str | None) -> _Ballot:
     if text is None:
         return []
-    places = text.split(">")
-    ballot = [[name.strip() for name in place.split("=")] for place in places]
+    places = re.split(r"-?>", text)
+    ballot = [[name.strip() for name in re.split("[=~]", place)] for place in places]
     if "<" in text or not all(name for tie in ballot for name in tie):
         raise table.error(f"{text[:60]!r} is not a ballot", _EXAMPLE, row)
     return ballot
 
 
 def _check_names(table: Table, listed: Sequence[Sequence[str]], items: Sequence[str]) -> None:
-    """Stop at a title that would pass for a vote, and at a list that would pass for a name."""
+    """Stop at a remark that would pass for a vote, and at a count or list in a name."""
     compared = {name for names in listed if len(names) > 1 for name in names}
     lists = {name for name in items if (set(re.split(r"\s*[,;:]\s*", name)) - {name}) & compared}
     for row, names in enumerate(listed):
         for name in names:
             if name in lists:
                 raise table.error(f"{name!r} holds the name of another item", _EXAMPLE, row)
-            if name not in compared and row == 0:
-                cause = f"{name!r} is compared with nothing, so it may be a title"
-                raise table.error(cause, "Start a title with #, or move the ballot down", row)
+            if name not in compared and (row in (0, len(listed) - 1) or ":" in name):
+                cause = f"{name!r} is compared with nothing, so it may be a title or a remark"
+                raise table.error(
+                    cause, "Start a remark with #, or move the ballot to the middle", row
+                )
+        if names and _MULTIPLIER.search(names[-1]):
+            raise table.error(f"{names[-1]!r} seems to end in a count", _EXAMPLE, row)
+    numbered = [bool(names and _NUMBERING.match(names[0])) for names in listed]
+    if all(numbered) and not any(_NUMBERING.match(name) for names in listed for name in names[1:]):
+        raise table.error(f"{listed[0][0]!r} seems to start with a count or a number", _EXAMPLE, 0)

@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 
 from dissensus.data.answers import stored_scores
 from dissensus.data.limits import check_items
-from dissensus.data.names import Numbered, key
+from dissensus.data.names import VOTER_WORDS, Numbered, key
 from dissensus.data.preferences import Preferences
 from dissensus.errors import Undecided
 from dissensus.readers.hints import Hints
-from dissensus.readers.numbers import BLANKS, number_column
+from dissensus.readers.numbers import BLANKS
 from dissensus.readers.questions import Question, choose_question
-from dissensus.readers.roles import check_spelling
+from dissensus.readers.roles import ballot_weights, check_spelling, column_for, row_names, unused
+from dissensus.readers.scales import closest_scale
 from dissensus.readers.table import Table, plain
 from dissensus.readers.wide import items_in_rows
 from dissensus.wording import counted
@@ -29,7 +30,19 @@ _PLACE = re.compile(
     rf"|({'|'.join(_ORDINALS)})[\s_-]*{_NOUN})[\])]?"
 )
 _NO_MARK = frozenset(
-    {"undervote", "under vote", "skipped", "skip", "blank", "no selection", *BLANKS}
+    {
+        "undervote",
+        "under vote",
+        "skipped",
+        "skip",
+        "blank",
+        "no selection",
+        "(blank)",
+        "abstain",
+        "no preference",
+        "no choice",
+        *BLANKS,
+    }
 )
 _WRITE_IN = re.compile(r"uwi|(un(certified|declared|resolved) )?write[ -]?ins?([ -]?\d+)?")
 _EMPTY, _OVERVOTE, _WRITTEN_IN = -1, -2, -3
@@ -66,7 +79,11 @@ def read_cast_votes(table: Table, hints: Hints) -> Preferences | None:
     ]
     if not contests:
         return None
-    return ranked_ballots(table, choose_question(table, contests, hints.question).columns, hints)
+    columns = choose_question(table, contests, hints.question).columns
+    words = set(map(plain, table.text(columns[0]).unique().drop_nulls()))
+    if words and words <= closest_scale(words).keys() and not hints.items:
+        return None  # items that are called "Choice 1" and so on, and rated in words
+    return ranked_ballots(table, columns, hints)
 
 
 def ranked_ballots(table: Table, columns: Sequence[int], hints: Hints) -> Preferences:
@@ -86,8 +103,12 @@ def ranked_ballots(table: Table, columns: Sequence[int], hints: Hints) -> Prefer
         repeated[:, rank] = counts[:, rank] & (marks[:, :rank] == marks[:, [rank]]).any(axis=1)
     counts &= ~repeated
     kept = ~overvoted if rule == "drop" else np.ones_like(overvoted)
-    weight = table.find("weight", "count")
-    weights = np.ones(len(table)) if weight is None else number_column(table, weight)
+    if (weights := ballot_weights(table, np.arange(len(table)))) is None:
+        weights = np.ones(len(table))
+    if (
+        who := column_for(table, VOTER_WORDS - {"ballot", "ballots", "voters"}, "voter")
+    ) is not None:
+        row_names(table, "voter", who)  # nobody may vote twice
     repairs = {
         f"with an overvote {_OVERVOTE_RULES[rule]}": overvoted,
         "skip a rank, and the later choices move up": kept & gaps,
@@ -110,7 +131,8 @@ def ranked_ballots(table: Table, columns: Sequence[int], hints: Hints) -> Prefer
             f"{counted(weights[ballots].sum(), 'ballot')} {what}."
             for what, ballots in repairs.items()
             if ballots.any()
-        ],
+        ]
+        + unused(table, *columns, who),
     ).because(f"Its columns {titles[0]!r} to {titles[-1]!r} are ranks, with names in the cells.")
     return preferences if hints.unranked else preferences.unranked_last()
 

@@ -82,6 +82,9 @@ def _rows_within(source: Source, document: Any) -> list[Any]:
     if lists and len(lists) == len(members) and len(set(map(len, lists))) == 1:
         return [dict(zip(document, row, strict=True)) for row in zip(*lists, strict=True)]
     if members and all(isinstance(member, dict) for member in members):
+        numbers = list(map(str, range(len(members[0]))))
+        if all(list(member) == numbers for member in members):  # as pandas writes columns
+            return [{name: column[row] for name, column in document.items()} for row in numbers]
         return [{"": name, **row} for name, row in document.items()]
     if lists:
         raise source.error("it is not clear which list holds the votes", _SHAPES, 1)
@@ -122,4 +125,6 @@ def _text(value: object) -> str:
         return value
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, list) and all(isinstance(name, str) for name in value):
+        return " > ".join(value)  # a ranking, if its key says so
     return "" if value is None else "…"

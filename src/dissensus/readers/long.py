@@ -1,5 +1,7 @@
 """Long tables: a row for each voter and item, with a rank, a rating or a label."""
 
+from functools import partial
+
 import numpy as np
 
 from dissensus.data.answers import Floats, Positions, stored_scores
@@ -8,7 +10,13 @@ from dissensus.data.limits import check_items
 from dissensus.data.names import ITEM_WORDS, VOTER_WORDS, key
 from dissensus.data.preferences import Preferences
 from dissensus.readers.hints import Hints
-from dissensus.readers.roles import ballot_weights, check_spelling, column_for
+from dissensus.readers.roles import (
+    ballot_weights,
+    check_spelling,
+    column_for,
+    unused,
+    weight_column,
+)
 from dissensus.readers.table import Table
 from dissensus.readers.values import COLUMN_MEANINGS, direction, form_rankings, read_cells
 from dissensus.wording import counted
@@ -38,14 +46,16 @@ def read_long(table: Table, hints: Hints) -> Preferences | None:
     check_spelling(table, items, item, voter)
     check_spelling(table, voters, voter, item)
     cells = read_cells(table, [value_column], hints)
-    weights = ballot_weights(table, voter)
+    weights = None if value_column == weight_column(table) else ballot_weights(table, voter)
     values = cells.values[:, 0]
     if len(repeats := repeated_rows(table, voter * np.int64(len(items)) + item, values)):
         cells.notes.append(f"Counted {counted(len(repeats), 'repeated row')} only once.")
         once = np.delete(np.arange(len(table)), repeats)
         voter, item, values = voter[once], item[once], values[once]
     who, what, title = (table.header[c] for c in (voter_column, item_column, value_column))
-    kind, reason = direction(table, hints, cells, title, lambda: form_rankings(voter, values))
+    kind, reason = direction(
+        table, hints, cells._replace(values=values), title, partial(form_rankings, voter)
+    )
     scores = -values if kind == "ranks" else values
     return Preferences.of(
         stored_scores(voter, item, scores, (len(voters), len(items))),
@@ -54,7 +64,7 @@ def read_long(table: Table, hints: Hints) -> Preferences | None:
         voters=voters,
         weights=weights,
         meaning=cells.meaning,
-        notes=cells.notes,
+        notes=cells.notes + unused(table, voter_column, item_column, value_column),
     ).because(
         f"Each row has a voter ({who!r}), an item ({what!r}) and an answer ({title!r}).", reason
     )

@@ -61,7 +61,7 @@ def _ordinary_spelling(cells: pl.Series) -> pl.Series:
     text = text.set(text.is_in(BLANKS), None)
     if text.str.ends_with("%").all():
         text = text.str.strip_chars_end("% ")
-    text = text.str.replace(r"^(\d+)(st|nd|rd|th)$", "$1")
+    text = text.str.replace(r"^(\d+)(st|nd|rd|th)( choice| place| preference)?$", "$1")
     grouped = text.str.contains(_CLEARLY_THOUSANDS).fill_null(False)
     spaced = text.str.contains(" ").fill_null(False)
     joined = text.str.replace_all(" ", "").zip_with(spaced, text.str.replace_all(",", ""))

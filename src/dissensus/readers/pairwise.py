@@ -12,7 +12,7 @@ from dissensus.data.limits import check_items
 from dissensus.data.names import VOTER_WORDS, Numbered, key
 from dissensus.data.preferences import Preferences
 from dissensus.readers.hints import Hints
-from dissensus.readers.roles import ballot_weights, check_spelling, column_for
+from dissensus.readers.roles import ballot_weights, check_spelling, column_for, unused
 from dissensus.readers.table import Table, plain, spelled_as
 from dissensus.wording import counted, listing
 
@@ -24,6 +24,8 @@ _SIDES = (
     ("a", "b"),
 )
 _WINNERS = (("winner", "loser"), ("winner_text", "loser_text"), ("winner_id", "loser_id"))
+_FLAGS = (("winner_model_a", "winner_model_b"),)
+_TRUTH = {"true": 1, "1": 1, "yes": 1, "false": 0, "0": 0, "no": 0}
 _SIDE_WORDS = (("first", "left", "a", "model_a"), ("second", "right", "b", "model_b"))
 _SIGNS = {"1": 1, "-1": -1, "0": 0}
 _BOTH_BAD = ("tie (bothbad)", "both_bad", "both bad")
@@ -35,6 +37,7 @@ class _Log(NamedTuple):
     sides: tuple[int, int]
     outcome: NDArray[np.int64]
     notes: list[str]
+    verdict: Sequence[int | None]  # the columns that say which side won
 
 
 def read_pairwise(table: Table, hints: Hints) -> Preferences | None:
@@ -42,6 +45,9 @@ def read_pairwise(table: Table, hints: Hints) -> Preferences | None:
     verdict = table.find("pref", "preference", "outcome", "winner", "result", "choice")
     if verdict is not None and (sides := _first_present(table, _SIDES)):
         log = _with_verdicts(table, sides, verdict, hints)
+    elif (flags := _first_present(table, _FLAGS)) and (sides := _first_present(table, _SIDES)):
+        first_won, second_won = (table.coded(flag, _TRUTH, "Use 1 or 0") for flag in flags)
+        log = _Log(table, sides, first_won - second_won, [], [*flags, table.find("winner_tie")])
     elif sides := _first_present(table, _WINNERS):
         log = _with_winners(table, sides)
     else:
@@ -75,7 +81,7 @@ def _with_verdicts(table: Table, sides: tuple[int, int], verdict: int, hints: Hi
         table, verdict
     ):
         outcome = table.coded(verdict, _SIGNS, "Use 1 for the first item, -1 for the second, or 0")
-        return _Log(table, sides, outcome, notes)
+        return _Log(table, sides, outcome, notes, [verdict])
     first, second = map(table.text, sides)
     table = _leave_out(table, first == second, "in which an item meets itself", notes)
     (first, second), cells = map(table.text, sides), table.text(verdict)
@@ -87,13 +93,15 @@ def _with_verdicts(table: Table, sides: tuple[int, int], verdict: int, hints: Hi
     tied = cells.is_in([text for text in verdicts if plain(text) in _TIES])
     first_won, second_won = cells == first, cells == second
     if (first_won | second_won | tied).all():
-        return _Log(table, sides, (first_won.cast(int) - second_won.cast(int)).to_numpy(), notes)
+        return _Log(
+            table, sides, (first_won.cast(int) - second_won.cast(int)).to_numpy(), notes, [verdict]
+        )
     titles = [plain(table.header[side]) for side in sides]
     codes = dict.fromkeys(_TIES, 0)
     for title, words, sign in zip(titles, _SIDE_WORDS, (1, -1), strict=True):
         codes |= dict.fromkeys((*words, title, title.replace("_", " ")), sign)
     remedy = f"Give every row {titles[0]!r}, {titles[1]!r} or 'tie', or every row the winner's name"
-    return _Log(table, sides, table.coded(verdict, codes, remedy), notes)
+    return _Log(table, sides, table.coded(verdict, codes, remedy), notes, [verdict])
 
 
 def _is_numeric(table: Table, column: int) -> bool:
@@ -103,15 +111,18 @@ def _is_numeric(table: Table, column: int) -> bool:
 def _with_winners(table: Table, sides: tuple[int, int]) -> _Log:
     notes: list[str] = []
     if (valid := table.find("valid")) is not None:
-        codes = {"true": 1, "1": 1, "false": 0, "0": 0}
-        invalid = pl.Series(table.coded(valid, codes, "Use TRUE or FALSE") == 0)
+        invalid = pl.Series(table.coded(valid, _TRUTH, "Use TRUE or FALSE") == 0)
         table = _leave_out(table, invalid, "marked as not valid", notes)
     if (ids := _first_present(table, _WINNERS[2:])) and ids != sides:
         texts, numbers = (pl.concat(map(table.text, pair)) for pair in (sides, ids))
         if texts.n_unique() != numbers.n_unique():
             notes.append("Items go by their ids, because ids and texts do not match one to one.")
             sides = ids
-    return _Log(table, sides, np.ones(len(table), dtype=np.int64), notes)
+    outcome = np.ones(len(table), dtype=np.int64)
+    if (tie := table.find("tie", "draw", "is_tie")) is not None:
+        marked = table.text(tie).is_not_null()
+        outcome[marked] -= table.where(marked).coded(tie, _TRUTH, "Use TRUE or FALSE")
+    return _Log(table, sides, outcome, notes, [valid, tie, *(ids or ())])
 
 
 def _preferences(log: _Log) -> Preferences:
@@ -125,7 +136,7 @@ def _preferences(log: _Log) -> Preferences:
     check_spelling(table, items, both, np.tile(np.arange(len(table), dtype=np.int32), 2))
     voters: Sequence[str]
     voter: Positions
-    column = column_for(table, VOTER_WORDS, "voter")
+    column = column_for(table, VOTER_WORDS - {"ballots"}, "voter")
     if column is None and (column := table.find("session_id", "session")) is None:
         voters, voter = Numbered(len(table), start=1), np.arange(len(table))
         notes.append("There is no column of voters, so each row counts as one voter.")
@@ -139,6 +150,7 @@ def _preferences(log: _Log) -> Preferences:
             "counts once per pair, preferring an item if over half of their answers do."
         )
     weights = ballot_weights(table, voter)
+    notes += unused(table, *log.sides, *log.verdict, column)
     return Preferences.of(
         answers, "pairs", items=items, voters=voters, weights=weights, notes=notes
     )

@@ -18,6 +18,7 @@ from dissensus.readers.hints import (
     Values,
 )
 from dissensus.readers.long import read_long
+from dissensus.readers.margins import without_footer, without_index
 from dissensus.readers.named_columns import check_roles
 from dissensus.readers.pabulib import is_pabulib, read_pabulib
 from dissensus.readers.pairwise import read_pairwise
@@ -116,8 +117,8 @@ def _check_direction(preferences: Preferences, values: Values | None) -> None:
 def _from_table(table: Table, hints: Hints) -> Preferences:
     if not len(table):
         raise table.error("there is a header but no rows", "Add the votes below it")
-    readings = (read(table, hints) for read in _LAYOUTS)
-    preferences = next(filter(None, readings), None) or read_wide(table, hints)
+    table, notes = without_footer(without_index(table))
     if skipped := len(table.preamble):
-        return preferences.noting(f"Skipped {counted(skipped, 'line')} above the header.")
-    return preferences
+        notes.insert(0, f"Skipped {counted(skipped, 'line')} above the header.")
+    readings = (read(table, hints) for read in _LAYOUTS)
+    return (next(filter(None, readings), None) or read_wide(table, hints)).noting(*notes)

@@ -16,6 +16,19 @@ from dissensus.wording import listing
 
 _ROUNDED_ID = re.compile(r"\d[.,]\d{1,5}E\+1\d")
 WEIGHT_WORDS = frozenset({"weight", "weights", "ballotweight", "voterweight"})
+_COUNT_WORDS = frozenset(
+    {
+        "count",
+        "counts",
+        "frequency",
+        "freq",
+        "votes",
+        "ballots",
+        "numberofvotes",
+        "numberofballots",
+        "numberofvoters",
+    }
+)
 
 
 def column_for(table: Table, words: Collection[str], role: str) -> int | None:
@@ -52,9 +65,24 @@ def column_names(table: Table, noun: str, start: int = 1) -> list[str]:
     return names
 
 
+def weight_column(table: Table) -> int | None:
+    """The column that says how many times each row counts."""
+    column = column_for(table, WEIGHT_WORDS, "weight")
+    if column is None and (column := column_for(table, _COUNT_WORDS, "weight")) is not None:
+        return column if table.text(column).cast(float, strict=False).count() else None
+    return column
+
+
+def unused(table: Table, *used: int | None) -> list[str]:
+    """A note on the columns that play no part, besides the weights."""
+    others = set(range(len(table.header))) - {*used, weight_column(table)}
+    titles = listing(repr(table.header[column]) for column in sorted(others))
+    return [f"Did not use the column{'s' * (len(others) > 1)} {titles}."] if others else []
+
+
 def ballot_weights(table: Table, voter: Positions) -> NDArray[np.float64] | None:
     """Each voter's weight, from a column that repeats it on all their rows."""
-    column = column_for(table, WEIGHT_WORDS, "weight")
+    column = weight_column(table)
     if column is None:
         return None
     per_row = number_column(table, column)

@@ -52,7 +52,7 @@ def _read_file(source: Source, sheet: str | None) -> Table:
     if source.data.startswith(_WORKBOOK_MARKS):
         from dissensus.readers.workbook import read_workbook
 
-        return replace(read_workbook(source, sheet), format="a spreadsheet")
+        return read_workbook(source, sheet)
     if sheet is not None:
         raise source.error("is not a spreadsheet, so it has no sheets", "Leave out --sheet")
     if not is_text(source):

@@ -24,6 +24,11 @@ COLUMN_MEANINGS: dict[str, Values] = {
     **dict.fromkeys(("rank", "ranks", "ranking", "rankings"), "ranks"),
     **dict.fromkeys(("rating", "ratings", "score", "scores"), "ratings"),
 }
+_IS = r" ?(=|is|being|for|means) ?(the |your )?"
+_POINTS = re.compile(
+    r"\b(scores?|scored|ratings?|rate|points|stars)\b"
+    rf"|\b([2-9]|\d\d){_IS}(best|most|top|highest|favou?rite)|\b1{_IS}(worst|least|lowest)"
+)
 _NAME_THE_ORDER = "give the order of the labels, as in --order 'good > fair > poor'"
 
 
@@ -61,9 +66,15 @@ def _skipping(table: Table, labels: Sequence[str]) -> Table:
     return replace(table, cells=pl.DataFrame(list(cells)))
 
 
+def _word(spelling: str, hints: Hints) -> str:
+    """Forms number their scales, as in "1 - Strongly agree"."""
+    word = plain(spelling)
+    return word if hints.order else re.sub(r"^\d{1,2} ?[-–=.:)] ?(?=[a-z])", "", word)
+
+
 def _read_words(table: Table, columns: Sequence[int], hints: Hints) -> Cells | None:
     text = pl.concat([table.text(column) for column in columns])
-    words = {spelling: plain(spelling) for spelling in text.unique().drop_nulls().sort()}
+    words = {spelling: _word(spelling, hints) for spelling in text.unique().drop_nulls().sort()}
     scale = parse_order(hints.order) if hints.order else closest_scale(set(words.values()))
     strangers = [s for s, word in words.items() if word not in {*scale, *BLANKS, *NO_OPINION}]
     used = {word: spelling for spelling, word in words.items() if word in scale}
@@ -87,9 +98,25 @@ def _read_words(table: Table, columns: Sequence[int], hints: Hints) -> Cells | N
 
 
 def direction(
-    table: Table, hints: Hints, cells: Cells, title: str, all_rankings: Callable[[], bool]
+    table: Table, hints: Hints, cells: Cells, title: str, all_rankings: Callable[[Floats], bool]
 ) -> tuple[Values, str]:
-    """Whether the cells are ranks, ratings or labels, and the evidence for it."""
+    """Whether the cells are ranks, ratings or labels, and the evidence for it.
+
+    `all_rankings` says whether every voter's part of some such values is a ranking.
+    """
+    kind, reason = _direction(table, hints, cells, title, all_rankings)
+    values = cells.values
+    if kind == "ranks" and (lowest := np.nanmin(values)) <= 0:
+        places = np.where(values > 0, values, np.nan)
+        if all_rankings(places) and not all_rankings(values + 1):
+            cause = f"the ranks start at 1, so {lowest:g} may stand for no answer, and would win"
+            raise table.error(cause, f"Add --skip={lowest:g} to take it as blank")
+    return kind, reason
+
+
+def _direction(
+    table: Table, hints: Hints, cells: Cells, title: str, all_rankings: Callable[[Floats], bool]
+) -> tuple[Values, str]:
     if cells.meaning:
         order = "the order that was given" if hints.order else "a well-known scale"
         return "labels", f"The answers are words, ranked by {order}."
@@ -105,13 +132,18 @@ def direction(
         return by_title, f"The numbers are {by_title}, because their column is called {title!r}."
     elif by_name:
         return by_name, f"The numbers are {by_name}, because of how the file's name ends."
-    # Points that are handed out as 3, 2, 1 look just like ranks, and mean the reverse.
-    elif not re.search("score|rating|point|stars", f"{stem} {key(title)}") and all_rankings():
+    elif not _may_be_points(table, stem, title) and all_rankings(cells.values):
         return "ranks", "The numbers are ranks, because each voter's are the places 1, 2, 3 and on."
     remedy = "Add --values ranks if lower is better, or --values ratings if higher is better"
     raise Undecided.between(
         "--values", ["ranks", "ratings"], cause, remedy, table.name, table.header_line
     )
+
+
+def _may_be_points(table: Table, *titles: str) -> bool:
+    """Points that are handed out as 3, 2, 1 look just like ranks, and mean the reverse."""
+    around = [*titles, table.format, *table.preamble, *table.header[:200]]
+    return bool(_POINTS.search(plain(" | ".join(around)).replace("_", " ")))
 
 
 def form_rankings(voter: Positions, values: Floats) -> bool:

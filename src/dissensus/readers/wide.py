@@ -1,8 +1,11 @@
 """Wide tables: names down the first column and across the header, and an answer in each cell."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
+import polars as pl
 
 from dissensus.data.answers import Floats, ScoreGrid
 from dissensus.data.limits import check_cells
@@ -10,27 +13,14 @@ from dissensus.data.names import ITEM_WORDS, VOTER_WORDS, key
 from dissensus.data.preferences import Preferences
 from dissensus.errors import Undecided
 from dissensus.readers.hints import Hints, Orientation
+from dissensus.readers.margins import far_item, without, without_extras
 from dissensus.readers.numbers import numbers
 from dissensus.readers.roles import WEIGHT_WORDS, column_names, row_names
-from dissensus.readers.table import Table
-from dissensus.readers.values import Cells, direction, form_rankings, read_cells
+from dissensus.readers.scales import closest_scale
+from dissensus.readers.table import Table, plain
+from dissensus.readers.values import COLUMN_MEANINGS, Cells, direction, form_rankings, read_cells
 
-_REMARK_WORDS = frozenset(
-    {
-        "note",
-        "notes",
-        "remark",
-        "remarks",
-        "comment",
-        "comments",
-        "title",
-        "description",
-        "email",
-        "timestamp",
-        "date",
-    }
-)
-_SUMMARY_WORDS = frozenset({"total", "totals", "grandtotal", "sum", "average", "avg", "mean"})
+_NUMBERING = re.compile(r"|#|.*(id|no|nr|number|index|code)")
 
 
 def read_wide(table: Table, hints: Hints) -> Preferences:
@@ -40,12 +30,15 @@ def read_wide(table: Table, hints: Hints) -> Preferences:
     if hints.items == "cells":
         remedy = "Head the columns 'rank 1', 'rank 2' and so on"
         raise table.error("no columns are headed by ranks, as --items cells needs", remedy)
+    _check_not_long(table)
     table = _names_first(table)
     corner = table.header[0]
     side = hints.items or _side_of(corner)
     if side:
         check_cells(*(len(table), len(table.header) - 1)[:: -1 if side == "rows" else 1])
-    table, notes = without_extras(table)
+    if side and not _side_of(corner):
+        table = _with_names(table, side)
+    table, notes = without_extras(table, columns_are_voters=side == "rows")
     table, weights = _take_weights(table, side, hints)
     cells = read_cells(table, range(1, len(table.header)), hints)
     if side is None:
@@ -62,6 +55,11 @@ def read_wide(table: Table, hints: Hints) -> Preferences:
     ):
         raise which_side(
             table, f"the first header is {corner!r}, but the rankings run the other way"
+        )
+    if not hints.items and side == "columns" and (far := far_item(cells.values)) is not None:
+        cause = f"the numbers under {items[far]!r} are far above all the others"
+        raise table.error(
+            cause, "Leave it out with --ignore, or add --items columns if it is an item"
         )
     if weights is not None:
         notes.append("Took 'weight' as the weight of each ballot.")
@@ -81,7 +79,7 @@ def grid_preferences(
     title: str = "",
 ) -> Preferences:
     """From cells that stand as voters × items."""
-    kind, reason = direction(table, hints, cells, title, lambda: _rows_are_rankings(cells.values))
+    kind, reason = direction(table, hints, cells, title, _rows_are_rankings)
     return Preferences.of(
         ScoreGrid(np.multiply(cells.values, -1 if kind == "ranks" else 1, order="C")),
         kind,
@@ -98,6 +96,16 @@ def items_in_rows(table: Table, hints: Hints) -> bool:
     return hints.items == "rows" if hints.items else key(table.header[0]) in ITEM_WORDS - {"name"}
 
 
+def _check_not_long(table: Table) -> None:
+    answers = [title for title in table.header[2:] if key(title) in COLUMN_MEANINGS]
+    if answers and table.text(0).n_unique() < len(table):
+        who, what = table.header[:2]
+        raise table.error(
+            f"the table has a column {answers[0]!r}, but none of voters or none of items",
+            f"Name them, as in --column voter={who!r} --column item={what!r}",
+        )
+
+
 def _side_of(title: str) -> Orientation | None:
     return "rows" if key(title) in ITEM_WORDS else "columns" if key(title) in VOTER_WORDS else None
 
@@ -111,6 +119,29 @@ def _names_first(table: Table) -> Table:
     if not table.roles and table.text(found[0]).cast(float, strict=False).count():
         return table  # a voter who is called "expert", say
     return table.columns(sorted(range(len(table.header)), key=lambda column: column != found[0]))
+
+
+def _with_names(table: Table, side: Orientation) -> Table:
+    """Under an unknown first header, make sure that answers do not pass for names."""
+    corner, names = table.header[0], table.text(0)
+    if _NUMBERING.fullmatch(key(corner)):
+        return table
+    if not pl.Series(table.header[1:]).cast(float, strict=False).has_nulls():
+        cause = "the first row looks like answers, not a header"
+        raise table.error(cause, "Add a header row, or start this one with 'item' or 'voter'")
+    numbers_ = names.cast(float, strict=False)
+    words = set(map(plain, names.unique().drop_nulls().head(30)))
+    are_words = words <= closest_scale(words).keys()
+    if not are_words and numbers_.count() < names.count():
+        return table
+    if side == "rows" or not (are_words or names.has_nulls() or names.n_unique() < len(names)):
+        cause = f"the first column, {corner!r}, could hold names or answers"
+        remedy = "Head it 'item' or 'voter' if it holds names, or else add a column of names"
+        raise table.error(cause, remedy)
+    numbered = pl.int_range(1, len(table) + 1, eager=True).cast(pl.String).alias("names")
+    return replace(
+        table, header=("voter", *table.header), cells=table.cells.select(numbered, pl.all())
+    )
 
 
 def which_side(table: Table, cause: str) -> Undecided:
@@ -133,65 +164,13 @@ def _rows_are_rankings(values: Floats) -> bool:
     )
 
 
-def _rows_called(table: Table, words: frozenset[str]) -> list[int]:
-    keys = table.text(0).str.to_lowercase().str.replace_all(r"[\s_.:\-]", "")
-    return keys.is_in(list(words)).arg_true().to_list()
-
-
-def _columns_called(table: Table, words: frozenset[str]) -> list[int]:
-    return [place for place, title in enumerate(table.header) if place and key(title) in words]
-
-
-def _without(table: Table, rows: Sequence[int] = (), columns: Sequence[int] = ()) -> Table:
-    kept = [column for column in range(len(table.header)) if column not in columns]
-    return table.where(~np.isin(np.arange(len(table)), rows)).columns(kept)
-
-
-def without_extras(table: Table) -> tuple[Table, list[str]]:
-    """A wide table without its columns of remarks and its totals, and a note on each."""
-    remarks = [
-        column
-        for column in _columns_called(table, _REMARK_WORDS)
-        if not table.text(column).cast(float, strict=False).count()
-    ]
-    if len(remarks) == len(table.header) - 1:
-        remarks = []
-    notes = [f"Left out the column {table.header[column]!r}." for column in remarks]
-    table, about_totals = _without_totals(_without(table, columns=remarks))
-    return table, notes + about_totals
-
-
-def _without_totals(table: Table) -> tuple[Table, list[str]]:
-    """Leave out sums and averages, which would otherwise vote or win. They must add up."""
-    rows, columns = _rows_called(table, _SUMMARY_WORDS), _columns_called(table, _SUMMARY_WORDS)
-    if not (rows or columns):
-        return table, []
-    if len(rows) == len(table) or len(columns) == len(table.header) - 1:
-        raise table.error("the table holds only totals", "Add the votes that they sum up")
-    values = numbers(table, *range(1, len(table.header)))
-    places = [column - 1 for column in columns]
-    without_rows, without_columns = np.delete(values, rows, 0), np.delete(values, places, 1)
-    body = np.delete(without_rows, places, 1)
-    summaries = [
-        *((table.text(0)[row], row, without_columns[row], body) for row in rows),
-        *((table.header[place + 1], None, without_rows[:, place], body.T) for place in places),
-    ]
-    for name, row, stated, parts in summaries:
-        total, count = np.nansum(parts, axis=0), np.count_nonzero(~np.isnan(parts), axis=0)
-        computed = (total, total / np.maximum(count, 1))
-        if not any((np.abs(stated - each) <= 0.051)[~np.isnan(stated)].all() for each in computed):
-            cause = f"{name!r} looks like a summary, but is not the sum or mean of the rest"
-            raise table.error(cause, "Delete it, or rename it if it is an item or a voter", row)
-    notes = [f"Left out {name!r}, which sums up the other cells." for name, *_ in summaries]
-    return _without(table, rows, columns), notes
-
-
 def _take_weights(
     table: Table, side: Orientation | None, hints: Hints
 ) -> tuple[Table, Floats | None]:
     """Split off the row or column called "weight" that stands among the items."""
-    rows = _rows_called(table, WEIGHT_WORDS)[:1] if side == "rows" else []
-    columns = _columns_called(table, WEIGHT_WORDS)[:1] if side == "columns" else []
+    names = table.text(0).fill_null("") if side == "rows" else table.header
+    found = [place for place, name in enumerate(names) if key(name) in WEIGHT_WORDS][:1]
+    rows, columns = (found, []) if side == "rows" else ([], found if side else [])
     every = range(1, len(table.header))
     if rows:
         weights = numbers(table.where(np.arange(len(table)) == rows[0]), *every)[0]
@@ -199,7 +178,7 @@ def _take_weights(
         weights = numbers(table, *columns)[:, 0]
     else:
         return table, None
-    rest = _without(table, rows, columns)
+    rest = without(table, rows, columns)
     if not len(rest) or len(rest.header) < 2:
         raise table.error("the table holds only weights", "Add the votes")
     # People also rank things called "weight", beside "price" and "size".

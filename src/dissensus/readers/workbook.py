@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 import zlib
+from dataclasses import replace
 from functools import partial
 from itertools import count
 
@@ -29,7 +30,8 @@ def read_workbook(source: Source, sheet: str | None) -> Table:
         cause = f"is not a spreadsheet that can be read ({error})"
         raise source.error(cause, "Save it again as .xlsx or CSV, without a password") from error
     first_row = (chosen.start or (0, 0))[0] + 1
-    return table_of(source.name, map(Record, count(first_row), rows))
+    table = table_of(source.name, map(Record, count(first_row), rows))
+    return replace(table, format=f"the sheet {chosen.name!r} of a workbook")
 
 
 def _text(cell: object) -> str:
