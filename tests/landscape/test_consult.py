@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 
 import dissensus as ds
+from dissensus.data.consultation import Statement
 from dissensus.data.votes import Grouping
 from dissensus.landscape.counts import group_informed_consensus
-from tests.landscape.simulate import blocs, late_statements_seen_less, thinned, unstructured
+from tests.landscape.simulate import blocs, cast, late_statements_seen_less, thinned, unstructured
 
 NAN = np.nan
 
@@ -102,6 +103,20 @@ def test_group_approval_beats_counting_and_its_intervals_hold():
         covered.append((group.low <= truth + 1e-6) & (truth - 1e-6 <= group.high))
     assert np.mean(ours) < np.mean(counted)
     assert np.mean(covered) > 0.9
+
+
+def test_an_encoder_scores_a_statement_that_nobody_voted_on():
+    rng = np.random.default_rng(3)
+    good = np.arange(42) % 2 == 0
+    matrix = cast(np.where(good, 1.2, -1.2) + np.zeros((40, 1)), rng)
+    matrix[:, 40:] = NAN
+    details = tuple(Statement("good" if is_good else "bad") for is_good in good)
+    votes = replace(ds.Consultation.from_matrix(matrix), details=details)
+    landscape = ds.consult(
+        votes, encoder=lambda texts: np.eye(2)[[int(t == "good") for t in texts]]
+    )
+    assert landscape.approval.estimate[40] > 0.7 > 0.3 > landscape.approval.estimate[41]
+    assert landscape.findings.too_few_votes == ("40", "41")
 
 
 def test_polis_consensus_matches_the_published_column(shared):

@@ -7,6 +7,7 @@ from typer import Option
 from dissensus.cli import options
 from dissensus.cli.export import Export
 from dissensus.cli.groups import expanded
+from dissensus.cli.model_options import Device, Encoder
 from dissensus.cli.publishing import Publishing
 from dissensus.errors import located
 
@@ -25,10 +26,8 @@ def consult(
     without_yea_sayers: Annotated[
         bool, Option("--without-yea-sayers", help="Leave out those who agreed with everything.")
     ] = False,
-    encoder: Annotated[
-        str | None,
-        Option(metavar="NAME", help="Also use the texts, with this sentence-transformers model."),
-    ] = None,
+    encoder: Encoder = None,
+    device: Device = None,
     show: Annotated[int, Option(metavar="N", min=1, help="Statements to show in each list.")] = 5,
     json: options.Json = False,
     csv: options.Csv = None,
@@ -48,6 +47,7 @@ def consult(
             min_group_size=min_group_size,
             without_yea_sayers=without_yea_sayers,
             encoder=encoder,
+            device=device,
             seed=seed,
         )
         publishing.write(landscape)

@@ -1,6 +1,8 @@
 """From votes to a facilitator's findings."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import compress
 from types import MappingProxyType
 from typing import Literal
@@ -38,13 +40,14 @@ def consult(
     min_group_size: int = MIN_GROUP_SIZE,
     without_yea_sayers: bool = False,
     encoder: str | Encoder | None = None,
+    device: str | None = None,
     seed: int = 0,
 ) -> Landscape:
     """Estimate what is supported, by whom, and where the opinion groups meet.
 
     The votes decide whether there are groups and how many, unless `groups` gives a number or asks
     for those of Polis. `without_yea_sayers` leaves out participants who agreed with everything.
-    `encoder` names a sentence-transformers model with which to use the statements' texts.
+    `encoder` names a sentence-transformers model that reads the texts, and runs on `device`.
     """
     _check(consultation, groups, min_group_size)
     yea_saying = agreeing_with_everything(consultation)
@@ -61,7 +64,7 @@ def consult(
         attributes = {OPINION_GROUP: opinion.grouping, **attributes}
 
     rng = np.random.default_rng(seed)
-    posterior = _fit(consultation, opinion, encoder, rng)
+    posterior = _fit(partial(bayes, encoder=encoder, device=device), consultation, opinion, rng)
     groupings = [everyone(consultation), *attributes.values(), *opinion.alternatives]
     whole, *parts = estimate_approval(consultation, posterior, groupings, rng=rng)
     (overall,) = whole.values()
@@ -86,9 +89,9 @@ def consult(
 
 
 def _fit(
+    model: Callable[..., Posterior],
     consultation: Consultation,
     opinion: OpinionGroups,
-    encoder: str | Encoder | None,
     rng: np.random.Generator,
 ) -> Posterior:
     """The posterior, with effects of their own for the opinion groups."""
@@ -98,7 +101,7 @@ def _fit(
         # These groups may rest on votes that the export lacks, so they are evidence like any other.
         attributes = {**consultation.attributes, OPINION_GROUP: opinion.grouping}
         consultation = replace(consultation, attributes=attributes)
-    posterior = bayes(consultation, rng=rng, encoder=encoder, draws=draws)
+    posterior = model(consultation, rng=rng, draws=draws)
     if opinion.names and opinion.origin != "polis":
         return posterior.with_groups(opinion.grouping, rng=rng)
     return posterior
