@@ -9,6 +9,8 @@ from .landscape.consult import consult as consult
 from .landscape.result import Landscape as Landscape
 from .ranking.compare import compare as compare
 from .ranking.comparison import Comparison as Comparison
+from .ranking.estimates.estimate import Estimate as Estimate
+from .ranking.estimates.estimate import estimate as estimate
 from .ranking.explain import why as why
 from .ranking.explain import why_one_tier as why_one_tier
 from .ranking.kemeny.result import KemenyRanking as KemenyRanking
@@ -18,6 +20,8 @@ from .ranking.scoring import ScoredRanking as ScoredRanking
 from .ranking.selective import SelectivePath as SelectivePath
 from .ranking.selective import SelectiveRanking as SelectiveRanking
 from .ranking.selective import selective as selective
+from .ranking.standings import Standings as Standings
+from .ranking.standings import standings as standings
 from .ranking.tally import Tally as Tally
 from .ranking.tiers import Ranking as Ranking
 from .readers.consultation import read_consultation as read_consultation

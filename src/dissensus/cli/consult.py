@@ -16,6 +16,10 @@ from dissensus.errors import located
 def consult(
     export: Export,
     publishing: Publishing,
+    top: Annotated[
+        int | None, Option(metavar="K", help="Say which statements are among the K most approved.")
+    ] = None,
+    confidence: options.Confidence = None,
     groups: Annotated[
         str | None,
         Option(metavar="N|polis", help="Form N opinion groups, or use those that Polis found."),
@@ -35,6 +39,7 @@ def consult(
 ) -> None:
     """Report what a consultation's participants support, and where their groups meet."""
     from dissensus.landscape.consult import consult as find
+    from dissensus.ranking.standings import CONFIDENCE
     from dissensus.views import consult_data, consult_terminal, files, terminal
     from dissensus.views.progress import show_progress
 
@@ -43,6 +48,8 @@ def consult(
     with show_progress(), located(str(export.path)):
         landscape = find(
             export.read(),
+            top=top,
+            confidence=CONFIDENCE if confidence is None else confidence,
             groups=wanted,
             min_group_size=min_group_size,
             without_yea_sayers=without_yea_sayers,

@@ -13,6 +13,17 @@ Csv = Annotated[Path | None, Option("--csv", metavar="FILE", help="Write a table
 Seed = Annotated[int, Option(min=0, help="The same input and seed give the same output.")]
 
 
+def _share(text: str) -> float:
+    share = float(text.strip().removesuffix("%"))
+    return share / 100 if "%" in text or share >= 50 else share
+
+
+Confidence = Annotated[
+    float | None,
+    Option(metavar="C", parser=_share, help="How sure estimated ranks are. Without it: 95%."),
+]
+
+
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
     """Refuse, before any work, an output that cannot be written or would replace an input."""
     sources = [path for path in inputs if path and path.exists()]

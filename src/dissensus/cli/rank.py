@@ -1,5 +1,6 @@
 """`dissensus rank`."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -9,7 +10,7 @@ from dissensus.cli.groups import expanded
 from dissensus.cli.preference_file import PreferenceFile
 from dissensus.cli.publishing import Publishing
 from dissensus.errors import located
-from dissensus.ranking.method_names import TIME_LIMIT, Method, check_options
+from dissensus.ranking.method_names import TIME_LIMIT, Estimating, Method, check_options
 from dissensus.ranking.tau import exact_tau
 
 
@@ -26,11 +27,22 @@ def rank(
         ),
     ] = None,
     top: Annotated[
-        int | None, Option(metavar="K", help="Find the least dissent that sets K items apart.")
+        int | None, Option(metavar="K", help="Set K items apart, or say which are undecided.")
     ] = None,
     why: Annotated[
         tuple[str, str] | None, Option(metavar="A B", help="Say why two items share a tier.")
     ] = None,
+    ranges: Annotated[
+        bool, Option("--ranges", help="List the ranks that every item could have.")
+    ] = False,
+    estimate: Annotated[
+        Estimating | None,
+        Option(
+            help="Estimate from a model, or from each pair's own votes. "
+            "Without it: a model, if blanks leave one tier."
+        ),
+    ] = None,
+    confidence: options.Confidence = None,
     method: Annotated[
         Method, Option(help="Tiers that limit dissent, or a standard rule.")
     ] = "selective",
@@ -46,25 +58,43 @@ def rank(
     ] = None,
     json: options.Json = False,
     csv: options.Csv = None,
+    pairs_csv: Annotated[
+        Path | None, Option(metavar="FILE", help="Write every pair's votes and claims to FILE.")
+    ] = None,
+    seed: options.Seed = 0,
 ) -> None:
     """Rank items in tiers, and show how many voters each claim overrules."""
     from dissensus.ranking.report import selective_report
-    from dissensus.views import rank_data, rank_terminal
+    from dissensus.views import estimate_data, files, rank_data, rank_terminal
     from dissensus.views.outputs import Outputs
     from dissensus.views.progress import show_progress
 
     check_options(method, tau=tau, top=top, why=why, strict=strict, time_limit=time_limit)
-    publishing.check([csv], [file.path])
+    check_options(
+        method, ranges=ranges, estimate=estimate, confidence=confidence, pairs_csv=pairs_csv
+    )
+    publishing.check([csv, pairs_csv], [file.path])
     with show_progress(), located(str(file.path)):
         limit = None if tau is None else exact_tau(tau)
         preferences = file.read()
         if method == "selective":
-            report = selective_report(preferences, tau=limit, top=top, explain=why)
+            report = selective_report(
+                preferences,
+                tau=limit,
+                top=top,
+                explain=why,
+                ranges=ranges,
+                estimating=estimate,
+                confidence=confidence,
+                seed=seed,
+            )
+            if pairs_csv:
+                files.write_csv(pairs_csv, *estimate_data.pairs_table(report))
             publishing.write(report)
             outputs = Outputs(
                 summary=lambda: rank_terminal.summary(report),
                 document=lambda: rank_data.document(report),
-                table=lambda: (rank_data.CSV_HEADER, rank_data.csv_rows(report)),
+                table=lambda: rank_data.csv_table(report),
             )
         else:
             from dissensus.ranking import methods

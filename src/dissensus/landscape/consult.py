@@ -28,6 +28,8 @@ from dissensus.landscape.groups import (
     polis_groups,
 )
 from dissensus.landscape.result import OPINION_GROUP, Landscape
+from dissensus.landscape.standings import rank_statements
+from dissensus.ranking.standings import CONFIDENCE, check_confidence, check_top
 
 MOST_FIGURES = 1_000_000
 _MANY_VOTES = 100_000
@@ -36,6 +38,8 @@ _MANY_VOTES = 100_000
 def consult(
     consultation: Consultation,
     *,
+    top: int | None = None,
+    confidence: float = CONFIDENCE,
     groups: int | Literal["polis"] | None = None,
     min_group_size: int = MIN_GROUP_SIZE,
     without_yea_sayers: bool = False,
@@ -48,8 +52,11 @@ def consult(
     The votes decide whether there are groups and how many, unless `groups` gives a number or asks
     for those of Polis. `without_yea_sayers` leaves out participants who agreed with everything.
     `encoder` names a sentence-transformers model that reads the texts, and runs on `device`.
+    `top` asks for a shortlist, and `confidence` is that of the rank ranges, verdicts and claims.
     """
     _check(consultation, groups, min_group_size)
+    check_top(top, len(consultation.statements), "statement")
+    check_confidence(confidence, highest=0.99)
     yea_saying = agreeing_with_everything(consultation)
     yea_sayers = tuple(compress(consultation.participants, yea_saying))
     if without_yea_sayers and yea_sayers:
@@ -75,13 +82,17 @@ def consult(
         len(other): decide(consultation.statements, overall, other, differences(other))
         for other in parts[len(attributes) :]
     }
+    findings = decide(consultation.statements, overall, by_group, apart)
     return Landscape(
         consultation,
         overall,
         MappingProxyType(by),
         opinion,
         MappingProxyType(apart),
-        decide(consultation.statements, overall, by_group, apart),
+        findings,
+        rank_statements(
+            consultation.statements, overall, by_group, findings, top=top, confidence=confidence
+        ),
         MappingProxyType(alternatives),
         yea_sayers,
         posterior.converged,

@@ -13,6 +13,7 @@ from dissensus.landscape.approval import Approval
 from dissensus.landscape.counts import everyone, group_informed_consensus
 from dissensus.landscape.findings import Difference, Findings
 from dissensus.landscape.groups import OpinionGroups
+from dissensus.ranking.standings import Standings
 from dissensus.wording import counted, percent
 
 OPINION_GROUP = "opinion_group"
@@ -29,6 +30,7 @@ class Landscape(Displayed):
     groups: OpinionGroups
     differences: Mapping[str, Difference]  # by opinion group
     findings: Findings
+    standings: Standings  # by approval
     alternatives: Mapping[int, Findings]  # what another number of groups would have found
     yea_sayers: tuple[str, ...]  # participants who agreed with everything, against the odds
     converged: bool

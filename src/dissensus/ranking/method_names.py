@@ -6,6 +6,7 @@ from dissensus.errors import InputError, unknown
 from dissensus.wording import listing
 
 Method = Literal["selective", "borda", "copeland", "mc4", "kemeny", "bioconsert"]
+Estimating = Literal["model", "pairs", "none"]
 
 METHODS: tuple[Method, ...] = get_args(Method)
 TIME_LIMIT = 60.0
@@ -14,6 +15,10 @@ _APPLIES_TO = {
     "tau": ["selective"],
     "top": ["selective"],
     "why": ["selective"],
+    "ranges": ["selective"],
+    "estimate": ["selective"],
+    "confidence": ["selective"],
+    "pairs_csv": ["selective"],
     "strict": ["kemeny", "bioconsert"],
     "time_limit": ["kemeny"],
 }

@@ -8,6 +8,7 @@ from dissensus.data.votes import NONE
 from dissensus.landscape.approval import Approval
 from dissensus.landscape.findings import Difference, Findings
 from dissensus.landscape.result import Landscape
+from dissensus.views import standings_data
 from dissensus.views.consultation_source import reading_document
 
 _DIGITS = 4  # as many as the ends of intervals have
@@ -61,6 +62,7 @@ def document(landscape: Landscape) -> dict[str, object]:
             if question is not None and (own := findings.among(ids))
         ],
         "statements": list(_statements(landscape)),
+        "standings": standings_data.estimated_document(landscape.standings),
         "map": list(_map(landscape)),
         "yea_sayers": landscape.yea_sayers,
     }
@@ -111,6 +113,7 @@ def _statements(landscape: Landscape) -> Iterator[dict[str, object]]:
             **counts[at],
             "finding": verdicts.get(id_),
             "approval": overall[at],
+            **standings_data.standing_document(landscape.standings.at(at)),
             "by": {
                 attribute: {name: figures[at] for name, figures in groups.items()}
                 for attribute, groups in by.items()
@@ -140,6 +143,7 @@ def csv_header(landscape: Landscape) -> list[str]:
     return [
         *("statement", "text", "question", "agree", "disagree", "pass", "finding"),
         *("approval", "low", "high", "group_informed_consensus"),
+        *dict(standings_data.csv_columns(landscape.standings)),
         *(f"{group} {bound}" for group in by for bound in _BOUNDS),
     ]
 
@@ -149,6 +153,7 @@ def csv_rows(landscape: Landscape) -> Iterator[Sequence[object]]:
     consultation, verdicts = landscape.consultation, landscape.findings.verdicts()
     counts, consensus = _counts(landscape.approval), landscape.polis_consensus
     overall = _intervals(landscape.approval)
+    standings = dict(standings_data.csv_columns(landscape.standings)).values()
     by = [_intervals(approval) for groups in landscape.by.values() for approval in groups.values()]
     for at, (id_, about) in enumerate(
         zip(consultation.statements, consultation.details, strict=True)
@@ -156,5 +161,6 @@ def csv_rows(landscape: Landscape) -> Iterator[Sequence[object]]:
         yield [
             *(id_, about.text, about.question, *counts[at].values(), verdicts.get(id_)),
             *(*overall[at].values(), consensus[at]),
+            *(cells.get(id_) for cells in standings),
             *(figure for group in by for figure in group[at].values()),
         ]

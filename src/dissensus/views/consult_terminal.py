@@ -10,6 +10,7 @@ from dissensus.landscape.findings import Findings, widest_gap
 from dissensus.landscape.result import Landscape
 from dissensus.threads import spans
 from dissensus.views import consult_sentences as sentences
+from dissensus.views import consult_standings, standings_terminal
 from dissensus.views.consultation_source import reading_lines
 from dissensus.views.terminal import heading, line
 from dissensus.wording import counted, percent
@@ -35,13 +36,25 @@ def summary(landscape: Landscape, shown: int) -> Iterator[RenderableType]:
             yield line(f"Question: {question or 'none given'}", "bold reverse")
         yield from _lists(landscape, landscape.findings.among(ids), shown)
     yield from _attributes(landscape)
+    if top := landscape.standings.top:
+        yield from _shortlist(landscape, top, shown)
     yield line()
     yield from map(line, sentences.cautions(landscape))
     yield line(sentences.APPROVAL, "dim")
     yield line("The Polis figure is its group-informed consensus.", "dim")
     attributes = len(consultation.attributes)
     also = f", also by {counted(attributes, 'attribute')}" if attributes else ""
-    yield line(f"--csv FILE and --json give every statement's approval{also}.", "dim")
+    yield line(f"--csv FILE and --json give every statement's rank and approval{also}.", "dim")
+
+
+def _shortlist(landscape: Landscape, top: int, shown: int) -> Iterator[RenderableType]:
+    words = consult_standings.wording(landscape, _label)
+    yield heading(words.finding())
+    yield from map(line, filter(None, [words.undecided(), words.claims(consult_standings.CLAIMS)]))
+    if not words.standings.says_nothing:
+        yield from standings_terminal.ranks(words, top + 2 * shown)
+    yield from map(line, filter(None, [words.core()]))
+    yield from standings_terminal.asks(words, shown)
 
 
 def _lists(landscape: Landscape, findings: Findings, shown: int) -> Iterator[RenderableType]:

@@ -7,8 +7,7 @@ from dissensus.data.preferences import Preferences
 from dissensus.ranking.report import SelectiveReport
 from dissensus.ranking.selective import SelectiveRanking
 from dissensus.ranking.tiers import Ranking
-
-CSV_HEADER = ("item", "tier", "dissenters", "tau", "margin")
+from dissensus.views import estimate_data
 
 
 def reading_document(preferences: Preferences) -> dict[str, object]:
@@ -55,6 +54,9 @@ def document(report: SelectiveReport) -> dict[str, object]:
         "top": _top(report),
         "one_tier": report.collapse and asdict(report.collapse),
         "why": report.explanation and asdict(report.explanation),
+        "standings": report.standings and estimate_data.exact_document(report.standings),
+        "estimates": report.estimate and estimate_data.document(report.estimate),
+        "estimates_withheld": report.withheld,
         "comparisons": report.ranking.comparisons,
         "overruled": dict(zip(report.preferences.voters, report.overruled.tolist(), strict=True)),
     }
@@ -77,8 +79,19 @@ def _top(report: SelectiveReport) -> dict[str, object] | None:
     }
 
 
-def csv_rows(report: SelectiveReport) -> Iterator[Sequence[object]]:
-    """A row per item, with the figures of the split below its tier."""
+def csv_table(report: SelectiveReport) -> tuple[list[str], list[Sequence[object]]]:
+    """A row per item: its tier and the split below it, then its standing and any estimates."""
+    further = dict(estimate_data.csv_columns(report))
+    rows = {name: (name, *cells) for name, *cells in _tier_rows(report)}
+    if report.estimate and not report.ranking.cuts:
+        rows = {one.item: rows[one.item] for one in report.estimate.standings}
+    header = ["item", "tier", "dissenters", "tau", "margin", *further]
+    return header, [
+        [*row, *(cells.get(name) for cells in further.values())] for name, row in rows.items()
+    ]
+
+
+def _tier_rows(report: SelectiveReport) -> Iterator[tuple[str, *tuple[object, ...]]]:
     ranking = report.ranking
     splits = [(cut.dissenters, cut.tau, report.limit.margin(cut)) for cut in ranking.cuts]
     for place, (tier, split) in enumerate(

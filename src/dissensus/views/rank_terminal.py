@@ -10,6 +10,7 @@ from dissensus.data.names import Numbered
 from dissensus.data.preferences import Preferences
 from dissensus.ranking.report import SelectiveReport
 from dissensus.ranking.selective import SelectivePath
+from dissensus.views import estimate_terminal, estimate_text
 from dissensus.views import rank_sentences as say
 from dissensus.views.terminal import heading, line, table
 from dissensus.wording import counted, listing, number, percent
@@ -34,17 +35,24 @@ def summary(report: SelectiveReport) -> Iterator[RenderableType]:
     yield line()
     yield line(say.finding(report), "bold")
     yield from map(line, filter(None, [say.top(report), say.one_tier_cause(report)]))
-    yield line()
-    yield from _tiers(report)
+    if report.ranking.cuts or not report.estimate:
+        yield line()
+        yield from _tiers(report)
     if sentences := list(filter(None, [say.winner(report), _most_overruled(report)])):
         yield line()
         yield from map(line, sentences)
+    yield from estimate_terminal.pair_by_pair(report)
     if report.path.cuts:
         yield heading("The trade-off: overrule more voters, and more can be said")
         yield from _trade_off(report)
     if why := report.explanation:
         yield heading(f"{why.counts.first} and {why.counts.second}")
         yield from map(line, say.explanation(why, report.path.tally))
+    if report.estimate:
+        yield from estimate_terminal.estimates(report.estimate, everything=report.ranges)
+    if withheld := estimate_text.withheld(report):
+        yield line()
+        yield line(withheld)
 
 
 def _tiers(report: SelectiveReport) -> Iterator[RenderableType]:

@@ -1,0 +1,56 @@
+"""A leaderboard with uncertainty from LLMFAO, beside evalica's; and estimates on large inputs."""
+
+import json
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from scipy.stats import spearmanr
+
+import dissensus as ds
+from benchmarks.harness import (
+    COMMAND,
+    DATA,
+    ROOT,
+    best_seconds,
+    peer_python,
+    print_table,
+    run_process,
+)
+
+LOG = DATA / "pairwise" / "llmfao.csv"
+
+
+def beside_evalica():
+    script = ROOT / "benchmarks" / "peers" / "evalica_bootstrap.py"
+    peer_seconds, _, output = run_process([peer_python("evalica", "evalica"), script, LOG])
+    peer, preferences = json.loads(output), ds.read_preferences(LOG)
+    library = best_seconds(lambda: ds.estimate(preferences), 3)
+    command = min(run_process([*COMMAND, "rank", LOG])[0] for _ in range(2))
+    for name, ours, theirs in [
+        ("Library", library, peer["seconds"]),
+        ("Process", command, peer_seconds),
+    ]:
+        yield [name, f"{ours:.2f} s", f"{theirs:.2f} s", f"{theirs / ours:.1f}× as fast"]
+    scores = [peer["scores"][item] for item in preferences.items]
+    agreement = spearmanr(ds.estimate(preferences).win_share.estimate, scores).statistic
+    yield ["Rank correlation", "", "", f"{agreement:.3f}"]
+
+
+def large(items, votes):
+    rng = np.random.default_rng(0)
+    first = rng.integers(items, size=votes)
+    second, quality = (first + rng.integers(1, items, votes)) % items, rng.normal(size=items)
+    won = quality[first] - quality[second] + rng.logistic(size=votes) > 0
+    log = {"model_a": first, "model_b": second, "winner": np.where(won, "model_a", "model_b")}
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "log.csv"
+        pl.DataFrame({**log, "judge": rng.integers(votes // 10, size=votes)}).write_csv(path)
+        seconds, megabytes, _ = run_process([*COMMAND, "rank", path, "--top", 10])
+    return [f"{votes:,} comparisons of {items:,} items", f"{seconds:.1f} s", f"{megabytes:,.0f} MB"]
+
+
+if __name__ == "__main__":
+    print_table(["Job", "dissensus", "evalica", "Ratio"], beside_evalica())
+    print_table(["The command on", "Time", "Peak memory"], [large(200, 10**6), large(2000, 10**5)])

@@ -1,0 +1,72 @@
+"""Statements ranked by approval, and which of them to put to whom next."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import bdtr, chdtrc
+
+from dissensus.landscape.approval import Approval
+from dissensus.landscape.findings import MIN_VOTES, Findings
+from dissensus.ranking.from_draws import Draws, next_round, votes_to_shrink
+from dissensus.ranking.standings import MOST_ITEMS_UNASKED, Ask, Standings
+
+
+def rank_statements(
+    statements: tuple[str, ...],
+    overall: Approval,
+    groups: Mapping[str, Approval],
+    findings: Findings,
+    *,
+    top: int | None,
+    confidence: float,
+) -> Standings:
+    """Rank ranges, a shortlist and claims that one statement has more approval than another."""
+    unknown = overall.sides < MIN_VOTES
+    draws = Draws(
+        items=statements,
+        values=overall.draws,
+        votes=overall.sides.astype(float),
+        divided=np.isin(statements, findings.divisive),
+        unknown=unknown,
+        p_value=equal_approval(overall.agree[~unknown], overall.sides[~unknown]),
+        confidence=confidence,
+    )
+    claims = draws.higher_values() if 1 < len(statements) <= MOST_ITEMS_UNASKED else None
+    return _with_asks(draws.standings(claims, top), draws, overall, groups)
+
+
+def equal_approval(agree: NDArray[np.intp], sides: NDArray[np.intp]) -> float:
+    """The p-value of one approval for all, against many small differences or one large one."""
+    rate = agree.sum() / max(sides.sum(), 1)
+    if len(agree) < 2 or not 0 < rate < 1:
+        return 1.0
+    many = chdtrc(len(agree) - 1, np.sum((agree - sides * rate) ** 2 / sides) / (rate - rate**2))
+    tails = np.minimum(bdtr(agree, sides, rate), bdtr(sides - agree, sides, 1 - rate))
+    return float(2 * min(many, 2 * len(agree) * tails.min(), 0.5))
+
+
+def _with_asks(
+    standings: Standings, draws: Draws, overall: Approval, groups: Mapping[str, Approval]
+) -> Standings:
+    urgency, factor = draws.needs(standings)
+    seen = (overall.sides + overall.passes).astype(float)
+    needed = votes_to_shrink(seen, factor, overall.size) * (urgency > 0)
+    votes = next_round(needed, seen)
+    asks = []
+    for at in draws.most_urgent(urgency * (votes > 0)):
+        name = max(groups, key=lambda name: _worth_of_a_vote(groups[name], at), default=None)
+        unasked = 0 if name is None else groups[name].size - _seen(groups[name], at)
+        ask = Ask(draws.items[at], int(votes[at]))
+        asks.append(replace(ask, votes=min(ask.votes, unasked), group=name) if unasked else ask)
+    return replace(standings, asks=tuple(asks), votes_needed=int(needed.sum()))
+
+
+def _seen(group: Approval, at: int) -> int:
+    return int(group.agree[at] + group.disagree[at] + group.passes[at])
+
+
+def _worth_of_a_vote(group: Approval, at: int) -> float:
+    """In proportion to what one more vote from this group takes off the overall variance."""
+    return float(group.size**2 * group.draws[:, at].var() / (_seen(group, at) + 2))

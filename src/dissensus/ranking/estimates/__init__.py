@@ -1,0 +1,1 @@
+"""Estimates for rankings whose blanks leave too little that is certain."""

@@ -1,0 +1,42 @@
+"""Which reviews or comparisons would settle the most."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from dissensus.ranking.from_draws import Draws, Rates, next_round, votes_to_shrink
+from dissensus.ranking.standings import Ask, Standings
+from dissensus.ranking.tally import Tally
+
+
+def with_asks(standings: Standings, draws: Draws, tally: Tally, *, in_pairs: bool) -> Standings:
+    """Add the most useful questions: single items to score, or pairs to compare."""
+    urgency, factor = draws.needs(standings)
+    needed = np.where(urgency > 0, votes_to_shrink(draws.votes, factor), 0)
+    votes = next_round(needed, draws.votes)
+    urgent = draws.most_urgent(urgency)
+    if not in_pairs:
+        asks = tuple(Ask(draws.items[item], int(votes[item])) for item in urgent)
+        return replace(standings, asks=asks, votes_needed=int(needed.sum()))
+    asks = tuple(_comparisons(draws, tally, urgent, urgency, votes))
+    # A comparison of two open items serves both.
+    return replace(standings, asks=asks, votes_needed=int(max(needed.sum() / 2, needed.max())))
+
+
+def _comparisons(
+    draws: Draws, tally: Tally, urgent: list[int], urgency: Rates, votes: Rates
+) -> Iterator[Ask]:
+    """Match each urgent item with a close rival that needs votes too and has seldom met it."""
+    value = draws.values.mean(axis=0).round(6)
+    appeal = urgency + urgency.max() / 100
+    matched = np.eye(len(value), dtype=bool)
+    for item in urgent:
+        met = tally.answered[item] / max(tally.answered[item].mean(), 1)
+        worth = appeal * (1 - np.abs(value - value[item])) ** 2 / (1 + met) * ~matched[item]
+        if not worth.any():
+            continue
+        rival = draws.descending(worth)[0]
+        matched[item, rival] = matched[rival, item] = True
+        appeal[rival] /= 2
+        yield Ask(draws.items[item], int(np.ceil(votes[item] / 2)), against=draws.items[rival])

@@ -1,0 +1,177 @@
+"""Where each item stands: one vocabulary for exact and estimated results, items and statements."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dissensus.data.arrays import frozen
+from dissensus.data.preferences import Preferences
+from dissensus.display import Displayed, Summary
+from dissensus.errors import InputError, unknown
+from dissensus.ranking.claims import Claims, Mask, Reason
+from dissensus.ranking.stragglers import CoreTiers, core_tiers
+from dissensus.ranking.tally import Tally
+from dissensus.ranking.tau import Tau, exact_tau
+from dissensus.wording import counted, percent
+
+Verdict = Literal["in", "out", "undecided"]
+Ranks = NDArray[np.intp]
+
+CONFIDENCE = 0.95
+MOST_ASKS = 20
+MOST_ITEMS_UNASKED = 2_000
+"""Work that visits every pair many times is done for more items only on request."""
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """One item. `low` is its best plausible rank and `high` its worst, 1 being the top."""
+
+    item: str
+    low: int
+    high: int
+    shortlist: Verdict | None  # with a top K
+    reason: Reason | None  # why it is undecided
+    chance: float | None  # of being in the top K, where a model gives one
+
+
+@dataclass(frozen=True, slots=True)
+class Ask:
+    """For the next round, `votes` more on `item`: against a rival, or from one group."""
+
+    item: str
+    votes: int
+    against: str | None = None
+    group: str | None = None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Standings(Displayed):
+    """Rank ranges, a shortlist, pairwise claims and tiers. Index it by name, or iterate best first.
+
+    The arrays follow `items`.
+    """
+
+    items: tuple[str, ...]
+    low: Ranks
+    high: Ranks
+    order: Ranks  # positions in `items`, best first; only for listing them
+    reasons: tuple[Reason, ...]  # what keeps each item's range as wide as it is
+    claims: Claims | None  # `None` where there are too many pairs
+    top: int | None = None
+    confidence: float | None = None  # `None` when nothing is estimated
+    chance: NDArray[np.float64] | None = None
+    all_verdicts_hold: float | None = None  # the chance that no "in" or "out" is wrong
+    unknown: Mask | None = None  # items with too few votes to be placed at all
+    asks: tuple[Ask, ...] = ()
+    votes_needed: int | None = None  # roughly, over all rounds and open items
+
+    def __post_init__(self) -> None:
+        for array in (self.low, self.high, self.order, self.chance, self.unknown):
+            if array is not None:
+                frozen(array)
+
+    def at(self, position: int) -> Standing:
+        low, high = int(self.low[position]), int(self.high[position])
+        verdict: Verdict | None = None
+        if self.top is not None:
+            verdict = "in" if high <= self.top else "out" if low > self.top else "undecided"
+        reason = self.reasons[position] if verdict == "undecided" else None
+        chance = np.nan if self.chance is None else float(self.chance[position])
+        return Standing(
+            self.items[position], low, high, verdict, reason, None if np.isnan(chance) else chance
+        )
+
+    def __getitem__(self, item: str) -> Standing:
+        if item not in self.items:
+            raise unknown("item", item, self.items)
+        return self.at(self.items.index(item))
+
+    def __iter__(self) -> Iterator[Standing]:
+        return map(self.at, self.order.tolist())
+
+    def shortlist(self, verdict: Verdict) -> tuple[str, ...]:
+        """The items with one verdict, best first."""
+        return tuple(standing.item for standing in self if standing.shortlist == verdict)
+
+    @property
+    def says_nothing(self) -> bool:
+        """Whether every item could have any rank."""
+        return bool((self.high - self.low == len(self.items) - 1).all())
+
+    @cached_property
+    def core(self) -> CoreTiers | None:
+        """The tiers that the claims support once a few stragglers are set aside."""
+        return None if self.claims is None else core_tiers(self.claims, self.reasons, self.unknown)
+
+    def _summary(self) -> Summary:
+        basis = "exact"
+        if self.confidence is not None:
+            basis = f"estimated with {percent(self.confidence)} confidence"
+        header = ["Item", "Rank", *([f"Top {self.top}", "Why"] if self.top else [])]
+        rows = (
+            [one.item, rank_range(one), one.shortlist, one.reason or ""][: len(header)]
+            for one in self
+        )
+        return Summary(f"Ranks of {counted(len(self.items), 'item')}, {basis}", header, rows)
+
+
+def rank_range(standing: Standing) -> str:
+    low, high = standing.low, standing.high
+    return f"{low:,}" if low == high else f"{low:,}–{high:,}"
+
+
+def check_top(top: int | None, items: int, noun: str = "item") -> None:
+    if top is not None and not 0 < top < items:
+        cause = f"There is no top {top} among {counted(items, noun)}"
+        raise InputError(cause, f"Give --top a number above 0 and below the number of {noun}s")
+
+
+def check_confidence(confidence: float, highest: float = 0.999) -> None:
+    if not 0.5 <= confidence <= highest:
+        cause = f"The confidence is {confidence:g}, outside 0.5 to {highest}"
+        raise InputError(cause, "Give --confidence a share such as 0.9 or 0.95")
+
+
+def standings(
+    preferences: Preferences | Tally, *, tau: Tau | None = None, top: int | None = None
+) -> Standings:
+    """What holds pair by pair while overruling at most `tau`, or else fewer than half.
+
+    Like tiers, this is exact and survives any way of filling the blanks.
+
+    >>> ballots = Preferences.from_ranks([[1, 2, 3], [2, 3, 1]], "abc")
+    >>> found = standings(ballots, tau=0, top=1)
+    >>> list(found.claims), found.shortlist("out")
+    ([('a', 'b')], ('b',))
+    """
+    tally = Tally.of(preferences)
+    check_top(top, len(tally.items))
+    allowed = (tally.total - 1) // 2 if tau is None else int(exact_tau(tau) * tally.total)
+    holds = tally.wins >= tally.total - allowed
+    return from_claims(tally, holds, could_hold=tally.answered - tally.wins <= allowed, top=top)
+
+
+def from_claims(
+    tally: Tally, holds: Mask, *, could_hold: Mask, top: int | None, confidence: float | None = None
+) -> Standings:
+    """An item ranks below all that are claimed above it, and above all that are claimed below."""
+    claims = Claims(tally.items, holds, tally.wins if confidence is None else None)
+    low, high = 1 + claims.above.sum(axis=0), len(holds) - claims.above.sum(axis=1)
+    open_pairs = ~(claims.above | claims.above.T | np.eye(len(holds), dtype=bool))
+    short_of_votes = open_pairs & (could_hold | could_hold.T) & ~(holds | holds.T)
+    tied = open_pairs & ~short_of_votes & ~(holds | holds.T)
+    tied &= tally.ties > np.minimum(tally.wins, tally.wins.T)
+    pairs: dict[Reason, Mask] = {
+        "disagreement": open_pairs & ~short_of_votes & ~tied,
+        "near_tie": tied,
+        "too_few_votes": short_of_votes,
+    }
+    commonest = np.argmax([mask.sum(axis=1) for mask in pairs.values()], axis=0)
+    reasons = tuple(list(pairs)[at] for at in commonest)
+    order = np.lexsort((tally.items, low, low + high))
+    return Standings(tally.items, low, high, order, reasons, claims, top, confidence)

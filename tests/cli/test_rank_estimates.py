@@ -1,0 +1,99 @@
+import csv
+
+import numpy as np
+import pytest
+
+GLUED = "voter,a,b,c,d,x\n" + "".join(f"v{n},2,3,4,5,{n % 2 * 5 + 1}\n" for n in range(4))
+
+
+@pytest.fixture
+def panel(examples):
+    return examples / "grant_panel.csv"
+
+
+def rows(path):
+    return list(csv.DictReader(path.read_text("utf-8").splitlines()))
+
+
+def test_blanks_bring_estimates_under_their_own_key_and_leave_the_tiers_alone(cli, panel):
+    result = cli("rank", panel, "--top", 20, "--json").json
+    assert [len(tier) for tier in result["tiers"]] == [200]
+    assert {item["shortlist"] for item in result["standings"]["items"]} == {"undecided"}
+    estimates = result["estimates"]
+    assert (estimates["route"], estimates["confidence"]) == ("model", 0.95)
+    assert {item["shortlist"] for item in estimates["items"]} >= {"undecided", "out"}
+    undecided = {item["item"] for item in estimates["items"] if item["undecided_because"]}
+    assert {ask["item"] for ask in estimates["ask_next"]} <= undecided
+    assert cli("rank", panel, "--json", "--estimate", "none").json["estimates"] is None
+
+
+def test_less_confidence_narrows_the_ranges(cli, panel):
+    def width(confidence):
+        items = cli("rank", panel, "--json", "--confidence", confidence).json["estimates"]["items"]
+        return sum(item["rank"]["high"] - item["rank"]["low"] for item in items)
+
+    assert width("80%") == width("0.8") < width("95")
+
+
+def test_complete_ballots_bring_no_estimates_unasked(cli, examples):
+    jury = examples / "jury_rankings.csv"
+    assert cli("rank", jury, "--json").json["estimates"] is None
+    assert "Estimates, not guarantees" in cli("rank", jury, "--estimate", "model").out
+
+
+def test_a_straggler_is_set_aside_in_every_form(cli, write, tmp_path):
+    file, options = write(GLUED), ["--values", "ranks"]
+    assert "With 1 item set aside, the rest form 4 tiers." in cli("rank", file, *options).out
+    result = cli("rank", file, *options, "--json", "--csv", tmp_path / "items.csv").json
+    assert result["standings"]["claims"]["above"]["b"] == ["c", "d"]
+    assert result["standings"]["core"]["stragglers"] == [
+        {"item": "x", "first": 1, "last": 4, "reason": "disagreement"}
+    ]
+    last = rows(tmp_path / "items.csv")[-1]
+    assert (last["item"], last["rank_low"], last["core_tier_last"]) == ("x", "1", "4")
+
+
+def test_every_pair_can_be_written_with_its_estimate(cli, write, tmp_path):
+    log = write("model_a,model_b,winner\n" + "a,b,model_a\nb,c,model_a\n" * 30 + "a,b,tie\n")
+    cli("rank", log, "--pairs-csv", tmp_path / "pairs.csv")
+    pairs = {(row["first"], row["second"]): row for row in rows(tmp_path / "pairs.csv")}
+    assert (pairs["a", "b"]["prefer_first"], pairs["a", "b"]["tied"]) == ("30", "1")
+    assert (pairs["a", "b"]["claimed"], pairs["a", "b"]["estimated_claim"]) == ("False", "True")
+    assert float(pairs["a", "c"]["estimated_share"]) > 0.9
+
+
+def test_llmfao_gives_a_leaderboard_with_no_options(cli, shared):
+    out = cli("rank", shared / "pairwise/llmfao.csv").out
+    assert "Estimates, not guarantees" in out
+    assert out.index("GPT 4 ") < out.index("Weaver 12k") < out.index("Dolly v2 (3B)")
+    assert "Ask next" in out
+
+
+def test_truncated_ballots_get_no_estimates_unasked(cli, write):
+    rng, lines = np.random.default_rng(0), ["voter,item,rank"]
+    for voter in range(300):
+        favourites = np.argsort(np.arange(10) + rng.normal(0, 3, 10))[:3]
+        lines += [f"{voter},item {item},{rank}" for rank, item in enumerate(favourites, 1)]
+    file = write("\n".join(lines))
+    assert "voters seem to have chosen" in cli("rank", file).out
+    assert cli("rank", file, "--json", "--estimate", "model").json["estimates"]
+
+
+def test_very_many_items_get_no_estimates_unasked(cli, write):
+    file = write("model_a,model_b,winner\n" + "".join(f"a{n},b{n},model_a\n" for n in range(1001)))
+    result = cli("rank", file, "--json").json
+    assert (result["estimates"], result["estimates_withheld"]) == (None, "too_many_items")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--confidence", "1.5"], "outside 0.5 to 0.999"),
+        (["--confidence", "high"], "--confidence"),
+        (["--method", "borda", "--estimate", "model"], "applies to selective"),
+    ],
+)
+def test_bad_options_exit_2(cli, examples, options, message):
+    code, out, err = cli("rank", examples / "jury_rankings.csv", *options)
+    assert (code, out) == (2, "")
+    assert message in err

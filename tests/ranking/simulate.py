@@ -1,0 +1,123 @@
+"""Invented populations whose true ranking is known, and sparse samples of their votes."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+from scipy.stats import rankdata
+
+import dissensus as ds
+
+POPULATION = 5000
+TIE = 0.4  # a smaller lead is answered as a tie
+
+
+class Case(NamedTuple):
+    preferences: ds.Preferences
+    truth: np.ndarray  # each item's true value, higher being better
+    shares: np.ndarray  # [i, j]: the true share who prefer i to j
+
+
+def names(count):
+    return [f"item {number:04}" for number in range(count)]
+
+
+def borda(scores):
+    """Each column's mean place among its row's scores, which orders the shares of wins."""
+    return rankdata(scores, axis=1).mean(axis=0)
+
+
+def preferring(scores, tie=0):
+    return np.array([(column[:, None] > scores + tie).mean(axis=0) for column in scores.T])
+
+
+def tastes(rng, items, flaw=None, signal=1.0, voters=POPULATION):
+    """Voters × items. Every flaw breaks an assumption of the models."""
+    quality, noise = signal * rng.normal(size=items), rng.normal(size=(voters, items))
+    if flaw == "heavy tails":
+        quality, noise = signal * rng.standard_t(2, items) / 2, rng.standard_t(2, noise.shape) / 2
+    elif flaw == "polarising items":
+        noise *= rng.choice([0.6, 2.5], items, p=[0.8, 0.2])
+    elif flaw == "two camps":
+        noise = noise / 2 + np.outer(rng.choice([-1, 1], voters), rng.normal(size=items))
+    elif flaw == "careless voters":
+        return np.where(rng.random((voters, 1)) < 0.25, 2 * noise, quality + noise)
+    return quality + noise
+
+
+def marks(rng, utilities, harshness=0.7):
+    """Scores from 1 to 10, by voters who differ in harshness and in how much scale they use."""
+    level, stretch = rng.normal(size=(2, len(utilities), 1))
+    return np.clip(
+        np.rint(5.5 + 1.2 * np.exp(stretch / 4) * (utilities + harshness * level)), 1, 10
+    )
+
+
+def panel(rng, flaw=None, *, items=200, reviews=3, reviewers=40, signal=1.0):
+    scores = marks(rng, tastes(rng, items, flaw, signal))
+    asked = rng.random((reviewers, items)).argsort(axis=0) < reviews
+    given = np.where(asked, scores[:reviewers], np.nan)
+    return Case(ds.Preferences.from_ratings(given, names(items)), borda(scores), preferring(scores))
+
+
+def compare(utilities, voter, first, second, rng):
+    """Rows for `from_pairs`. Voters keep their tastes, and waver a little from time to time."""
+    lead = utilities[voter, first] - utilities[voter, second] + rng.normal(size=len(voter)) / 2
+    return rows_of(voter, first, second, np.sign(lead) * (np.abs(lead) > TIE), utilities.shape[1])
+
+
+def rows_of(voter, first, second, outcome, items):
+    item = np.array(names(items))
+    columns = voter, item[first], item[second], outcome.astype(int)
+    return list(zip(*(column.tolist() for column in columns), strict=True))
+
+
+def matchups(rng, items, votes, unevenness=1.0):
+    """Some items are shown far more often than others."""
+    exposure = np.exp(unevenness * rng.normal(size=items))
+    first, second = rng.choice(items, (2, votes), p=exposure / exposure.sum())
+    return first[first != second], second[first != second]
+
+
+def arena(rng, flaw=None, *, items=40, votes=3000, voters=100, signal=1.0):
+    """A log in which a few voters give most of the answers."""
+    utilities = tastes(rng, items, flaw, signal)
+    first, second = matchups(rng, items, votes)
+    activity = np.exp(1.3 * rng.normal(size=voters))
+    voter = rng.choice(voters, len(first), p=activity / activity.sum())
+    rows = compare(utilities, voter, first, second, rng)
+    wavering = utilities + rng.normal(size=utilities.shape) / 8**0.5
+    shares = preferring(wavering, TIE)
+    return Case(ds.Preferences.from_pairs(rows, names(items)), (shares - shares.T).sum(1), shares)
+
+
+def cyclic_arena(rng, *, items=20, votes=8000, signal=0.5):
+    """Each item beats the next few round a circle, as in rock, paper, scissors."""
+    quality, angle = signal * rng.normal(size=items), rng.uniform(0, 2 * np.pi, items)
+    chance = expit(quality[:, None] - quality + 1.5 * np.sin(angle[:, None] - angle))
+    first, second = matchups(rng, items, votes)
+    outcome = np.where(rng.random(len(first)) < chance[first, second], 1, -1)
+    rows = rows_of(np.arange(len(first)), first, second, outcome, items)
+    return Case(ds.Preferences.from_pairs(rows, names(items)), chance.mean(axis=1), chance)
+
+
+def thinned(rng, scores, hidden, build=ds.Preferences.from_ratings):
+    """Hide a share of a complete table, in which higher is better."""
+    given = np.where(rng.random(scores.shape) < hidden, np.nan, scores)
+    sign = -1 if build == ds.Preferences.from_ranks else 1
+    return Case(build(sign * given, names(scores.shape[1])), borda(scores), preferring(scores))
+
+
+class Score(NamedTuple):
+    covered: float
+    decided: float
+    wrong: float  # as a share of all verdicts
+
+
+def score(standings, truth):
+    """Against the truth, where items that tie may take their places in any order."""
+    best, worst = rankdata(-truth, "min"), rankdata(-truth, "max")
+    covered = (standings.low <= worst) & (standings.high >= best)
+    inside, outside = standings.high <= standings.top, standings.low > standings.top
+    wrong = inside & (best > standings.top) | outside & (worst <= standings.top)
+    return Score(covered.mean(), (inside | outside).mean(), wrong.mean())
