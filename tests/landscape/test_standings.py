@@ -39,8 +39,9 @@ def test_a_statement_with_few_votes_is_never_placed(hidden):
 
 def test_ask_next_names_open_statements_and_groups_with_members_left_to_ask(hidden):
     landscape = hidden[1]
-    assert landscape.standings.asks
-    for ask in landscape.standings.asks:
+    thin, *others = sorted(landscape.standings.asks, key=lambda ask: int(ask.item))
+    assert (thin.item, thin.group, thin.votes >= 7) == ("0", None, True)
+    for ask in others:
         group, at = landscape.by_group[ask.group], int(ask.item)
         assert landscape.standings[ask.item].shortlist == "undecided"
         assert 0 < ask.votes <= group.size - group.sides[at]

@@ -53,11 +53,13 @@ def _with_asks(
     urgency, factor = draws.needs(standings)
     seen = (overall.sides + overall.passes).astype(float)
     needed = votes_to_shrink(seen, factor, overall.size) * (urgency > 0)
-    votes = next_round(needed, seen)
+    # A statement that has hardly been seen needs a first hearing, from anyone.
+    hearing = np.minimum(2 * MIN_VOTES - overall.sides, overall.size - seen) * draws.unknown
+    needed, votes = np.maximum(needed, hearing), np.maximum(next_round(needed, seen), hearing)
     asks = []
     for at in draws.most_urgent(urgency * (votes > 0)):
         name = max(groups, key=lambda name: _worth_of_a_vote(groups[name], at), default=None)
-        unasked = 0 if name is None else groups[name].size - _seen(groups[name], at)
+        unasked = 0 if name is None or hearing[at] else groups[name].size - _seen(groups[name], at)
         ask = Ask(draws.items[at], int(votes[at]))
         asks.append(replace(ask, votes=min(ask.votes, unasked), group=name) if unasked else ask)
     return replace(standings, asks=tuple(asks), votes_needed=int(needed.sum()))

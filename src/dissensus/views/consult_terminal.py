@@ -16,6 +16,7 @@ from dissensus.views.terminal import heading, line
 from dissensus.wording import counted, percent
 
 _LONGEST_TEXT = 280
+_LONGEST_IN_A_TABLE = 100
 _LONGEST_ID = 8
 _ESTIMATES_PER_LINE = 4
 
@@ -48,7 +49,7 @@ def summary(landscape: Landscape, shown: int) -> Iterator[RenderableType]:
 
 
 def _shortlist(landscape: Landscape, top: int, shown: int) -> Iterator[RenderableType]:
-    words = consult_standings.wording(landscape, _label)
+    words = consult_standings.wording(landscape, _LONGEST_IN_A_TABLE)
     yield heading(words.finding())
     yield from map(line, filter(None, [words.undecided(), words.claims(consult_standings.CLAIMS)]))
     if not words.standings.says_nothing:

@@ -87,7 +87,7 @@ def withheld(report: SelectiveReport) -> str | None:
         return f"Estimates are not made unasked for over {MOST_ITEMS_UNASKED:,} items; {force}"
     if report.withheld == "chosen_blanks":
         return (
-            "No estimates: some items have far more answers than others, so voters seem to have chosen "
-            f"what to leave blank. {force}"
+            "No estimates: some items have far more answers than others, so voters seem to have "
+            f"chosen what to leave blank. {force}"
         )
     return None

@@ -2,8 +2,10 @@
 
 from dissensus.landscape.result import Landscape
 from dissensus.views import consult_sentences as say
+from dissensus.views import consult_standings
 from dissensus.views.consultation_source import reading_notes
 from dissensus.views.figures.consult import LISTS, opinion_map
+from dissensus.views.pages import standings
 from dissensus.views.pages import statement_blocks as statements
 from dissensus.views.pages.blocks import (
     SMALLEST_GROUP,
@@ -20,6 +22,9 @@ from dissensus.views.pages.blocks import (
 from dissensus.views.pages.demographics import about, showable
 from dissensus.views.pages.statement_table import statement_table
 from dissensus.wording import counted, number, percent
+
+_LEADERS = 8
+_LONGEST_TEXT = 200
 
 
 def page(landscape: Landscape) -> Page:
@@ -40,6 +45,7 @@ def page(landscape: Landscape) -> Page:
     sections = [
         _groups(landscape),
         *(_listed(landscape, kind) for kind in LISTS if getattr(landscape.findings, kind)),
+        *_ranks(landscape),
         statement_table(landscape),
         _method(landscape),
     ]
@@ -70,6 +76,16 @@ def _groups(landscape: Landscape) -> Section:
 def _listed(landscape: Landscape, kind: str) -> Section:
     lead = f"Even allowing for uncertainty, {say.rule_for(kind, landscape)}."
     return Section(LISTS[kind], statements.clearest_of(landscape, kind), lead)
+
+
+def _ranks(landscape: Landscape) -> list[Section]:
+    words = consult_standings.wording(landscape, _LONGEST_TEXT)
+    claims = [words.claims(consult_standings.CLAIMS), words.core()]
+    if (top := landscape.standings.top) is None:
+        blocks = standings.ranks(words, _LEADERS, rest=False)
+        return [Section("Most approved", [*blocks, *claims], words.finding())] if blocks else []
+    blocks = standings.ranks(words, top + _LEADERS, rest=False)
+    return [Section("Shortlist", [*blocks, *claims], words.finding()), *standings.asks(words)]
 
 
 def _method(landscape: Landscape) -> Section:

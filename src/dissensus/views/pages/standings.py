@@ -4,27 +4,23 @@ from dissensus.views.pages.blocks import Block, Facts, Folded, Note, Section, Ta
 from dissensus.views.standings_text import Wording
 from dissensus.wording import counted
 
-_ROWS_UNFOLDED = 30
 _MOST_ASKS = 10
 
 
-def ranks(words: Wording) -> list[Block]:
+def ranks(words: Wording, shown: int = 30, *, rest: bool = True) -> list[Block]:
+    """The first rows, and unless told otherwise the `rest` folded away."""
     standings = words.standings
     if standings.says_nothing:
         return []
     listed = list(standings)
     figures = [0, *range(2, 2 + len(words.columns) + (standings.chance is not None))]
-    rest = listed[_ROWS_UNFOLDED:]
-    verdicts = {v: f"{len(standings.shortlist(v)):,}" for v in ("in", "undecided", "out")}
-    return [
-        Facts(verdicts) if standings.top else None,
-        words.undecided(),
-        Table(*words.table(listed[:_ROWS_UNFOLDED]), right=figures),
-        Folded(counted(len(rest), f"more {words.noun}"), [Table(*words.table(rest), right=figures)])
-        if rest
-        else None,
-        *map(Note, words.legend()),
-    ]
+    tables: list[Block] = [Table(*words.table(listed[:shown]), right=figures)]
+    if rest and (others := listed[shown:]):
+        summary = counted(len(others), f"more {words.noun}")
+        tables.append(Folded(summary, [Table(*words.table(others), right=figures)]))
+    verdicts = {name: f"{len(standings.shortlist(name)):,}" for name in ("in", "undecided", "out")}
+    counts = Facts(verdicts) if standings.top else None
+    return [counts, words.undecided(), *tables, *map(Note, words.legend())]
 
 
 def core(words: Wording) -> list[Block]:
