@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint neural
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -11,6 +11,15 @@ BIN := .venv/bin
 .venv/installed-dev: .venv/installed
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	touch $@
+
+# PyTorch goes in first and pinned, so that pip takes this release's CPU build where one is on
+# offer, and the extra does not pull in a newer one with gigabytes of CUDA.
+.venv/installed-neural: .venv/installed-dev
+	$(BIN)/pip install --quiet torch==2.13.0
+	$(BIN)/pip install --quiet --editable ".[neural]"
+	touch $@
+
+neural: .venv/installed-neural
 
 demo: .venv/installed
 	mkdir -p build/demo

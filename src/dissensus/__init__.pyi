@@ -1,3 +1,5 @@
+from .audit.result import Audit as Audit
+from .audit.run import audit as audit
 from .data.consultation import Consultation as Consultation
 from .data.preferences import Preferences as Preferences
 from .errors import InputError as InputError
@@ -26,6 +28,7 @@ from .ranking.tally import Tally as Tally
 from .ranking.tiers import Ranking as Ranking
 from .readers.consultation import read_consultation as read_consultation
 from .readers.inspection import inspect as inspect
+from .readers.predictions import read_predictions as read_predictions
 from .readers.preferences import read_preferences as read_preferences
 from .views.figures.figure import Figure as Figure
 from .views.progress import show_progress as show_progress

@@ -2,22 +2,23 @@
 
 import pickle
 from dataclasses import replace
-from inspect import signature
 
 import numpy as np
 import pytest
 
-from dissensus.inference.registry import MODELS, model_named
+from dissensus.inference.registry import MODELS, model_named, options_of
 from tests.inference.invented import bag_of_words, two_camps, whole_matrix
 
 # Options that make a model quick to test, by its name.
-OPTIONS = {}
+OPTIONS = {"llm": {"llm": "distilbert/distilgpt2"}}
 
 
 @pytest.fixture(scope="module", params=MODELS)
 def model(request):
     name = request.param
-    encoder = bag_of_words if "encoder" in signature(MODELS[name]).parameters else None
+    if name in ("sbgcl", "llm"):
+        pytest.importorskip("transformers", reason="the extra 'neural' is not installed")
+    encoder = bag_of_words if "encoder" in options_of(name) else None
     return model_named(name, encoder=encoder, **OPTIONS.get(name, {}))
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from dissensus.cli import compare, consult, infer, inspect, rank
+from dissensus.cli import audit, compare, consult, infer, inspect, rank
 from dissensus.errors import InputError
 from dissensus.wording import printable
 
@@ -16,6 +16,7 @@ app.command()(rank.rank)
 app.command()(compare.compare)
 app.command()(consult.consult)
 app.command()(infer.infer)
+app.command()(audit.audit)
 app.command()(inspect.inspect)
 
 

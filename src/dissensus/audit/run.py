@@ -1,0 +1,113 @@
+"""The audit from start to finish: plan the cells, measure each, and gather the results."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import product
+
+from dissensus import progress
+from dissensus.audit.cell import Cell, Measurement, measure
+from dissensus.audit.contenders import (
+    BASELINE,
+    QUICK_MODELS,
+    Contender,
+    Models,
+    contenders,
+    from_predictions,
+)
+from dissensus.audit.result import Audit, ModelAudit
+from dissensus.audit.scores import Scores, average, best
+from dissensus.audit.splits import Split, given_split, random_split
+from dissensus.audit.yardstick import Yardstick
+from dissensus.data.consultation import Consultation
+from dissensus.data.predictions import Predictions
+from dissensus.errors import InputError
+from dissensus.inference.bayes import bayes
+from dissensus.inference.encoders import Encoder
+from dissensus.landscape.groups import find_groups
+
+Mapper = Callable[[Callable[[Cell], Measurement], Sequence[Cell]], Iterable[Measurement]]
+
+SPLITS = 3
+MOST_SPLITS = 100
+_REFERENCE = Contender("the noise ceiling", bayes, "quota")
+
+
+def audit(
+    consultation: Consultation,
+    models: Models | None = None,
+    *,
+    test: Consultation | None = None,
+    predictions: Predictions | None = None,
+    splits: int | None = None,
+    seed: int = 0,
+    encoder: str | Encoder | None = None,
+    llm: str | None = None,
+    device: str | None = None,
+    test_only: Collection[str] = (),
+    mapper: Mapper = map,
+) -> Audit:
+    """Measure how far vote models distort a consultation.
+
+    `models` holds names and objects that fit `VoteModel`, in a list or by name in a dict; without
+    it, the quick ones are audited. Votes are held out at random in each of three `splits`, unless
+    `test` gives them, which `predictions` made elsewhere need. Models in `test_only` are spared
+    the whole matrix. `mapper` runs the cells, and may be an executor's `map`.
+    """
+    if models is None:
+        models = () if predictions else QUICK_MODELS
+    entered = contenders(models, {"encoder": encoder, "llm": llm, "device": device}, test_only)
+    consultation, parts = _divide(consultation, test, splits, seed)
+    if predictions and test is None:
+        raise InputError(
+            "Predictions need the votes that were held back from their model", "Add --test FILE"
+        )
+    if predictions:
+        entered.append(from_predictions(predictions, consultation, parts[0]))
+    if not entered:
+        raise InputError("There is no model to audit", "Name one, or leave the list out")
+    # An audited `bayes` serves as the ceiling's reference too, which saves fitting it again.
+    reference = next(filter(_is_plain_bayes, entered), _REFERENCE)
+    everyone = list(dict.fromkeys([*entered, reference, BASELINE]))
+    yardstick = Yardstick.of(consultation, seed)
+    trials = [(part, find_groups(part.seen, seed=seed).grouping) for part in parts]
+    cells = [
+        Cell(contender, part, quota_groups, yardstick, sets_ceiling=contender is reference)
+        for (part, quota_groups), contender in product(trials, everyone)
+    ]
+    measured: dict[Contender, list[Measurement]] = {contender: [] for contender in everyone}
+    results = progress.track(mapper(measure, cells), "Auditing the models", len(cells))
+    for cell, result in zip(cells, results, strict=True):
+        measured[cell.contender].append(result)
+    return Audit(
+        consultation,
+        {contender.name: ModelAudit.of(contender, measured[contender]) for contender in entered},
+        ModelAudit.of(BASELINE, measured[BASELINE]),
+        _ceiling(measured[reference]),
+        yardstick.groupings,
+        len(parts[0].test),
+        test is not None,
+        seed,
+    )
+
+
+def _divide(
+    consultation: Consultation, test: Consultation | None, splits: int | None, seed: int
+) -> tuple[Consultation, list[Split]]:
+    if test is not None:
+        if splits not in (None, 1):
+            raise InputError("Given test votes make one split", "Leave out --splits or --test")
+        consultation, split = given_split(consultation, test, seed)
+        return consultation, [split]
+    count = SPLITS if splits is None else splits
+    if not 1 <= count <= MOST_SPLITS:
+        raise InputError(f"There cannot be {count} splits", f"Ask for 1 to {MOST_SPLITS}")
+    return consultation, [random_split(consultation, seed, number) for number in range(count)]
+
+
+def _is_plain_bayes(contender: Contender) -> bool:
+    return contender.model is bayes and contender.whole_matrix
+
+
+def _ceiling(measured: Sequence[Measurement]) -> Scores:
+    """For each figure, the completion that does best on average."""
+    splits = [split.ceiling for split in measured if split.ceiling]
+    return best([average([split[name] for split in splits]) for name in splits[0]])

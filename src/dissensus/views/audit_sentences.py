@@ -1,0 +1,130 @@
+"""An audit's findings in plain words, for the terminal and for pages."""
+
+from collections.abc import Iterator, Mapping
+from math import isnan
+
+import numpy as np
+
+from dissensus.audit.result import Audit
+from dissensus.audit.scores import LOWER_IS_BETTER
+from dissensus.wording import counted, listing, percent
+
+COMPLETIONS = {"half": "cut at 0.5", "quota": "quota", "tuned": "tuned cut"}
+_PLAUSIBLE = 0.95
+
+
+def protocol(audit: Audit) -> str:
+    held_out = counted(audit.test_votes, "test vote")
+    if audit.test_was_given:
+        return f"Scored on the {held_out} that were given, passes aside."
+    return (
+        f"Scored on {counted(audit.splits, 'random split')}: 70% of the agrees and disagrees to "
+        f"train, 15% to validate, and {held_out}."
+    )
+
+
+def findings(audit: Audit) -> list[str]:
+    parts = (_accuracy, _approval, _consensus, _communities, _completion, _limits)
+    return [" ".join(sentences) for part in parts if (sentences := list(part(audit)))]
+
+
+def _ranked(audit: Audit, metric: str) -> Mapping[str, float]:
+    """The models that have this figure, best first."""
+    values = {name: getattr(model.scores, metric) for name, model in audit.models.items()}
+    known = [name for name, value in values.items() if not isnan(value)]
+    known.sort(key=lambda name: values[name], reverse=metric not in LOWER_IS_BETTER)
+    return {name: values[name] for name in known}
+
+
+def _doubt(audit: Audit, metric: str) -> Iterator[str]:
+    """Name the models whose gap to the best is within twice its standard error."""
+    first, *others = _ranked(audit, metric)
+    if audit.splits == 1:
+        return
+
+    def is_close(name: str) -> bool:
+        pairs = zip(audit.models[first].splits, audit.models[name].splits, strict=True)
+        gaps = np.array([getattr(ours, metric) - getattr(theirs, metric) for ours, theirs in pairs])
+        return bool(abs(gaps.mean()) <= 2 * gaps.std(ddof=1) / np.sqrt(len(gaps)))
+
+    if close := list(filter(is_close, others)):
+        yield f"Its lead over {listing(close)} could be chance."
+
+
+def _leader(ranked: Mapping[str, float]) -> tuple[str, float]:
+    """The subject of a sentence about the best model, and its figure."""
+    name, value = next(iter(ranked.items()))
+    return f"{name} does best, and" if len(ranked) > 1 else name, value
+
+
+def _accuracy(audit: Audit) -> Iterator[str]:
+    subject, accuracy = _leader(_ranked(audit, "balanced_accuracy"))
+    yield (
+        f"Single votes: {subject} gets {percent(accuracy)} right when agrees and disagrees weigh "
+        f"the same (baseline: {percent(audit.baseline.scores.balanced_accuracy)})."
+    )
+    yield from _doubt(audit, "balanced_accuracy")
+
+
+def _approval(audit: Audit) -> Iterator[str]:
+    if not (ratios := _ranked(audit, "arhr")):
+        return
+    (subject, ratio), (*others, worst) = _leader(ratios), ratios
+    yield (
+        f"Approval: {subject} keeps {percent(ratio)} of the statements within the range that "
+        "their real votes allow."
+    )
+    yield from _doubt(audit, "arhr")
+    if others and ratios[worst] < _PLAUSIBLE:
+        yield f"At the other end, {worst} moves {percent(1 - ratios[worst])} out of range."
+
+
+def _consensus(audit: Audit) -> Iterator[str]:
+    if not (gaps := _ranked(audit, "consensus_distortion")):
+        return
+    subject, gap = _leader(gaps)
+    yield (
+        f"Groups: {subject} misses the approval of a statement's worst-served group by "
+        f"{gap * 100:.0f} points on average (chance in the test votes alone would give about "
+        f"{audit.ceiling.consensus_distortion * 100:.0f})."
+    )
+    yield from _doubt(audit, "consensus_distortion")
+
+
+def _communities(audit: Audit) -> Iterator[str]:
+    if not (stabilities := _ranked(audit, "community_stability")):
+        return
+    subject, stability = _leader(stabilities)
+    yield (
+        f"Communities: {subject} scores {stability:z.2f}, where 1 keeps the clusters in the real "
+        f"votes and 0 loses them (baseline: {audit.baseline.scores.community_stability:z.2f})."
+    )
+    yield from _doubt(audit, "community_stability")
+
+
+def _completion(audit: Audit) -> Iterator[str]:
+    """Say so where a model's poor approval rates come from the cut, and not from the model."""
+    cured = [
+        name
+        for name, model in audit.models.items()
+        if "quota" in model.completions
+        and model.completions["quota"].arhr - model.scores.arhr > 1 - _PLAUSIBLE
+    ]
+    if cured:
+        least = min(audit.models[name].completions["quota"].arhr for name in cured)
+        yield (
+            f"Cutting probabilities at 0.5 itself distorts approval: completed by quota, "
+            f"{listing(cured)} would keep {percent(least)} or more of the statements in range."
+        )
+
+
+def _limits(audit: Audit) -> Iterator[str]:
+    if audit.splits == 1 and len(audit.models) > 1:
+        yield "With one split, small gaps between models may be chance."
+    if partial := [name for name, model in audit.models.items() if not model.whole_matrix]:
+        yield (
+            f"Only the test votes were scored for {listing(partial)}: approval rates and "
+            "communities need the whole matrix."
+        )
+    if not any(grouping.names for grouping in audit.groupings.values()):
+        yield "No group has 25 members, so there are no figures by group."
