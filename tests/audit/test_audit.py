@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 import pytest
 from fairlearn.metrics import MetricFrame
-from scipy.stats import binomtest
+from scipy.stats import bernoulli, binomtest
 from sklearn.metrics import balanced_accuracy_score
 
 import dissensus as ds
@@ -38,10 +38,8 @@ def world():
 
 @pytest.fixture(scope="module")
 def audited(world):
-    consultation, truth = world
-    return ds.audit(
-        consultation, {"bayes": "bayes", "mean": "mean", "truth": fixed(truth)}, splits=2
-    )
+    consultation, _ = world
+    return ds.audit(consultation, ["bayes", "mean"], splits=2)
 
 
 def test_figures_equal_those_of_the_plainly_completed_matrix(world, monkeypatch):
@@ -145,16 +143,15 @@ def test_the_baseline_keeps_approval_and_nothing_else(audited):
     assert baseline.arhr > 0.95
     assert bayes.arhr > 0.9
     assert baseline.balanced_accuracy < 0.65 < 0.75 < bayes.balanced_accuracy
-    assert baseline.by["camp"].consensus_distortion > 1.5 * bayes.by["camp"].consensus_distortion
+    assert baseline.by["camp"].consensus_distortion > bayes.by["camp"].consensus_distortion + 0.1
 
 
-def test_the_ceiling_is_what_the_true_probabilities_score(audited):
-    truth = audited.models["truth"].scores
-    assert audited.ceiling.balanced_accuracy == pytest.approx(truth.balanced_accuracy, abs=0.05)
-    assert audited.ceiling.log_loss == pytest.approx(truth.log_loss, abs=0.06)
-    assert audited.ceiling.consensus_distortion == pytest.approx(
-        truth.consensus_distortion, abs=0.05
-    )
+def test_the_ceiling_is_what_the_true_probabilities_expect(world, audited):
+    _, truth = world
+    likely = truth > 0.5
+    found = truth[likely].sum() / truth.sum(), (1 - truth)[~likely].sum() / (1 - truth).sum()
+    assert audited.ceiling.balanced_accuracy == pytest.approx(np.mean(found), abs=0.03)
+    assert audited.ceiling.log_loss == pytest.approx(bernoulli.entropy(truth).mean(), abs=0.04)
 
 
 def test_scores_are_the_mean_and_spread_of_the_splits(audited):

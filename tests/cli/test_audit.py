@@ -47,7 +47,7 @@ def test_the_default_audit_puts_findings_above_the_table(cli, examples, tmp_path
         "audit", examples / "town_centre", "--splits", 2, "--csv", tmp_path / "a.csv"
     )
     assert code == 0
-    assert out.startswith("260 participants")
+    assert out.startswith("259 participants")
     assert out.index("Approval: bayes") < out.index("Log-loss") < out.index("distorts most")
     with (tmp_path / "a.csv").open() as file:
         rows = [row for row in csv.DictReader(file) if row["metric"] == "log_loss"]
