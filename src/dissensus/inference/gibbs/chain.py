@@ -19,6 +19,7 @@ from dissensus.inference.gibbs.regressions import Regressions, draw_coefficients
 from dissensus.inference.protocol import Indices
 
 _SETTLING_SWEEPS = 4  # the priors stay wide until the factors have found a direction
+_SWEEPS_BEFORE_EFFECTS = 20  # or they would take what the factors explain better
 _SWEEPS_PER_ROUND_OF_EFFECTS = 4
 
 
@@ -107,6 +108,8 @@ class Chain:
             leaning + self._group_leaning, self._utility if overshoot else None, self._rng
         )
         utility = self._utility - self._group_leaning
+        if self._sweeps < _SWEEPS_BEFORE_EFFECTS:
+            return utility
         period = min(len(self._effects), _SWEEPS_PER_ROUND_OF_EFFECTS) or 1
         for effects in self._effects[self._sweeps % period :: period]:
             change = effects.draw(utility - leaning, self._rng)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dissensus.data.votes import NONE, Grouping
-from dissensus.inference.gibbs.priors import draw_from_grid
+from dissensus.inference.gibbs.priors import draw_variance
 from dissensus.inference.gibbs.probit import Floats
 from dissensus.inference.protocol import Indices
 
@@ -86,8 +86,7 @@ class GroupEffects:
         base, slope = _evidence(self._counts, _USUAL_VARIANCES[:, None])
         slots = np.bincount(self._count_of, usual)
         squares = np.bincount(self._count_of, usual * total**2)
-        evidence = base @ slots + slope @ squares + np.log(_USUAL_VARIANCES) / 4
-        self._variance = draw_from_grid(_USUAL_VARIANCES, evidence, rng)
+        self._variance = draw_variance(_USUAL_VARIANCES, base @ slots + slope @ squares, rng)
 
 
 def _evidence(votes: Indices, variance: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
