@@ -15,6 +15,14 @@ _CONSTANT = 1e-3  # a feature that varies less than this is left out
 _EXPLAINED = np.geomspace(1e-3, 10, 24, dtype=np.float32)  # variances that covariates may explain
 
 
+def draw_normal(
+    score: Floats, precision: Floats, rng: np.random.Generator, previous: Floats | None = None
+) -> Floats:
+    """Draw from normal distributions whose means are ``score / precision``."""
+    deviation = rng.standard_normal(score.shape, np.float32) / np.sqrt(precision)
+    return overshot(score / precision, deviation, previous)
+
+
 def draw_variance(grid: Floats, evidence: Floats, rng: np.random.Generator) -> Floats:
     """Draw a point of a geometric grid for each column of log likelihoods.
 
@@ -52,8 +60,7 @@ class Covariates:
         gain = information * grid
         evidence = (score**2 * grid / (1 + gain) - np.log1p(gain)).sum(1) / 2
         certainty = information + 1 / draw_variance(_EXPLAINED, evidence, rng)
-        deviation = rng.standard_normal(score.shape, np.float32) / np.sqrt(certainty)
-        self._slopes = overshot(score / certainty, deviation, self._slopes)
+        self._slopes = draw_normal(score, certainty, rng, self._slopes)
         self.fitted = self._features @ self._slopes
 
 
@@ -98,9 +105,8 @@ class Population:
         spread = self._weight @ squares + self._PRIOR_ROWS * self._PRIOR_VARIANCE
         self._precision = (rng.chisquare(rows + self._PRIOR_ROWS, size) / spread).astype("f")
         residual += self._centre
-        certainty = self._weight.sum() * self._precision + 1
-        noise = rng.standard_normal(size, np.float32) * np.sqrt(certainty)
-        self._centre = (self._weight @ residual * self._precision + noise) / certainty
+        score = self._weight @ residual * self._precision
+        self._centre = draw_normal(score, self._weight.sum() * self._precision + 1, rng)
         residual -= self._centre
         for covariates in self._covariates:
             residual += covariates.fitted
@@ -150,11 +156,11 @@ class Authorship:
     def draw(
         self, participants: Floats, slant: Floats, certainty: Floats, rng: np.random.Generator
     ) -> None:
+        """Draw the shares. `slant` is how far each statement lies from its population's mean."""
         written = participants.take(self._authors, 0) * self._signed
         weighted = written * certainty
         precision = np.einsum("ij,ij->j", weighted, written) + self._PRIOR_PRECISION
-        noise = rng.standard_normal(len(precision), np.float32) * np.sqrt(precision)
-        self._share = (np.einsum("ij,ij->j", weighted, slant) + noise) / precision
+        self._share = draw_normal(np.einsum("ij,ij->j", weighted, slant), precision, rng)
 
     def _by_author(self, values: Floats) -> Floats:
         totals = np.bincount(self._slots, values.ravel(), self._shape[0] * self._shape[1])
