@@ -1,5 +1,6 @@
 from .audit.result import Audit as Audit
 from .audit.run import audit as audit
+from .data.annotations import Annotations as Annotations
 from .data.consultation import Consultation as Consultation
 from .data.preferences import Preferences as Preferences
 from .errors import InputError as InputError
@@ -7,6 +8,12 @@ from .inference.inferred import Inferred as Inferred
 from .inference.inferred import infer as infer
 from .inference.protocol import Prediction as Prediction
 from .inference.protocol import VoteModel as VoteModel
+from .labels.classifier import load_classifier as load_classifier
+from .labels.evaluation import evaluate_labels as evaluate_labels
+from .labels.labelling import Labelling as Labelling
+from .labels.methods import label as label
+from .labels.recipe import Recipe as Recipe
+from .labels.training import train as train
 from .landscape.consult import consult as consult
 from .landscape.result import Landscape as Landscape
 from .ranking.compare import compare as compare
@@ -24,10 +31,13 @@ from .ranking.selective import SelectiveRanking as SelectiveRanking
 from .ranking.selective import selective as selective
 from .ranking.standings import Standings as Standings
 from .ranking.standings import standings as standings
+from .ranking.strict import strict_selective as strict_selective
 from .ranking.tally import Tally as Tally
 from .ranking.tiers import Ranking as Ranking
 from .readers.consultation import read_consultation as read_consultation
 from .readers.inspection import inspect as inspect
+from .readers.item_texts import read_texts as read_texts
+from .readers.labels import read_labels as read_labels
 from .readers.predictions import read_predictions as read_predictions
 from .readers.preferences import read_preferences as read_preferences
 from .views.figures.figure import Figure as Figure

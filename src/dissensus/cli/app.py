@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from dissensus.cli import audit, compare, consult, infer, inspect, rank
+from dissensus.cli import audit, compare, consult, infer, inspect, labels, predict, rank, train
 from dissensus.errors import InputError
 from dissensus.wording import printable
 
@@ -17,6 +17,9 @@ app.command()(compare.compare)
 app.command()(consult.consult)
 app.command()(infer.infer)
 app.command()(audit.audit)
+app.command()(labels.labels)
+app.command()(train.train)
+app.command()(predict.predict)
 app.command()(inspect.inspect)
 
 

@@ -96,6 +96,18 @@ def rank(
                 document=lambda: rank_data.document(report),
                 table=lambda: rank_data.csv_table(report),
             )
+        elif method == "strict-selective":
+            from dissensus.ranking.strict import strict_selective
+            from dissensus.views import rule_data
+            from dissensus.views import strict as strict_views
+
+            tiers = strict_selective(preferences).at(limit)
+            publishing.write(tiers, notes=[preferences.reading, *preferences.notes])
+            outputs = Outputs(
+                summary=lambda: strict_views.summary(preferences, tiers),
+                document=lambda: strict_views.document(preferences, tiers),
+                table=lambda: rule_data.csv_table(tiers),
+            )
         else:
             from dissensus.ranking import methods
             from dissensus.views import rule_data, rule_terminal

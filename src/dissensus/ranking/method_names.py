@@ -5,14 +5,16 @@ from typing import Literal, get_args
 from dissensus.errors import InputError, unknown
 from dissensus.wording import listing
 
-Method = Literal["selective", "borda", "copeland", "mc4", "kemeny", "bioconsert"]
 Estimating = Literal["model", "pairs", "none"]
+Method = Literal[
+    "selective", "strict-selective", "borda", "copeland", "mc4", "kemeny", "bioconsert"
+]
 
 METHODS: tuple[Method, ...] = get_args(Method)
 TIME_LIMIT = 60.0
 
 _APPLIES_TO = {
-    "tau": ["selective"],
+    "tau": ["selective", "strict-selective"],
     "top": ["selective"],
     "why": ["selective"],
     "ranges": ["selective"],

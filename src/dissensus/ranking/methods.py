@@ -10,6 +10,7 @@ from dissensus.ranking.method_names import TIME_LIMIT, Method, check_options
 from dissensus.ranking.rule_limits import check_size
 from dissensus.ranking.scoring import borda, copeland, mc4
 from dissensus.ranking.selective import selective
+from dissensus.ranking.strict import strict_selective
 from dissensus.ranking.tally import Tally
 from dissensus.ranking.tau import Tau
 from dissensus.ranking.tiers import Ranking
@@ -34,6 +35,8 @@ def rank(
 
     - `selective` gives a `SelectiveRanking`: at `tau`; else at the least dissent that sets `top`
       items apart, if there is one; else just below one half.
+    - `strict-selective` gives a `StrictRanking`, whose `tau` is a share of only those voters who
+      prefer either item of a pair.
     - `borda`, `copeland` and `mc4` give a `ScoredRanking`.
     - `kemeny` and `bioconsert` give a `KemenyRanking`, without ties if `strict`. After
       `time_limit` seconds (60 by default) `kemeny` returns its best, with `optimal` false.
@@ -62,6 +65,8 @@ def rank(
             path = selective(tally)
             isolating = None if top is None else path.top(top)
             return (isolating or path.spamaj) if tau is None else path.at(tau)
+        case "strict-selective":
+            return strict_selective(tally).at(tau)
         case "kemeny":
             return kemeny(tally, Budget(seconds), strict=strict)
         case "bioconsert":

@@ -2,7 +2,13 @@
 
 from dissensus.errors import InputError
 
-MOST_ITEMS = {"mc4": 5_000, "kemeny": 5_000, "bioconsert": 5_000, "compare": 2_000}
+MOST_ITEMS = {
+    "mc4": 5_000,
+    "kemeny": 5_000,
+    "bioconsert": 5_000,
+    "compare": 2_000,
+    "strict-selective": 10_000,
+}
 
 
 def check_size(items: int, job: str) -> None:

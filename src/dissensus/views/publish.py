@@ -24,8 +24,14 @@ _VIEWS = {
     "SelectiveRanking": "selective",
     "ScoredRanking": "rule",
     "KemenyRanking": "rule",
+    "StrictRanking": "strict",
     "Comparison": "compare",
     "Landscape": "consult",
+    "Labelling": "label_results",
+    "LabelReport": "label_results",
+    "Evaluation": "held_out",
+    "Training": "training",
+    "Study": "training",
 }
 
 

@@ -1,0 +1,20 @@
+"""crowd-kit's Dawid-Skene, with its default settings, on each of some `task,worker,label` files."""
+
+import json
+import sys
+import time
+
+import pandas as pd
+from crowdkit.aggregation import DawidSkene
+
+results = []
+for path in sys.argv[1:]:
+    start = time.perf_counter()
+    table = pd.read_csv(path)
+    read = time.perf_counter()
+    labels = DawidSkene().fit_predict(table)
+    fitted = time.perf_counter()
+    labels.to_csv(f"{path}.out")
+    seconds = {"fit": fitted - read, "files": time.perf_counter() - start}
+    results.append({**seconds, "task": labels.index.tolist(), "label": labels.tolist()})
+print(json.dumps(results))

@@ -1,0 +1,58 @@
+"""The argument and options of every command that reads raters' labels."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument
+
+from dissensus.cli.table_options import Columns, Ignore, Sheet, reading_option, settings_of
+
+if TYPE_CHECKING:
+    from dissensus.data.annotations import Annotations
+
+METHOD_NAMES = "balanced (the default), majority, borda, selective or expert"
+
+TextColumns = Annotated[
+    list[str] | None,
+    reading_option("A column of text. Repeat for more.", "--text-column", metavar="HEADER"),
+]
+
+
+@dataclass(frozen=True)
+class LabelFile:
+    path: Annotated[
+        Path, Argument(metavar="FILE", help="A long or wide table of item, rater and label.")
+    ]
+    positive: Annotated[
+        str | None, reading_option("Which of two labels a high grade stands for.", metavar="LABEL")
+    ] = None
+    skip: Annotated[
+        list[str] | None, reading_option("A label that counts as no rating.", metavar="LABEL")
+    ] = None
+    order: Annotated[
+        str | None, reading_option("The order of the labels, as 'severe > mild > none'.")
+    ] = None
+    texts: Annotated[
+        Path | None, reading_option("A table of each item's id and text.", metavar="FILE")
+    ] = None
+    text_columns: TextColumns = None
+    expert: Annotated[
+        str | None, reading_option("The texts' column of expert labels.", metavar="HEADER")
+    ] = None
+    items: Annotated[
+        Literal["rows", "columns"] | None,
+        reading_option("Which side of a wide table holds the items."),
+    ] = None
+    sheet: Sheet = None
+    columns: Columns = None
+    ignore: Ignore = None
+
+    @property
+    def inputs(self) -> list[Path | None]:
+        return [self.path, self.texts]
+
+    def read(self) -> "Annotations":
+        from dissensus.readers.labels import read_labels
+
+        return read_labels(self.path, **settings_of(self))

@@ -1,0 +1,1 @@
+"""Training labels from conflicting ratings, and the classifier built on them."""

@@ -1,0 +1,170 @@
+"""How well labels from a panel of raters serve the raters who were not on it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from dissensus import progress
+from dissensus.data.annotations import Annotations, Levels
+from dissensus.data.answers import Floats
+from dissensus.display import Displayed, Summary
+from dissensus.errors import InputError
+from dissensus.inference.encoders import Encoder
+from dissensus.labels.error import rater_errors
+from dissensus.labels.labelling import Labelling
+from dissensus.labels.methods import METHODS, label
+from dissensus.wording import counted, percent
+
+PANELS = 30
+_MOST_ITEMS_FOR_SELECTIVE = 2_000  # beyond this it would take longer than all the others together
+
+
+class Panel(NamedTuple):
+    """The ratings that methods may see, and those of everybody else."""
+
+    training: Annotations
+    held_out: Annotations
+
+    @property
+    def holds_out(self) -> bool:
+        return len(self.held_out.level) > 0
+
+
+def random_panels(annotations: Annotations, size: int, seed: int = 0) -> Iterator[Panel]:
+    """Panels of `size` raters, without end. One seed gives the same ones to every method."""
+    raters = annotations.active_raters
+    if not 0 < size < len(raters):
+        cause = f"A panel of {size} cannot be held apart among {counted(len(raters), 'rater')}"
+        raise InputError(cause, "A panel needs at least one rater, and one more outside it")
+    rng = np.random.default_rng(seed)
+    while True:
+        inside = np.isin(annotations.rater, rng.permutation(raters)[:size])
+        yield Panel(annotations.keeping(inside), annotations.keeping(~inside))
+
+
+@dataclass(frozen=True, eq=False)
+class Errors:
+    """Balanced errors as panels × raters, with NaN where a rater has none."""
+
+    values: Floats
+
+    @property
+    def by_panel(self) -> Floats:
+        return _mean(self.values, axis=1)
+
+    @property
+    def by_rater(self) -> Floats:
+        return _mean(self.values, axis=0)
+
+    @property
+    def mean(self) -> float:
+        """Over raters, then over panels."""
+        return float(_mean(self.by_panel, axis=0))
+
+    def quantiles(self, shares: Sequence[float] | Floats) -> Floats:
+        """Of all the raters' errors on all the panels."""
+        known = self.values[~np.isnan(self.values)]
+        if not len(known):
+            return np.full(len(shares), np.nan)
+        return np.asarray(np.quantile(known, shares, method="inverted_cdf"))
+
+
+def _mean(values: Floats, axis: int) -> Floats:
+    known = np.count_nonzero(~np.isnan(values), axis=axis)
+    return np.asarray(np.nansum(values, axis=axis) / np.where(known, known, np.nan))
+
+
+class PanelErrors(NamedTuple):
+    training: Errors
+    held_out: Errors
+
+    @classmethod
+    def of(cls, panel: Panel, level: Levels) -> Self:
+        """The errors of one set of labels, from any source, on both sides of a panel."""
+        return cls(*(Errors(rater_errors(side, level)[None]) for side in panel))
+
+    @classmethod
+    def stacked(cls, parts: Sequence["PanelErrors"]) -> Self:
+        sides = zip(*parts, strict=True)
+        return cls(*(Errors(np.vstack([each.values for each in side])) for side in sides))
+
+
+class Gap(NamedTuple):
+    mean: float
+    standard_error: float
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Evaluation(Displayed):
+    annotations: Annotations
+    panel: int  # raters on each
+    panels: int
+    methods: dict[str, PanelErrors]
+
+    @property
+    def description(self) -> str:
+        others = len(self.annotations.active_raters) - self.panel
+        panels = f"{counted(self.panels, 'random panel')} of {counted(self.panel, 'rater')}"
+        return f"Balanced error of labels from {panels}, with {others:,} held out"
+
+    def against_majority(self, method: str) -> Gap:
+        """A method's held-out error minus majority's, panel by panel. Below zero is better."""
+        majority = self.methods["majority"].held_out.by_panel
+        gaps = self.methods[method].held_out.by_panel - majority
+        gaps = gaps[~np.isnan(gaps)]
+        uncertainty = gaps.std(ddof=1) / np.sqrt(len(gaps)) if len(gaps) > 1 else np.nan
+        return Gap(float(_mean(gaps, axis=0)), float(uncertainty))
+
+    def _summary(self) -> Summary:
+        rows = (
+            [name, *(percent(side.mean, 1) for side in errors)]
+            for name, errors in self.methods.items()
+        )
+        return Summary(self.description, ["Method", "On the panel", "Held out"], rows)
+
+
+class LabelReport(NamedTuple):
+    """Everything that `dissensus labels` says."""
+
+    labelling: Labelling
+    evaluation: Evaluation | None = None
+
+
+def evaluate_labels(
+    annotations: Annotations,
+    methods: Sequence[str] | None = None,
+    *,
+    panel: int | None = None,
+    panels: int = PANELS,
+    encoder: str | Encoder | None = None,
+    seed: int = 0,
+) -> Evaluation:
+    """Label from random panels (half of the raters by default), and score on the other raters.
+
+    A method sees only its panel's ratings, so thresholds and τ are chosen on those alone.
+    Majority is always among the methods, as the one to beat.
+    """
+    if panels < 1:
+        raise InputError("There are no panels to evaluate", "Give --panels 1 or more")
+    if panel is None:
+        panel = (len(annotations.active_raters) + 1) // 2
+    names = [*(methods or _suited(annotations)), "majority"]
+    found: dict[str, list[PanelErrors]] = {name: [] for name in names}
+    drawn = islice(random_panels(annotations, panel, seed), panels)
+    for each in progress.track(drawn, "Evaluating on held-out raters", panels):
+        for name, errors in found.items():
+            level = label(each.training, name, encoder=encoder, seed=seed).level
+            errors.append(PanelErrors.of(each, level))
+    stacked = {name: PanelErrors.stacked(errors) for name, errors in found.items()}
+    return Evaluation(annotations, panel, panels, stacked)
+
+
+def _suited(annotations: Annotations) -> list[str]:
+    unsuited = {
+        "selective": len(annotations.items) > _MOST_ITEMS_FOR_SELECTIVE,
+        "expert": annotations.expert is None,
+    }
+    return [name for name in METHODS if not unsuited.get(name)]

@@ -1,0 +1,122 @@
+"""A label and a grade for each item, whichever method gave them."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import betainc
+
+from dissensus.data.annotations import UNLABELLED, Annotations, Levels
+from dissensus.data.answers import Floats
+from dissensus.data.arrays import frozen
+from dissensus.display import Displayed, Summary
+from dissensus.labels.error import first_positive
+from dissensus.wording import counted
+
+_CAMP = 1 / 3  # the share of raters that each side of a real split holds
+
+
+class LabelledItem(NamedTuple):
+    id: str
+    label: str | None  # None for an item that has no rating
+    grade: float | None
+    split: bool
+    tie: bool
+    ratings: int
+
+
+@dataclass(frozen=True, slots=True)
+class PathStep:
+    """A strict selective ranking, with the raters' error under the best labels from its tiers."""
+
+    tau: Fraction
+    tiers: int
+    error: float
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Labelling(Displayed):
+    """Arrays have an entry per item of `annotations`. Grades run from 0 to 1."""
+
+    annotations: Annotations
+    method: str
+    level: Levels
+    grade: Floats
+    tau: Fraction | None = None  # selective: the step of `path` that was chosen
+    path: tuple[PathStep, ...] = ()
+    text_weight: float | None = None  # balanced, with texts: 0 if they predict nothing
+    converged: bool = True
+
+    def __post_init__(self) -> None:
+        frozen(self.level)
+        frozen(self.grade)
+
+    @cached_property
+    def tie(self) -> NDArray[np.bool_]:
+        """Whether two labels share the most ratings."""
+        counts = self.annotations.item_counts
+        leaders = np.count_nonzero(counts == counts.max(axis=1, keepdims=True), axis=1)
+        return frozen(np.asarray((leaders > 1) & self.annotations.rated))
+
+    @cached_property
+    def split(self) -> NDArray[np.bool_]:
+        """A tie, or more likely than not a third of such raters on each side of the scale.
+
+        The chance comes from a uniform prior, so 3 against 2 is a split and 2 against 1 is too
+        few to say. A label in the very middle of the scale is on neither side.
+        """
+        counts = self.annotations.item_counts
+        width = counts.shape[1]
+        low, high = counts[:, : width // 2].sum(axis=1), counts[:, first_positive(width) :].sum(1)
+        sided = (low + high) >= 2 * _CAMP * counts.sum(axis=1)
+        base = high.max() + 1
+        tallies, of_item = np.unique(low * base + high, return_inverse=True)
+        shape = [side + 1 for side in np.divmod(tallies, base)]
+        chance = betainc(shape[0], shape[1], 1 - _CAMP) - betainc(shape[0], shape[1], _CAMP)
+        return frozen(np.asarray(self.tie | (sided & (chance > 0.5)[of_item])))
+
+    @property
+    def outvoted(self) -> NDArray[np.bool_]:
+        """Whether another label than the item's own has more ratings."""
+        counts = self.annotations.item_counts
+        own = counts[np.arange(len(counts)), self.level]
+        return np.asarray((own < counts.max(axis=1)) & (self.level != UNLABELLED))
+
+    @cached_property
+    def items(self) -> tuple[LabelledItem, ...]:
+        annotations = self.annotations
+        columns = (
+            np.array([*annotations.labels, None], dtype=object)[self.level],
+            np.where(np.isnan(self.grade), None, self.grade),  # type: ignore[call-overload]
+            self.split,
+            self.tie,
+            annotations.item_counts.sum(axis=1),
+        )
+        return tuple(map(LabelledItem, annotations.items, *(each.tolist() for each in columns)))
+
+    def described(self, item: int) -> list[str]:
+        """The id, label, grade and mark of the item at a position, as text."""
+        name, level = self.annotations.items[item], self.level[item]
+        mark = "tie" if self.tie[item] else "split" if self.split[item] else ""
+        if level == UNLABELLED:
+            return [name, "–", "–", mark]
+        return [name, self.annotations.labels[level], f"{self.grade[item]:.2f}", mark]
+
+    def _summary(self) -> Summary:
+        rows = map(self.described, range(len(self.level)))
+        title = f"{counted(len(self.level), 'item')} labelled by the {self.method} method"
+        return Summary(title, ["Item", "Label", "Grade", "Raters"], rows)
+
+
+def labelled(annotations: Annotations, level: Levels, grade: Floats) -> tuple[Levels, Floats]:
+    """Take the label and grade off items that nobody rated, and rounding noise off the rest."""
+    rated = annotations.rated
+    return np.where(rated, level, UNLABELLED), np.where(rated, grade.round(6), np.nan)
+
+
+def scale_of(annotations: Annotations) -> Floats:
+    """The grade of each label: evenly spaced, from 0 for the lowest to 1 for the highest."""
+    return np.linspace(0, 1, len(annotations.labels))

@@ -1,0 +1,166 @@
+"""A Hugging Face encoder with one output, and its fine-tuning. Importing this loads PyTorch."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from dissensus import progress
+from dissensus.data.annotations import Levels
+from dissensus.data.answers import Floats, Positions
+from dissensus.errors import InputError, needs_extra
+from dissensus.labels.recipe import Recipe
+from dissensus.threads import spans
+
+with needs_extra("neural", "The classifier"):
+    import torch
+    import transformers
+    from safetensors import SafetensorError
+
+    from dissensus.inference.devices import usable_device
+
+Tokens = Sequence[Sequence[int]]
+
+_TEXTS_AT_ONCE = 32
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    model: Any
+    tokenizer: Any
+
+    @classmethod
+    def load(cls, name: str, device: str | None, **tokenizer_settings: Any) -> Self:
+        """From the Hub or a folder. Weights must be safetensors: other formats are pickles."""
+        device = usable_device(device)
+        try:
+            with _quietly():
+                model = transformers.AutoModelForSequenceClassification.from_pretrained(
+                    name,
+                    num_labels=1,
+                    ignore_mismatched_sizes=True,  # an encoder may come with a head of its own
+                    use_safetensors=True,
+                    trust_remote_code=False,
+                    dtype=torch.float32,
+                )
+                tokenizer = transformers.AutoTokenizer.from_pretrained(
+                    name, trust_remote_code=False, **tokenizer_settings
+                )
+        except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+            cause = f"The model {name!r} cannot be loaded ({str(error).strip().splitlines()[0]})"
+            remedy = "Give the name or folder of a Hugging Face encoder with safetensors weights"
+            raise InputError(cause, remedy) from error
+        if tokenizer.pad_token is None:
+            raise InputError(f"The model {name!r} cannot pad a batch", "Give an encoder like BERT")
+        return cls(model.to(device).eval(), tokenizer)
+
+    def save(self, folder: Path) -> None:
+        with _quietly():
+            self.model.save_pretrained(folder)
+            self.tokenizer.save_pretrained(folder)
+
+    def tokens(self, texts: Sequence[str], max_length: int) -> Tokens:
+        # RoBERTa spends two of its positions on padding.
+        positions = getattr(self.model.config, "max_position_embeddings", max_length + 2) - 2
+        longest = min(max_length, positions, self.tokenizer.model_max_length)
+        return list(self.tokenizer(list(texts), truncation=True, max_length=longest)["input_ids"])
+
+    def forward(self, tokens: Tokens, rows: Positions) -> torch.Tensor:
+        chosen = {"input_ids": [tokens[int(row)] for row in rows]}
+        with _quietly():
+            batch = self.tokenizer.pad(chosen, return_tensors="pt")
+        logits: torch.Tensor = self.model(**batch.to(self.model.device)).logits[:, 0]
+        return logits
+
+    def logits(self, tokens: Tokens, rows: Positions | None = None) -> Floats:
+        rows = np.arange(len(tokens)) if rows is None else rows
+        # Texts of like length share a batch, which saves most of the padding.
+        order = np.argsort([len(tokens[int(row)]) for row in rows], kind="stable")
+        logits = np.empty(len(rows))
+        with torch.inference_mode():
+            for span in progress.track(spans(len(rows), _TEXTS_AT_ONCE), "Scoring the texts"):
+                logits[order[span]] = self.forward(tokens, rows[order[span]]).cpu().numpy()
+        return logits
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Transformers would warn that the new head is untrained, and draw bars over our own."""
+    logging: Any = transformers.logging
+    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if bars:
+            logging.enable_progress_bar()
+
+
+@contextmanager
+def seeded(rng: np.random.Generator) -> Iterator[None]:
+    """Seed PyTorch for a new head and for dropout, and give the caller's state back afterwards."""
+    with torch.random.fork_rng():
+        torch.manual_seed(int(rng.integers(2**32)))
+        yield
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """The rows of some tokenised texts to learn from. `target` and `level` cover all the texts."""
+
+    tokens: Tokens
+    target: Floats
+    level: Levels
+    rows: Positions
+
+    @property
+    def weights(self) -> Floats:
+        """Per row, such that every label weighs the same in all, and the total is one."""
+        rarity = 1 / np.bincount(self.level[self.rows])[self.level[self.rows]]
+        return np.asarray(rarity / rarity.sum())
+
+
+def fine_tune(
+    network: Network,
+    training: Examples,
+    validation: Examples,
+    recipe: Recipe,
+    rng: np.random.Generator,
+) -> int:
+    """Train in place, and keep the epoch with the least validation loss. Gives that epoch."""
+    model = network.model
+    optimiser = torch.optim.AdamW(model.parameters(), recipe.learning_rate, fused=True)
+    least_loss, best_epoch, best_weights = np.inf, 0, {}
+    for epoch in range(1, recipe.epochs + 1):
+        # Oversampling: each place in a batch is as likely to hold one label as another.
+        drawn = rng.choice(training.rows, len(training.rows), p=training.weights)
+        model.train()
+        for span in progress.track(spans(len(drawn), recipe.batch_size), f"Epoch {epoch}"):
+            logits = network.forward(training.tokens, drawn[span])
+            target = logits.new_tensor(training.target[drawn[span]])
+            optimiser.zero_grad()
+            torch.autograd.backward(
+                torch.nn.functional.binary_cross_entropy_with_logits(logits, target)
+            )
+            optimiser.step()
+        model.eval()
+        if (loss := _loss(network, validation)) < least_loss:
+            least_loss, best_epoch = loss, epoch
+            best_weights = {name: value.clone() for name, value in model.state_dict().items()}
+        if epoch - best_epoch >= recipe.patience:
+            break
+    if not best_epoch:
+        raise InputError("Training diverged", "Give a lower --learning-rate")
+    model.load_state_dict(best_weights)
+    return best_epoch
+
+
+def _loss(network: Network, examples: Examples) -> float:
+    logits = network.logits(examples.tokens, examples.rows)
+    losses = np.logaddexp(0, logits) - examples.target[examples.rows] * logits
+    return float(losses @ examples.weights)
