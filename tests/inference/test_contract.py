@@ -6,11 +6,19 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from dissensus.inference import tuning
 from dissensus.inference.registry import MODELS, model_named, options_of
 from tests.inference.invented import bag_of_words, two_camps, whole_matrix
 
 # Options that make a model quick to test, by its name.
 OPTIONS = {"llm": {"llm": "distilbert/distilgpt2"}}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _short_training():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tuning, "MOST_EPOCHS", 3)
+        yield
 
 
 @pytest.fixture(scope="module", params=MODELS)
