@@ -94,6 +94,15 @@ def test_what_infer_writes_can_be_audited(cli, files, tmp_path):
         assert models["predictions"][metric] == pytest.approx(models["mean"][metric], abs=1e-3)
 
 
+def test_someone_with_only_test_votes_keeps_their_group(cli, files, write):
+    arguments, export, *_ = files
+    write(table("participant,statement,vote", export[export[:, 0] >= 12]))
+    outcome = cli("audit", *arguments, "--model", "mean", "--json")
+    groups = outcome.json["models"]["mean"]["by"]["camp"]["groups"]
+    assert sum(group["test_votes"] for group in groups.values()) == outcome.json["test_votes"]
+    assert "is not in the consultation" in outcome.err
+
+
 def test_group_names_stay_text_in_a_spreadsheet(cli, files, tmp_path):
     assert cli("audit", *files[0], "--model", "mean", "--csv", tmp_path / "a.csv").code == 0
     assert ",'=left," in (tmp_path / "a.csv").read_text()

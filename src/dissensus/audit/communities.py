@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.sparse.linalg import svds
 from scipy.spatial.distance import cdist
+from threadpoolctl import threadpool_limits
 
 from dissensus.data.votes import NONE, Votes
 from dissensus.inference.accuracy import Floats
@@ -67,8 +68,9 @@ def spectral_embedding(signs: Signs) -> Floats:
     degrees = (np.count_nonzero(signs, axis=axis) for axis in (1, 0))
     of_rows, of_columns = (np.sqrt(degree + degree.mean()) for degree in degrees)
     normalised = signs / of_rows[:, None] / of_columns
-    *_, axes = svds(normalised, DIMENSIONS, rng=np.random.default_rng(0))
-    points = normalised @ axes.T
+    with threadpool_limits(1, "blas"):  # so that the thread count cannot settle a near tie
+        *_, axes = svds(normalised, DIMENSIONS, rng=np.random.default_rng(0))
+        points = normalised @ axes.T
     length = np.linalg.norm(points, axis=1, keepdims=True)
     # Rounding keeps people with identical votes at one point, which no cut can then divide.
     return np.asarray(points / length.clip(1e-9)).round(9)

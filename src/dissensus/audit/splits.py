@@ -11,6 +11,7 @@ from dissensus.data.votes import NONE, PASS, Grouping, Votes, in_natural_order, 
 from dissensus.errors import InputError
 from dissensus.inference.protocol import Indices
 from dissensus.inference.tuning import VALIDATION_SHARE
+from dissensus.progress import notice
 from dissensus.wording import counted
 
 TEST_SHARE = 0.15
@@ -149,12 +150,15 @@ def _check_held_out(consultation: Consultation, known: Consultation, held: Votes
             f"{known.statements[leaked.statement[0]]!r}",
             "Remove the test votes from the export, so that no model can see them",
         )
-    tested = [known.participants[row] for row in np.unique(held.participant)]
-    asked = [known.statements[column] for column in np.unique(held.statement)]
-    if {*tested}.isdisjoint(consultation.participants) and {*asked}.isdisjoint(
-        consultation.statements
-    ):
+    new_people = locate(known.participants, consultation.participants)[held.participant] == NONE
+    new_statements = locate(known.statements, consultation.statements)[held.statement] == NONE
+    if new_people.all() and new_statements.all():
         raise InputError(
             "The test votes share no participant and no statement with the consultation",
             "Check that both files use the same ids",
+        )
+    if new := np.count_nonzero(new_people | new_statements):
+        notice(
+            f"Scoring {counted(new, 'test vote')} whose participant or statement "
+            "is not in the consultation."
         )

@@ -49,7 +49,7 @@ def audit(
 ) -> None:
     """Measure how far inferring the missing votes distorts the collective picture."""
     from dissensus.audit import run
-    from dissensus.readers.consultation import read_consultation
+    from dissensus.readers.held_out import read_held_out
     from dissensus.readers.predictions import read_predictions
     from dissensus.views import audit_data, audit_terminal
     from dissensus.views.outputs import Outputs
@@ -57,10 +57,11 @@ def audit(
 
     options.check_outputs([csv], [*export.inputs, test, predictions])
     with show_progress():
+        consultation = export.read()
         result = run.audit(
-            export.read(),
+            consultation,
             model or None,
-            test=read_consultation(test, participants=export.participants) if test else None,
+            test=read_held_out(test, consultation, export.participants) if test else None,
             predictions=read_predictions(predictions) if predictions else None,
             splits=splits,
             seed=seed,

@@ -1,5 +1,8 @@
 """Where PyTorch computes. Importing this loads PyTorch."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import torch
 
 from dissensus.errors import InputError
@@ -15,3 +18,14 @@ def usable_device(name: str | None) -> str:
         cause = f"The device {name!r} cannot be used ({str(error).splitlines()[0]})"
         raise InputError(cause, "Give --device cpu, or a GPU such as cuda:0") from error
     return name
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Threads change the order of sums, and training magnifies that into another model."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)

@@ -51,7 +51,8 @@ def llm(
     votes = seen.votes.without_passes()
     # Shuffled, so that a history too long for the prompt is cut to a fair sample.
     history = votes[np.lexsort((rng.random(len(votes)), votes.participant))]
-    return Prompted(reader, [_quoted(reader, text) for text in seen.texts], history)
+    texts = [_quoted(reader, text) for text in seen.texts]
+    return Prompted(reader, texts, history, len(seen.participants))
 
 
 def _quoted(reader: "Reader", text: str | None) -> list[int]:
@@ -67,6 +68,7 @@ class Prompted:
     reader: "Reader"
     texts: Sequence[list[int]]
     history: Votes  # sorted by participant
+    participants: int
 
     def opening(self, participant: int) -> list[int]:
         """The part of the prompt that all of a participant's questions share."""
@@ -108,13 +110,15 @@ class Prompted:
         started = monotonic()
         self.answers(sample[0], statements[:_TRIAL])
         timed = len(self.opening(sample[0])) + lengths[statements[:_TRIAL]].sum()
-        seconds = (
-            (monotonic() - started) / timed * (opening * len(people) + lengths[statements].sum())
-        )
+        per_token = (monotonic() - started) / timed
+        seconds = per_token * (opening * len(people) + lengths[statements].sum())
         if seconds > _LONG_RUN_SECONDS:
+            whole = per_token * (opening + lengths.sum()) * self.participants
             progress.notice(
                 f"llm: {counted(len(statements), 'prediction')} for "
-                f"{counted(len(people), 'participant')} will take about {_duration(seconds)}."
+                f"{counted(len(people), 'participant')} will take about {_duration(seconds)}. "
+                f"The whole matrix has {self.participants * len(self.texts):,} cells, "
+                f"and takes about {_duration(whole)} each time that it is filled."
             )
 
 

@@ -23,11 +23,12 @@ def sbgcl(
 ) -> Checkpoint:
     """Graph attention over two views of both levels of the graph, trained to tell signs apart."""
     with needs_extra("neural", "The model 'sbgcl'"):
-        from dissensus.inference.devices import usable_device
+        from dissensus.inference.devices import one_thread, usable_device
         from dissensus.inference.sbgcl_network import network_epochs
     chosen = usable_device(device)
 
     def prepare(votes: Consultation) -> Training:
         return partial(network_epochs, votes, two_levels(votes), chosen)
 
-    return search(prepare, GRID, seen, validation, rng)
+    with one_thread():
+        return search(prepare, GRID, seen, validation, rng)
