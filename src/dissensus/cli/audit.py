@@ -9,11 +9,13 @@ from dissensus.cli import options
 from dissensus.cli.export import Export
 from dissensus.cli.groups import expanded
 from dissensus.cli.model_options import Device, Encoder, Llm
+from dissensus.cli.publishing import Publishing
 
 
 @expanded
 def audit(
     export: Export,
+    publishing: Publishing,
     model: Annotated[
         list[str] | None,
         Option(
@@ -55,7 +57,7 @@ def audit(
     from dissensus.views.outputs import Outputs
     from dissensus.views.progress import show_progress
 
-    options.check_outputs([csv], [*export.inputs, test, predictions])
+    publishing.check([csv], [*export.inputs, test, predictions])
     with show_progress():
         consultation = export.read()
         result = run.audit(
@@ -70,6 +72,7 @@ def audit(
             llm=llm,
             device=device,
         )
+        publishing.write(result)
         show = Outputs(
             summary=lambda: audit_terminal.summary(result),
             document=lambda: audit_data.document(result),

@@ -1,33 +1,14 @@
 """The terminal summary of an audit."""
 
 from collections.abc import Iterator
-from math import isnan
 
 from rich.console import RenderableType
 
-from dissensus.audit.result import HEADLINE, Audit, ModelAudit
-from dissensus.audit.scores import Scores
+from dissensus.audit.result import Audit
 from dissensus.views import audit_sentences as say
+from dissensus.views import audit_tables as tables
 from dissensus.views.consultation_source import reading_lines
 from dissensus.views.terminal import heading, line, table
-from dissensus.wording import percent
-
-_TITLES = HEADLINE | {"balanced_accuracy": "Accuracy", "calibration_error": "Calibration"}
-_OF_COMPLETIONS = (
-    "balanced_accuracy",
-    "arhr",
-    "consensus_distortion",
-    "community_stability",
-    "bias",
-)
-_KEY = (
-    "Accuracy is balanced. ARHR: the share of statements whose approval stays plausible. "
-    "CD: the worst group's error in approval. CS: how well communities survive. "
-    "Lower is better for log-loss, CD and calibration error; bias is best at 0.",
-    "Baseline: each statement's rate, given to people at random. "
-    "Ceiling: what bayes could expect if its probabilities were exactly right; luck can pass it.",
-)
-_NAMED = 2  # statements and groups per model
 
 
 def summary(audit: Audit) -> Iterator[RenderableType]:
@@ -36,104 +17,15 @@ def summary(audit: Audit) -> Iterator[RenderableType]:
     yield line()
     yield from map(line, say.findings(audit))
     yield line()
-    yield _headline(audit)
+    yield _table(*tables.headline(audit))
     yield line()
-    yield from (line(sentences, "dim") for sentences in _KEY)
-    sections = {
-        "The same probabilities, completed another way": _other_completions,
-        "By attribute, in groups of 25 or more": _attributes,
-        "By language": _languages,
-        "The statements that each model distorts most": _statements,
-        "The groups whose agreement each model misjudges most": _groups,
-    }
-    for title, section in sections.items():
+    yield from (line(sentences, "dim") for sentences in tables.KEY)
+    for title, section in tables.DETAILS.items():
         header, *rows = section(audit)
         if rows:
             yield heading(title)
-            words = {"Model", "Completion", "Attribute", "Group", "Language", "Statement"}
-            yield table(
-                header, rows, right=[at for at, name in enumerate(header) if name not in words]
-            )
+            yield _table(header, *rows)
 
 
-def _figure(value: float, signed: bool = False) -> str:
-    return "–" if isnan(value) else f"{value:{'+' if signed else ''}z.3f}"
-
-
-def _figures(scores: object, *metrics: str) -> list[str]:
-    return [_figure(getattr(scores, metric), signed=metric == "bias") for metric in metrics]
-
-
-def _with_references(audit: Audit) -> list[tuple[str, Scores]]:
-    models = [(name, model.scores) for name, model in audit.models.items()]
-    return [*models, ("(baseline)", audit.baseline.scores), ("(ceiling)", audit.ceiling)]
-
-
-def _headline(audit: Audit) -> RenderableType:
-    def rows(name: str, model: ModelAudit) -> Iterator[list[str]]:
-        yield [name, say.COMPLETIONS[model.completion], *_figures(model.scores, *_TITLES)]
-        if audit.splits > 1:
-            spreads = [getattr(model.spread, metric) for metric in _TITLES]
-            yield ["", "", *("" if isnan(spread) else f"±{spread:.3f}" for spread in spreads)]
-
-    models = [*audit.models.items(), ("(baseline)", audit.baseline)]
-    body = [row for name, model in models for row in rows(name, model)]
-    body.append(["(ceiling)", "", *_figures(audit.ceiling, *_TITLES)])
-    header = ["Model", "Completion", *_TITLES.values()]
-    return table(header, body, right=range(2, len(header)))
-
-
-def _other_completions(audit: Audit) -> Iterator[list[str]]:
-    yield ["Completion", "Model", *(_TITLES[metric] for metric in _OF_COMPLETIONS)]
-    for completion, title in say.COMPLETIONS.items():
-        for name, model in audit.models.items():
-            for kind, scores in model.completions.items():
-                if kind == completion != model.completion:
-                    yield [title, name, *_figures(scores, *_OF_COMPLETIONS)]
-
-
-def _attributes(audit: Audit) -> Iterator[list[str]]:
-    yield ["Attribute", "Model", "CD", "Worst group's accuracy", "Equalized odds"]
-    metrics = "consensus_distortion", "min_balanced_accuracy", "equalized_odds_ratio"
-    for attribute, grouping in audit.groupings.items():
-        for place, (name, scores) in enumerate(_with_references(audit) if grouping.names else []):
-            label = "" if place else _short(attribute)
-            yield [label, name, *_figures(scores.by[attribute], *metrics)]
-
-
-def _languages(audit: Audit) -> Iterator[list[str]]:
-    metrics = "balanced_accuracy", "log_loss", "arhr", "consensus_distortion", "bias"
-    yield ["Language", "Model", *(_TITLES[metric] for metric in metrics)]
-    for language in audit.ceiling.languages:
-        for place, (name, scores) in enumerate(_with_references(audit)):
-            yield ["" if place else language, name, *_figures(scores.languages[language], *metrics)]
-
-
-def _statements(audit: Audit) -> Iterator[list[str]]:
-    yield ["Model", "Statement", "Votes", "Counted", "Plausible", "Inferred"]
-    consultation = audit.consultation
-    for name, model in audit.models.items():
-        approval = model.approval
-        low, high = approval.interval
-        for at in model.distorted_statements(_NAMED):
-            id_, text = consultation.statements[at], consultation.details[at].text
-            yield [
-                name,
-                _short(f"{id_[:8]}: {text}" if text else id_),
-                f"{approval.votes[at]:,}",
-                percent(approval.observed[at]),
-                f"{percent(low[at])}–{percent(high[at])}",
-                percent(approval.inferred[at]),
-            ]
-
-
-def _groups(audit: Audit) -> Iterator[list[str]]:
-    yield ["Model", "Attribute", "Group", "Test votes", "Accuracy", "Bias"]
-    for name, model in audit.models.items():
-        for attribute, group, scores in model.distorted_groups(_NAMED):
-            figures = _figures(scores, "balanced_accuracy", "bias")
-            yield [name, _short(attribute), _short(group), f"{scores.test_votes:,.0f}", *figures]
-
-
-def _short(text: str, width: int = 44) -> str:
-    return text if len(text) <= width else f"{text[: width - 1]}…"
+def _table(header: list[str], *rows: list[str]) -> RenderableType:
+    return table(header, rows, right=tables.figure_columns(header))

@@ -32,6 +32,7 @@ _VIEWS = {
     "Evaluation": "held_out",
     "Training": "training",
     "Study": "training",
+    "Audit": "audit",
 }
 
 

@@ -11,7 +11,9 @@ from dissensus.data.consultation import Statement
 from dissensus.data.votes import Grouping
 from dissensus.views.figures.consult import heard, with_interval
 from dissensus.views.pages import statement_table
-from dissensus.views.pages.blocks import SMALLEST_GROUP
+from dissensus.views.pages.blocks import Page
+from dissensus.views.pages.demographics import SMALLEST_GROUP
+from dissensus.views.pages.render import render
 
 ROWS = """() => [...document.querySelectorAll('#statements tbody tr')].map(row =>
     [row.querySelector('.said'), ...row.querySelectorAll('td')]
@@ -100,14 +102,30 @@ def private():
     return replace(votes, participants=ids, attributes=attributes, details=details)
 
 
-@pytest.mark.parametrize("groups", [None, 2])
-def test_no_ids_and_no_small_groups(private, tmp_path, groups):
-    ds.write_page(ds.consult(private, groups=groups), tmp_path / "page.html")
-    html = (tmp_path / "page.html").read_text("utf-8")
-    assert "Northside" in html
-    assert "Southside" in html
-    assert not re.search("person-|Hamlet|e-mail", html)
+def test_no_ids_and_no_small_groups(private, tmp_path):
+    audit = ds.audit(private, ["mean"], splits=1)
+    for result in (audit, ds.consult(private), ds.consult(private, groups=2)):
+        ds.write_page(result, tmp_path / "page.html")
+        html = (tmp_path / "page.html").read_text("utf-8")
+        assert "Northside" in html
+        assert "Southside" in html
+        assert not re.search("person-|Hamlet|e-mail", html)
     assert re.findall(r'side","size":"(.*?)"', html) == ["about 30"] * 2
+
+
+def test_thousands_of_statements_stay_small(town):
+    """Only the table grows with a consultation: 4,400 long texts and every estimate must fit."""
+    sizes = []
+    for copies in (1, 11):
+        table = statement_table.statement_table(town)
+        widget = table.blocks[0]
+        rows = [
+            row | {"quote": row["quote"]._replace(text="x" * 300)} for row in widget.values["rows"]
+        ]
+        blocks = [replace(widget, values=widget.values | {"rows": rows * copies})]
+        sizes.append(len(render(Page("", "", blocks, []))))
+    per_row = (sizes[1] - sizes[0]) / (10 * 24)
+    assert 4400 * per_row + 4 * statement_table.MOST_ESTIMATES + 400_000 < 5e6
 
 
 def test_the_map_does_not_list_participants_in_order(town):

@@ -29,6 +29,7 @@ RESULTS = {
     "rule": lambda town: ds.rank(awkward_ballots(), "kemeny"),
     "compare": lambda town: ds.compare(awkward_ballots(), repeats=2),
     "consult": lambda town: ds.consult(awkward_consultation(town)),
+    "audit": lambda town: ds.audit(awkward_consultation(town), ["mean"], splits=1),
 }
 
 
@@ -49,6 +50,11 @@ def test_awkward_names_on_a_phone_in_the_dark(open_page, town, kind):
     assert tab.evaluate(paper) == COLOURS["paper"].light
     assert tab.locator("nav:visible, input:visible").count() == 0
     assert all(figure.draw().axes for figure in ds.figures(result).values())
+
+
+def test_a_right_to_left_name_is_set_apart_in_a_sentence(open_page):
+    tab = open_page(ds.Preferences.from_ranks([[1, 2]], ["בית ספר", "<b>"]))
+    assert tab.locator("h1").inner_html() == "<bdi>בית ספר</bdi> comes first, overruling nobody."
 
 
 def test_names_stay_text_in_the_terminal_and_in_csv(cli, write, tmp_path):

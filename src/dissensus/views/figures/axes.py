@@ -70,7 +70,9 @@ class Scale:
         """A value as it is written beside a mark."""
         if not math.isfinite(value):
             return "–"
-        return f"{value:.1%}" if self.percent else number(float(f"{value:.3g}"))
+        if self.percent:
+            return f"{value:z.1%}"
+        return number(round(value)) if value == round(value) or abs(value) > 99 else f"{value:#.3g}"
 
 
 def _round_steps(low: float, high: float, gaps: int) -> list[float]:

@@ -70,6 +70,18 @@ def bars(rows: Sequence[str], series: Mapping[str, ArrayLike], x: Scale, title: 
     return _in_rows(rows, axis, marks, title, _notes(list(series.values()), x), len(series))
 
 
+def dot_rows(
+    rows: Sequence[str], series: Mapping[str, ArrayLike], x: Scale, title: str = ""
+) -> Panel:
+    """In each row a dot for each series: for values that need no zero, or for many series."""
+    marks = [
+        dots(Points(values, _lanes(rows, number, len(series), 0.5)), number, name)
+        for number, (name, values) in enumerate(series.items())
+    ]
+    notes = _notes(list(series.values()), x)
+    return _in_rows(rows, x.axis(*series.values()), marks, title, notes, min(len(series), 3))
+
+
 def intervals(
     rows: Sequence[str], series: Mapping[str, Estimates], x: Scale, title: str = ""
 ) -> Panel:
@@ -127,9 +139,11 @@ def _floats(values: ArrayLike) -> NDArray[np.float64]:
     return np.atleast_1d(np.asarray(values, float))
 
 
-def _lanes(rows: Sequence[str], number: int, count: int) -> NDArray[np.float64]:
+def _lanes(
+    rows: Sequence[str], number: int, count: int, spread: float = 0.72
+) -> NDArray[np.float64]:
     """Where one of several series lies within each row."""
-    return _floats(range(len(rows))) + 0.72 * ((number + 0.5) / count - 0.5)
+    return _floats(range(len(rows))) + spread * ((number + 0.5) / count - 0.5)
 
 
 def _notes(series: list[ArrayLike], scale: Scale) -> list[str]:
@@ -141,4 +155,10 @@ def _notes(series: list[ArrayLike], scale: Scale) -> list[str]:
 def _in_rows(
     rows: Sequence[str], x: Axis, marks: Sequence[Mark], title: str, notes: list[str], lanes: int
 ) -> Panel:
-    return Panel(x, axes.rows(rows), marks, title, notes, len(rows) * max(ROW, 10 + 13 * lanes))
+    stripes = [
+        Box((x.start, x.end), (row - 0.5, row + 0.5), colour="quiet", opacity=0.12)
+        for row in range(1, len(rows), 2)
+        if lanes > 1
+    ]
+    height = len(rows) * max(ROW, 10 + 13 * lanes)
+    return Panel(x, axes.rows(rows), [*stripes, *marks], title, notes, height)

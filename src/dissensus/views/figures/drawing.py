@@ -20,8 +20,8 @@ from dissensus.views.figures.palette import COLOURS
 from dissensus.wording import printable, shortened
 
 _POINTS, _INCHES = 0.75, 1 / 96  # in a CSS pixel
-_WIDTH = 7.5  # inches
-_LETTERS_ACROSS = 110
+_WIDTH = 10.5  # inches, as wide as a page
+_LETTERS_ACROSS, _LETTERS_BESIDE_A_PANEL = 156, 14
 _LINE = 17  # pixels
 _ALIGNMENTS = {"start": "left", "middle": "center", "end": "right"}
 _FONTS = (  # a letter comes from the first that has it
@@ -53,9 +53,11 @@ def drawing(figure: Figure) -> matplotlib.figure.Figure:
     heights, margins = np.zeros((2, down * across))
     for place, (panel, title) in enumerate(zip(figure.panels, titles, strict=True)):
         heights[place] = panel.height
-        margins[place] = _LINE * (2 + len(title.splitlines()) + bool(panel.x.label))
+        margins[place] = _LINE * (2.5 + len(title.splitlines()) + bool(panel.x.label))
     heights, margins = (part.reshape(down, across).max(axis=1) for part in (heights, margins))
-    legend_rows = math.ceil(len(figure.legend) / 4)
+    longest = max((len(mark.name) for mark in figure.legend), default=0)
+    across_legend = max(_LETTERS_ACROSS // (longest + 12), 1)
+    legend_rows = math.ceil(len(figure.legend) / across_legend)
     head, foot = 2 * _LINE + _LINE * legend_rows, _LINE * len(caption.splitlines()) + 4
     total = heights.sum() + margins.sum() + head + foot
 
@@ -76,7 +78,7 @@ def drawing(figure: Figure) -> matplotlib.figure.Figure:
             layout: dict[str, Any] = {
                 "loc": "upper left",
                 "bbox_to_anchor": corner,
-                "ncols": 4,
+                "ncols": across_legend,
                 "frameon": False,
             }
             sheet.legend(legend.values(), legend, **layout).set_in_layout(False)
@@ -87,15 +89,16 @@ def _wrapped(text: str, across: int = 1) -> str:
     letters = printable(text)
     # Japanese and Chinese letters are twice as wide as ours, and three times as long in UTF-8.
     breadth = (len(letters.encode()) + len(letters)) / (2 * len(letters) or 1) or 1
-    return fill(letters, int(_LETTERS_ACROSS / across / breadth), max_lines=6, placeholder="…")
+    room = _LETTERS_ACROSS / across - _LETTERS_BESIDE_A_PANEL
+    return fill(letters, max(int(room / breadth), 10), max_lines=10, placeholder="…")
 
 
 def _frame(axes: Axes, panel: Panel, title: str, across: int) -> None:
-    axes.set_title(title, loc="left", size=9)
+    axes.set_title(title, loc="left", size=9, pad=9)
     axes.set(xscale="log" if panel.x.log else "linear", xlim=(panel.x.start, panel.x.end))
     axes.set(yscale="log" if panel.y.log else "linear", ylim=(panel.y.start, panel.y.end))
     for drawn, axis in ((axes.xaxis, panel.x), (axes.yaxis, panel.y)):
-        texts = [shortened(printable(text), 44 // across) for _, text in axis.ticks]
+        texts = [shortened(printable(text), 60 // across) for _, text in axis.ticks]
         drawn.set_ticks([place for place, _ in axis.ticks], texts, parse_math=False)
         drawn.set_label_text(printable(axis.label))
         drawn.set_tick_params(length=0, labelcolor=COLOURS["ink" if axis.named else "muted"].light)
@@ -112,7 +115,8 @@ def _frame(axes: Axes, panel: Panel, title: str, across: int) -> None:
 
 def _draw(axes: Axes, mark: Mark) -> Artist:
     colour = COLOURS[mark.colour].light
-    paint: dict[str, Any] = {"color": colour, "alpha": mark.opacity, "clip_on": False, "zorder": 2}
+    paint: dict[str, Any] = {"color": colour, "alpha": mark.opacity, "zorder": 2}
+    paint |= {"clip_on": False, "in_layout": False}  # a dot on the edge is drawn whole
     match mark:
         case Dots():
             outline = [(x, -y) for x, y in mark.shape * 2][: len(mark.shape) + 1]

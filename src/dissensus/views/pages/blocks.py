@@ -5,9 +5,6 @@ from dataclasses import dataclass, field
 
 from dissensus.views.figures.figure import Figure
 
-SMALLEST_GROUP = 25
-"""A page gives no figure for a demographic group with fewer members."""
-
 
 @dataclass(frozen=True)
 class Note:

@@ -8,7 +8,6 @@ from dissensus.views.figures.consult import LISTS, opinion_map
 from dissensus.views.pages import standings
 from dissensus.views.pages import statement_blocks as statements
 from dissensus.views.pages.blocks import (
-    SMALLEST_GROUP,
     Beside,
     Block,
     Card,
@@ -19,7 +18,7 @@ from dissensus.views.pages.blocks import (
     Section,
     Table,
 )
-from dissensus.views.pages.demographics import about, showable
+from dissensus.views.pages.demographics import SMALLEST_GROUP, about, showable
 from dissensus.views.pages.statement_table import statement_table
 from dissensus.wording import counted, number, percent
 
@@ -40,7 +39,7 @@ def page(landscape: Landscape) -> Page:
         Facts(facts),
         statements.highlights(landscape),
         None if landscape.converged else Note(" ".join(say.cautions(landscape)), warning=True),
-        Note(f"{say.APPROVAL} It describes those who took part, and nobody else."),
+        Note(f"{say.APPROVAL} Everything here describes only those who took part."),
     ]
     sections = [
         _groups(landscape),

@@ -6,7 +6,8 @@ the total, so those have rounded sizes, and estimates but no counts of votes.
 
 from dissensus.landscape.approval import Approval
 from dissensus.landscape.result import OPINION_GROUP, Landscape
-from dissensus.views.pages.blocks import SMALLEST_GROUP
+
+SMALLEST_GROUP = 25
 
 
 def showable(landscape: Landscape) -> dict[str, dict[str, Approval]]:

@@ -42,6 +42,9 @@ def slider(path: SelectivePath, ranking: SelectiveRanking) -> Widget:
 
 
 def _step(path: SelectivePath, step: Step) -> dict[str, object]:
+    if not path.cuts:
+        effect = "Any split would overrule half of the voters or more"
+        return {"dissenters": 0, "words": "One tier", "effect": effect}
     ordered = percent(1 - (step.abstention or 0), 1)
     return {
         "dissenters": step.dissenters,

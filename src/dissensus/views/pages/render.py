@@ -47,7 +47,8 @@ def _static(names: list[str], ending: str) -> Markup:
 
 def _sentence(text: str) -> Markup:
     """Set apart right-to-left names, which would draw the figures next to them into their flow."""
-    return Markup(_RIGHT_TO_LEFT.sub(r"<bdi>\g<0></bdi>", escape(wording.printable(text))))
+    escaped = str(escape(wording.printable(text)))
+    return Markup(_RIGHT_TO_LEFT.sub(r"<bdi>\g<0></bdi>", escaped))
 
 
 def _harmless(value: object) -> object:

@@ -63,7 +63,7 @@
     if (parting <= place) return [verdict(...parted("is"))];
     const later = parting < Infinity ? parted("goes") : ["No split between them overrules fewer than half of the voters."];
     return [
-      verdict(`They share a tier when at most ${price} may be overruled. `, ...later),
+      verdict(cuts.length ? `They share a tier when at most ${price} may be overruled. ` : "They share a tier. ", ...later),
       element("div", { className: "chains" }, obstacle(first, second, allowed), obstacle(second, first, allowed)),
     ];
   };
