@@ -52,14 +52,16 @@ def main():
                 [
                     name,
                     f"{len(votes):,}",
-                    f"{ours:.1f} s, {our_memory:,.0f} MB",
-                    f"{process:.1f} s, {their_memory:,.0f} MB",
+                    f"{ours:.1f} s",
+                    f"{process:.1f} s",
                     f"{pipeline:.1f} s",
                     f"{process / ours:.1f}×, {pipeline / ours:.1f}×",
                 ]
             )
     header = ["Set", "Votes", "`consult --json`", "red-dwarf's process", "`run_pipeline` alone"]
     print_table([*header, "Speed against each"], rows)
+    # A child starts with its parent's peak, which hides the figure for the small sets.
+    print(f"\nPeak memory on the last: {our_memory:,.0f} MB against {their_memory:,.0f} MB")
 
 
 if __name__ == "__main__":
