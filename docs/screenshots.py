@@ -12,7 +12,7 @@ import dissensus as ds
 
 DOCS = Path(__file__).parent
 EXAMPLES = DOCS.parent / "examples"
-SIZE = {"width": 1160, "height": 1440}
+SIZE = {"width": 1160, "height": 1432}
 
 
 def main():

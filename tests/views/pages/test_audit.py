@@ -38,15 +38,15 @@ def test_figures_show_the_audits_own_numbers(audit):
 def test_outside_votes_have_no_calibration_and_no_whole_matrix(cli, write, tmp_path):
     votes = np.random.default_rng(0).choice([1, -1], (12, 4))
 
-    def table(name, held_out):
-        cells = (cell for cell in np.ndindex(votes.shape) if (sum(cell) % 4 == 0) == held_out)
+    def table(name, parts):
+        cells = (cell for cell in np.ndindex(votes.shape) if sum(cell) % 4 in parts)
         rows = (f"p{who},s{what},{votes[who, what]}" for who, what in cells)
         return write("\n".join(["participant,statement,vote", *rows]), name)
 
-    test, page = table("test.csv", True), tmp_path / "page.html"
+    test, page = table("test.csv", [0]), tmp_path / "page.html"
     outcome = cli(
         "audit",
-        table("seen.csv", False),
+        table("seen.csv", [1, 2]),
         "--test",
         test,
         "--predictions",
@@ -61,3 +61,4 @@ def test_outside_votes_have_no_calibration_and_no_whole_matrix(cli, write, tmp_p
     assert "Balanced accuracy on the test votes is 100%." in html
     assert 'id="calibration"' not in html
     assert 'id="groups"' not in html
+    assert [file.name for file in (tmp_path / "figures").iterdir()] == ["approval.svg"]

@@ -29,13 +29,15 @@ _MOST_GROUPS = 30
 
 
 def figures(audit: Audit) -> dict[str, Figure]:
-    drawn = {"accuracy-and-distortion": distortion(audit), "approval": approval(audit)}
-    if curves := calibration(audit):
-        drawn["calibration"] = curves
+    drawn = {
+        "accuracy-and-distortion": distortion(audit),
+        "approval": approval(audit),
+        "calibration": calibration(audit),
+    }
     for number, attribute in enumerate(attributes(audit), 1):
         drawn[f"attribute-{number}"] = fairness(audit, attribute)
         drawn[f"attribute-{number}-groups"] = by_group(audit, attribute)
-    return drawn
+    return {name: figure for name, figure in drawn.items() if figure}
 
 
 def attributes(audit: Audit) -> list[str]:
@@ -43,7 +45,9 @@ def attributes(audit: Audit) -> list[str]:
     return [attribute for attribute, grouping in audit.groupings.items() if grouping.names]
 
 
-def distortion(audit: Audit) -> Figure:
+def distortion(audit: Audit) -> Figure | None:
+    """`None` where there is only accuracy: no whole matrix, and no group that is large enough."""
+
     def over_attributes(metric: str) -> Callable[[Scores], float]:
         return lambda scores: mean_of_known([getattr(by, metric) for by in scores.by.values()])
 
@@ -58,7 +62,7 @@ def distortion(audit: Audit) -> Figure:
         if any(np.isfinite(metric(model.scores)) for model in audit.models.values())
     ]
     caption = f"Further right, a model gets more single votes right. {_ARROWS}"
-    return Figure("Accuracy against distortion", panels, caption, columns=3)
+    return Figure("Accuracy against distortion", panels, caption, columns=3) if panels else None
 
 
 def _against_accuracy(audit: Audit, title: str, metric: Callable[[Scores], float]) -> Panel:
