@@ -57,17 +57,17 @@ def log_loss(probability, test):
 
 
 def measure(command, test, folder):
-    """Seconds, megabytes and log-loss."""
-    seconds, megabytes, _ = run_process(command)
+    """Seconds and log-loss."""
+    seconds, *_ = run_process(command)
     probability = pl.read_csv(folder / "output.csv")["probability"].to_numpy()
-    return seconds, megabytes, log_loss(probability, test)
+    return seconds, log_loss(probability, test)
 
 
 def loss(folder):
     rows = {}
     for name, consultation in consultations():
         training, test = split(consultation)
-        ours, theirs = (measure(c, test, folder)[2] for c in commands(training, test, folder))
+        ours, theirs = (measure(c, test, folder)[1] for c in commands(training, test, folder))
         texts_only = replace(
             ds.Consultation(training.participants, training.statements, training.votes),
             details=tuple(map(Statement, training.texts)),
@@ -91,9 +91,9 @@ def race(cases, repeats, folder):
             for _ in range(repeats)
         ]
         ours, theirs = np.min(runs, axis=0)
-        figures = (f"{s:.2f} s, {mb:,.0f} MB, {loss:.3f}" for s, mb, loss in (theirs, ours))
+        figures = (f"{seconds:.2f} s ({loss:.3f})" for seconds, loss in (theirs, ours))
         rows.append([name, f"{len(training.votes):,}", *figures, f"{theirs[0] / ours[0]:.1f}×"])
-    print_table(["Set", "Votes", "myFM: time, memory, log-loss", "dissensus", "Faster"], rows)
+    print_table(["Set", "Votes", "myFM (log-loss)", "dissensus", "Faster"], rows)
 
 
 def speed(folder):
