@@ -101,7 +101,9 @@ def speed(folder):
 
 
 def scale(folder):
-    race([("simulated", split(large_consultation(votes=1_000_000), 0.9))], 1, folder)
+    ids = (tuple(map(str, range(count))) for count in (54_000, 4_400))
+    consultation = ds.Consultation(*ids, large_consultation(votes=1_000_000))
+    race([("simulated", split(consultation, 0.9))], 1, folder)
 
 
 if __name__ == "__main__":
