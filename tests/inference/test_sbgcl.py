@@ -5,9 +5,8 @@ import pytest
 from scipy.sparse import csr_array
 
 import dissensus as ds
-from dissensus.audit.splits import given_split
+from benchmarks.audit_signed import accuracy_on
 from dissensus.inference import sbgcl
-from dissensus.inference.accuracy import balanced_accuracy
 from dissensus.inference.sbgcl_graph import of_sign, perturbed, two_levels
 from tests.inference.invented import two_camps, whole_matrix
 
@@ -80,19 +79,10 @@ def test_the_contrastive_loss_takes_part_in_training():
     assert abs(third_epoch(0) - third_epoch(0.1)).max() > 1e-3
 
 
-def test_it_learns_the_signs_of_the_review_graph(shared, monkeypatch):
+@pytest.mark.usefixtures("shared")
+def test_it_learns_the_signs_of_the_review_graph(monkeypatch):
     monkeypatch.setattr(sbgcl, "GRID", {"learning_rate": (0.005,), "contrast": (0.0005,)})
-    training, validation, test = (
-        np.loadtxt(shared / "signed" / f"review-1_{part}.txt", int)
-        for part in ("training", "val", "test")
-    )
-    _, split = given_split(
-        *(ds.Consultation.from_columns(*edges.T) for edges in (np.r_[training, validation], test))
-    )
-    chance = sbgcl.sbgcl(split.seen, rng=np.random.default_rng(0), device="cpu")(
-        split.test.participant, split.test.statement
-    )
-    assert balanced_accuracy(split.test.value == 1, chance >= 0.5) > 0.6
+    assert accuracy_on("review") > 0.6
 
 
 def test_an_unusable_device_is_explained():

@@ -63,12 +63,12 @@ class Reader:
         by_length = np.argsort([len(ending) for ending in endings], kind="stable")
         for span in spans(len(endings), _BATCH):
             batch = [torch.tensor(endings[place], device=device) for place in by_length[span]]
-            cache = copy.deepcopy(read.past_key_values)
+            cache = copy.deepcopy(read.cache)
             cache.batch_repeat_interleave(len(batch))
             # Padding follows the last real token, which a causal model never looks past.
             padded = torch.nn.utils.rnn.pad_sequence(batch, batch_first=True)
             last = torch.tensor([len(ending) - 1 for ending in batch], device=device)
-            logits = self.network(padded, past_key_values=cache, logits_to_keep=last).logits
+            logits = self.network(padded, cache=cache, logits_to_keep=last).logits
             own = logits[:, :, self.answers].diagonal().float()
             chances[by_length[span]] = own.softmax(dim=0)[1].cpu().numpy()
         return chances

@@ -24,7 +24,8 @@ def logistic_gradients(
         utility = np.float32(0)
         for factor in range(people.shape[1]):
             utility += people[row, factor] * statements[column, factor]
-        error = np.float32((np.tanh(utility / 2) - value[vote]) / 2)
+        sign = np.float32(value[vote])
+        error = -sign / (np.float32(1) + np.exp(min(sign * utility, np.float32(30))))
         for factor in range(people.shape[1]):
             of_people[row, factor] += error * statements[column, factor]
             of_statements[column, factor] += error * people[row, factor]
