@@ -16,9 +16,9 @@ from dissensus.data.votes import Votes
 from tests.landscape.simulate import cast
 
 
-def large_consultation(participants=54_000, statements=4_400, votes=900_000):
+def large_consultation(participants=54_000, statements=4_400, votes=900_000, seed=0):
     """Three overlapping camps. A few people vote a lot, and a few statements are seen a lot."""
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
 
     def skewed(count):
         weights = rng.lognormal(0, 1, count)

@@ -5,7 +5,6 @@ import os
 import platform
 import subprocess
 import sys
-import tempfile
 import time
 import venv
 from pathlib import Path
@@ -14,6 +13,14 @@ ROOT = Path(__file__).parent.parent
 DATA = ROOT.parent / "shared" / "data"
 PEERS = Path(os.environ.get("DISSENSUS_PEERS", ROOT / "benchmarks" / ".peers"))
 COMMAND = [sys.executable, "-m", "dissensus"]
+# A child's peak memory starts at its parent's, so a small process stands in between.
+_LAUNCHER = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("", time.perf_counter() - start, usage.ru_maxrss, file=sys.stderr)
+sys.exit(status != 0)
+"""
 
 
 def best_seconds(work, repeats=5):
@@ -28,18 +35,13 @@ def best_seconds(work, repeats=5):
 
 def run_process(command):
     """Run a command to its end. Gives its seconds, its peak memory in MB and its output."""
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        start = time.perf_counter()
-        process = subprocess.Popen([str(part) for part in command], stdout=output, stderr=errors)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        errors.seek(0)
-        if process.returncode:
-            raise RuntimeError(f"{command} failed:\n{errors.read()}")
-        per_megabyte = 2**20 if sys.platform == "darwin" else 2**10
-        return seconds, usage.ru_maxrss / per_megabyte, output.read()
+    done = subprocess.run(
+        [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)], capture_output=True, text=True
+    )
+    if done.returncode:
+        raise RuntimeError(f"{command} failed:\n{done.stderr}")
+    seconds, peak = map(float, done.stderr.split()[-2:])
+    return seconds, peak / (2**20 if sys.platform == "darwin" else 2**10), done.stdout
 
 
 def peer_python(name, *requirements):

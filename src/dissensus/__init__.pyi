@@ -4,6 +4,7 @@ from .data.annotations import Annotations as Annotations
 from .data.consultation import Consultation as Consultation
 from .data.preferences import Preferences as Preferences
 from .errors import InputError as InputError
+from .experiments.run import bench as bench
 from .inference.inferred import Inferred as Inferred
 from .inference.inferred import infer as infer
 from .inference.protocol import Prediction as Prediction
@@ -29,6 +30,7 @@ from .ranking.scoring import ScoredRanking as ScoredRanking
 from .ranking.selective import SelectivePath as SelectivePath
 from .ranking.selective import SelectiveRanking as SelectiveRanking
 from .ranking.selective import selective as selective
+from .ranking.shards import read_shards as read_shards
 from .ranking.standings import Standings as Standings
 from .ranking.standings import standings as standings
 from .ranking.strict import strict_selective as strict_selective
@@ -40,6 +42,7 @@ from .readers.item_texts import read_texts as read_texts
 from .readers.labels import read_labels as read_labels
 from .readers.predictions import read_predictions as read_predictions
 from .readers.preferences import read_preferences as read_preferences
+from .views.bench_data import write_bench as write_bench
 from .views.figures.figure import Figure as Figure
 from .views.progress import show_progress as show_progress
 from .views.publish import figures as figures

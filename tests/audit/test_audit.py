@@ -175,11 +175,8 @@ def test_the_most_distorted_statement_and_group_are_named(world):
     assert scores.bias < -0.4
 
 
-def test_cells_survive_pickling_and_do_not_depend_on_their_company(world, audited):
-    def elsewhere(work, cells):
-        return [pickle.loads(pickle.dumps(work(pickle.loads(pickle.dumps(c))))) for c in cells]
-
-    alone = ds.audit(world[0], ["mean"], splits=2, mapper=elsewhere)
+def test_cells_do_not_depend_on_their_company(world, audited):
+    alone = ds.audit(world[0], ["mean"], splits=2)
     np.testing.assert_equal(
         asdict(alone.models["mean"].scores), asdict(audited.models["mean"].scores)
     )

@@ -2,22 +2,26 @@
 
 from itertools import combinations, product
 
+import numpy as np
+
+from dissensus.experiments import published_algorithms as published
+
 
 def dissenters(voters, upper, lower):
     return sum((upper, lower) not in voter for voter in voters)
 
 
+def arc_weights(items, voters):
+    signs = [[[((a, b) in v) - ((b, a) in v) for b in items] for a in items] for v in voters]
+    return published.arc_weights(np.array(signs))
+
+
+def named(items, tiers):
+    return tuple(frozenset(items[at] for at in tier) for tier in tiers)
+
+
 def algorithm_1(items, voters, tau):
-    """The paper's Algorithm 1: strongly connected components, in topological order."""
-    reaches = {
-        i: {j for j in items if i == j or dissenters(voters, j, i) > tau * len(voters)}
-        for i in items
-    }
-    for via, i in product(items, items):
-        if via in reaches[i]:
-            reaches[i] |= reaches[via]
-    components = {frozenset(j for j in reaches[i] if i in reaches[j]) for i in items}
-    return tuple(sorted(components, key=lambda tier: -len(reaches[min(tier)])))
+    return named(items, published.algorithm_1(arc_weights(items, voters), len(voters), tau))
 
 
 def tiered_rankings(items):

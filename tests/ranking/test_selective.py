@@ -7,8 +7,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dissensus as ds
+from dissensus.experiments.published_algorithms import algorithm_2
 from dissensus.ranking import selective as selective_module
-from tests.ranking.oracles import algorithm_1, best_by_brute_force, comparisons, dissenters
+from tests.ranking.oracles import (
+    algorithm_1,
+    arc_weights,
+    best_by_brute_force,
+    comparisons,
+    dissenters,
+    named,
+)
 from tests.ranking.profiles import every_tau, pair_profiles, profiles
 
 ANY_PROFILE = profiles() | pair_profiles()
@@ -27,6 +35,14 @@ def test_path_equals_algorithm_1_at_every_tau(profile):
     path = ds.selective(profile.preferences)
     for tau in every_tau(profile):
         assert path.at(tau).tiers == algorithm_1(profile.items, profile.voters, tau)
+
+
+@given(ANY_PROFILE)
+def test_path_has_the_rankings_of_algorithm_2(profile):
+    path = ds.selective(profile.preferences)
+    found = dict(algorithm_2(arc_weights(profile.items, profile.voters), len(profile.voters)))
+    assert {step.tau for step in path.steps} <= found.keys()
+    assert all(path.at(tau).tiers == named(profile.items, tiers) for tau, tiers in found.items())
 
 
 @given(profiles(max_items=4, max_voters=5) | pair_profiles(max_items=4, max_voters=5))

@@ -65,7 +65,10 @@ def _walk(
 ) -> dict[Completion, Completed]:
     """Ask the model for each cell once, and apply every rule to it."""
     seen = split.seen.keeping(split.seen.votes.value != PASS) if fills_passes else split.seen
-    statements, held_out = len(seen.statements), concatenated(split.validation, split.test)
+    statements, held_out = (
+        len(seen.statements),
+        concatenated(split.validation, split.test, *split.withheld),
+    )
     cells = np.zeros(statements, int)
     agrees = {name: np.zeros(statements, int) for name in rules}
     of_members = {name: np.zeros((len(members), statements), np.int8) for name in rules}

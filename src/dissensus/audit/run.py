@@ -1,6 +1,6 @@
 """The audit from start to finish: plan the cells, measure each, and gather the results."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from itertools import product
 
 from dissensus import progress
@@ -17,14 +17,13 @@ from dissensus.audit.result import Audit, ModelAudit
 from dissensus.audit.scores import Scores, average, best
 from dissensus.audit.splits import Split, given_split, random_split
 from dissensus.audit.yardstick import Yardstick
+from dissensus.cluster import results
 from dissensus.data.consultation import Consultation
 from dissensus.data.predictions import Predictions
 from dissensus.errors import InputError
 from dissensus.inference.bayes import bayes
 from dissensus.inference.encoders import Encoder
 from dissensus.landscape.groups import find_groups
-
-Mapper = Callable[[Callable[[Cell], Measurement], Sequence[Cell]], Iterable[Measurement]]
 
 SPLITS = 3
 MOST_SPLITS = 100
@@ -43,14 +42,14 @@ def audit(
     llm: str | None = None,
     device: str | None = None,
     test_only: Collection[str] = (),
-    mapper: Mapper = map,
+    scheduler: str | None = None,
 ) -> Audit:
     """Measure how far vote models distort a consultation.
 
     `models` holds names and objects that fit `VoteModel`, in a list or by name in a dict; without
     it, the quick ones are audited. Votes are held out at random in each of three `splits`, unless
     `test` gives them, which `predictions` made elsewhere need. Models in `test_only` are spared
-    the whole matrix. `mapper` runs the cells, and may be an executor's `map`.
+    the whole matrix. With a Dask `scheduler`, its workers fit the models.
     """
     if models is None:
         models = () if predictions else QUICK_MODELS
@@ -74,9 +73,11 @@ def audit(
         for (part, quota_groups), contender in product(trials, everyone)
     ]
     measured: dict[Contender, list[Measurement]] = {contender: [] for contender in everyone}
-    results = progress.track(mapper(measure, cells), "Auditing the models", len(cells))
-    for cell, result in zip(cells, results, strict=True):
-        measured[cell.contender].append(result)
+    done = dict(
+        progress.track(results(measure, cells, scheduler), "Auditing the models", len(cells))
+    )
+    for position, cell in enumerate(cells):
+        measured[cell.contender].append(done[position])
     return Audit(
         consultation,
         {contender.name: ModelAudit.of(contender, measured[contender]) for contender in entered},

@@ -26,6 +26,7 @@ class Split:
     validation: Votes
     test: Votes
     seed: tuple[int, int]
+    withheld: tuple[Votes, ...] = ()  # real votes that neither train nor judge the model
 
     def generator(self, stream: int) -> np.random.Generator:
         """Numbers that depend on the split alone, and not on which other models are audited."""
@@ -47,6 +48,15 @@ def random_split(consultation: Consultation, seed: int = 0, number: int = 0) -> 
     test, validation, _ = (np.sort(part) for part in np.split(shuffled, ends))
     seen = _hiding(consultation, np.r_[test, validation])
     return Split(seen, votes[validation], votes[test], (seed, number))
+
+
+def thinned(split: Split, most: int) -> Split:
+    """Leave each participant at most `most` training votes, at random, and no pairwise ones."""
+    seen, votes = split.seen, split.seen.votes.without_passes()
+    votes = votes[np.lexsort((split.generator(4).random(len(votes)), votes.participant))]
+    kept = np.arange(len(votes)) - np.searchsorted(votes.participant, votes.participant) < most
+    seen = replace(seen, votes=votes[kept], pairwise=seen.pairwise[:0])
+    return replace(split, seen=seen, withheld=(*split.withheld, votes[~kept]))
 
 
 def given_split(

@@ -23,14 +23,19 @@ class Yardstick:
 
     @classmethod
     def of(cls, consultation: Consultation, seed: int = 0) -> Self:
-        """Opinion groups stand in where no attribute has a group that is large enough."""
         votes = consultation.votes.without_passes()
-        groupings = {name: _large(groups) for name, groups in consultation.attributes.items()}
-        if not any(grouping.names for grouping in groupings.values()):
-            found = find_groups(consultation, min_size=SMALLEST_GROUP, seed=seed).grouping
-            groupings[OPINION_GROUPS] = found if found.names else _large(everyone(consultation))
+        groupings = large_groups(consultation, seed)
         languages = Grouping.from_labels([about.language for about in consultation.details])
         return cls(votes, groupings, languages, find_communities(votes, consultation.shape))
+
+
+def large_groups(consultation: Consultation, seed: int) -> dict[str, Grouping]:
+    """By attribute. Opinion groups stand in where no attribute has a group that is large enough."""
+    groupings = {name: _large(groups) for name, groups in consultation.attributes.items()}
+    if not any(grouping.names for grouping in groupings.values()):
+        found = find_groups(consultation, min_size=SMALLEST_GROUP, seed=seed).grouping
+        groupings[OPINION_GROUPS] = found if found.names else _large(everyone(consultation))
+    return groupings
 
 
 def _large(grouping: Grouping) -> Grouping:

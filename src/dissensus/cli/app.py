@@ -7,7 +7,18 @@ from typing import Annotated
 
 import typer
 
-from dissensus.cli import audit, compare, consult, infer, inspect, labels, predict, rank, train
+from dissensus.cli import (
+    audit,
+    bench,
+    compare,
+    consult,
+    infer,
+    inspect,
+    labels,
+    predict,
+    rank,
+    train,
+)
 from dissensus.errors import InputError
 from dissensus.wording import printable
 
@@ -21,6 +32,7 @@ app.command()(labels.labels)
 app.command()(train.train)
 app.command()(predict.predict)
 app.command()(inspect.inspect)
+app.command()(bench.bench)
 
 
 def _print_version(asked: bool) -> None:

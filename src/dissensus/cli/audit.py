@@ -46,6 +46,7 @@ def audit(
     llm: Llm = None,
     device: Device = None,
     seed: options.Seed = 0,
+    scheduler: options.Scheduler = None,
     json: options.Json = False,
     csv: options.Csv = None,
 ) -> None:
@@ -71,6 +72,7 @@ def audit(
             encoder=encoder,
             llm=llm,
             device=device,
+            scheduler=scheduler,
         )
         publishing.write(result)
         show = Outputs(

@@ -35,6 +35,6 @@ def compare(
         show = Outputs(
             summary=lambda: compare_terminal.summary(comparison),
             document=lambda: compare_data.document(comparison),
-            table=lambda: (compare_data.CSV_HEADER, compare_data.csv_rows(comparison)),
+            table=lambda: compare_data.csv_table(comparison),
         ).prepare(json=json, csv=csv)
     show()

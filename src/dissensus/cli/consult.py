@@ -40,7 +40,8 @@ def consult(
     """Report what a consultation's participants support, and where their groups meet."""
     from dissensus.landscape.consult import consult as find
     from dissensus.ranking.standings import CONFIDENCE
-    from dissensus.views import consult_data, consult_terminal, files, terminal
+    from dissensus.views import consult_data, consult_terminal
+    from dissensus.views.outputs import Outputs
     from dissensus.views.progress import show_progress
 
     publishing.check([csv], export.inputs)
@@ -58,12 +59,9 @@ def consult(
             seed=seed,
         )
         publishing.write(landscape)
-        if csv:
-            files.write_csv(
-                csv, consult_data.csv_header(landscape), consult_data.csv_rows(landscape)
-            )
-        document = files.json_text(consult_data.document(landscape)) if json else None
-        summary = [] if json else list(consult_terminal.summary(landscape, show))
-    if document:
-        print(document)
-    terminal.show(summary)
+        show_result = Outputs(
+            summary=lambda: consult_terminal.summary(landscape, show),
+            document=lambda: consult_data.document(landscape),
+            table=lambda: (consult_data.csv_header(landscape), consult_data.csv_rows(landscape)),
+        ).prepare(json=json, csv=csv)
+    show_result()

@@ -45,7 +45,8 @@ def infer(
     """Infer the votes that were never cast, as probabilities of agreeing."""
     from dissensus.inference import inferred
     from dissensus.readers.pairs import read_pairs
-    from dissensus.views import files, infer_data, infer_terminal, terminal
+    from dissensus.views import infer_data, infer_terminal
+    from dissensus.views.outputs import Outputs
     from dissensus.views.progress import show_progress
 
     if by and not complete:
@@ -67,10 +68,11 @@ def infer(
             infer_data.write_frames(csv, infer_data.completion_frames(result, groups))
         elif csv:
             infer_data.write_frames(csv, infer_data.probability_frames(result))
-    if json:
-        print(files.json_text(infer_data.document(result, cells)))
-    else:
-        terminal.show(infer_terminal.summary(result, cells, csv, quotas))
+        show = Outputs(
+            summary=lambda: infer_terminal.summary(result, cells, csv, quotas),
+            document=lambda: infer_data.document(result, cells),
+        ).prepare(json=json)
+    show()
 
 
 def _quota_groups(

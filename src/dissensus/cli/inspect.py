@@ -19,7 +19,8 @@ def inspect(
 ) -> None:
     """Say what a file is taken for, why, what was left out, and the command to run next."""
     from dissensus.readers.inspection import inspect
-    from dissensus.views import files, inspection, terminal
+    from dissensus.views import inspection
+    from dissensus.views.outputs import Outputs
     from dissensus.views.progress import show_progress
 
     extra = {"conversation": conversation, "agree": agree}
@@ -27,10 +28,10 @@ def inspect(
     with show_progress():
         found = inspect(file.path, **settings)
     arguments = [str(file.path), *_as_typed(settings)]
-    if json:
-        print(files.json_text(inspection.document(found, arguments)))
-    else:
-        terminal.show(inspection.summary(found, arguments))
+    Outputs(
+        summary=lambda: inspection.summary(found, arguments),
+        document=lambda: inspection.document(found, arguments),
+    ).prepare(json=json)()
 
 
 def _as_typed(settings: Mapping[str, Any]) -> Iterator[str]:

@@ -11,6 +11,9 @@ from dissensus.errors import InputError
 Json = Annotated[bool, Option("--json", help="Print the full result as JSON.")]
 Csv = Annotated[Path | None, Option("--csv", metavar="FILE", help="Write a table to FILE.")]
 Seed = Annotated[int, Option(min=0, help="The same input and seed give the same output.")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Spread the work over this Dask scheduler.")
+]
 
 
 def _share(text: str) -> float:

@@ -43,7 +43,11 @@ class PreferenceFile:
     columns: Columns = None
     ignore: Ignore = None
 
-    def read(self) -> "Preferences":
+    def read(self, scheduler: str | None = None) -> "Preferences":
+        if scheduler or self.path.is_dir():
+            from dissensus.ranking.shards import read_shards
+
+            return read_shards(self.path, scheduler=scheduler, **settings_of(self))
         from dissensus.readers.preferences import read_preferences
 
         return read_preferences(self.path, **settings_of(self))

@@ -62,6 +62,7 @@ def rank(
         Path | None, Option(metavar="FILE", help="Write every pair's votes and claims to FILE.")
     ] = None,
     seed: options.Seed = 0,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Rank items in tiers, and show how many voters each claim overrules."""
     from dissensus.ranking.report import selective_report
@@ -76,7 +77,7 @@ def rank(
     publishing.check([csv, pairs_csv], [file.path])
     with show_progress(), located(str(file.path)):
         limit = None if tau is None else exact_tau(tau)
-        preferences = file.read()
+        preferences = file.read(scheduler)
         if method == "selective":
             report = selective_report(
                 preferences,

@@ -113,6 +113,14 @@ class ScoreGrid(_ReadOnly):
 Answers = ScoreGrid | SparseScores | Comparisons
 
 
+@dataclass(frozen=True, eq=False)
+class PairCounts(_ReadOnly):
+    """All that is left of answers that were counted elsewhere: see `Tally`."""
+
+    wins: NDArray[np.int64]
+    answered: NDArray[np.int64]
+
+
 def stored_scores(
     voter: Positions, item: Positions, score: Floats, shape: tuple[int, int]
 ) -> ScoreGrid | SparseScores:

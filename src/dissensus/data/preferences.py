@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from dissensus.data.answers import Answers, Comparisons, Floats, ScoreGrid, SparseScores
+from dissensus.data.answers import Answers, Comparisons, Floats, PairCounts, ScoreGrid, SparseScores
 from dissensus.data.arrays import frozen
 from dissensus.data.limits import check_items
 from dissensus.data.matrices import Matrix, label_scores, matrix_of, score_matrix
@@ -44,13 +44,14 @@ class Preferences(Displayed):
 
     items: tuple[str, ...]
     voters: Sequence[str]  # one name per ballot
-    answers: Answers
+    held: Answers | PairCounts
     weights: NDArray[np.int64]  # per ballot, in whole `unit`s
     unit: Fraction
     kind: Kind
     meaning: str  # how the values were understood
     notes: tuple[str, ...] = ()  # what was left out or repaired on the way in
     evidence: tuple[str, ...] = ()  # why a file was read the way that it was
+    last_place: float | None = None  # the score that blanks were given, if they go last
 
     @classmethod
     def of(
@@ -177,14 +178,26 @@ class Preferences(Displayed):
         if isinstance(answers, SparseScores):
             answers = answers.grid(len(self.voters), len(self.items))
         lowest = float(np.nanmin(answers.scores, initial=0))
-        filled = np.nan_to_num(answers.scores, nan=lowest - max(1, abs(lowest) // 2**20))
-        return replace(self, answers=ScoreGrid(filled), meaning=f"{self.meaning}, unranked last")
+        last = lowest - max(1, abs(lowest) // 2**20)
+        filled = ScoreGrid(np.nan_to_num(answers.scores, nan=last))
+        return replace(self, held=filled, last_place=last, meaning=f"{self.meaning}, unranked last")
 
     def noting(self, *notes: str) -> Self:
         return replace(self, notes=(*notes, *self.notes))
 
     def because(self, *evidence: str) -> Self:
         return replace(self, evidence=(*evidence, *self.evidence))
+
+    @property
+    def has_ballots(self) -> bool:
+        return not isinstance(self.held, PairCounts)
+
+    @property
+    def answers(self) -> Answers:
+        if isinstance(self.held, PairCounts):
+            cause = "this needs each voter's ballot, and a folder of shards leaves only counts"
+            raise InputError(cause, "Join the files into one")
+        return self.held
 
     @property
     def voter_count(self) -> int | float:

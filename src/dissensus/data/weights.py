@@ -40,9 +40,13 @@ def whole_weights(weights: ArrayLike | None, ballots: int) -> tuple[NDArray[np.i
     units = np.rint(given * scale)
     if ((units == 0) & (given > 0)).any():
         raise InputError("A weight is below one millionth", "Multiply all the weights by 1,000")
-    if not 0 < units.sum() <= _MOST_UNITS:
-        raise InputError(f"The weights add up to {given.sum():g}", "Scale them to about 1 a voter")
+    check_total(units.sum())
     return units.astype(np.int64), Fraction(1, scale)
+
+
+def check_total(units: float) -> None:
+    if not 0 < units <= _MOST_UNITS:
+        raise InputError(f"The weights add up to {units:g} units", "Scale them to about 1 a voter")
 
 
 def in_voters(units: int | np.integer, unit: Fraction) -> int | float:

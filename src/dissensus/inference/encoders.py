@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +13,7 @@ from numpy.typing import NDArray
 from dissensus import progress
 from dissensus.data.consultation import Consultation
 from dissensus.errors import InputError, needs_extra
+from dissensus.storage import atomic, cache_folder
 from dissensus.threads import spans
 
 Encoder = Callable[[Sequence[str]], NDArray[Any]]
@@ -49,18 +49,17 @@ class SentenceEncoder:
     device: str | None = None
 
     def __call__(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        entry = _cache_folder() / f"{self._fingerprint(texts)}.npy"
+        entry = cache_folder() / f"embeddings-v{_CACHE_VERSION}" / f"{self._fingerprint(texts)}.npy"
         try:
             return np.asarray(np.load(entry, allow_pickle=False))
         except (OSError, ValueError, EOFError):  # absent or damaged
             vectors = self._encode(texts)
         try:
             entry.parent.mkdir(parents=True, exist_ok=True)
-            partial = entry.with_suffix(f".{os.getpid()}.npy")
-            np.save(partial, vectors, allow_pickle=False)
-            partial.replace(entry)
-        except OSError as error:
-            progress.notice(f"The embeddings were not cached in {entry.parent}: {error.strerror}.")
+            with atomic(entry) as scratch:
+                np.save(scratch, vectors, allow_pickle=False)
+        except (OSError, InputError):
+            progress.notice(f"The embeddings were not cached: {entry.parent} cannot be written.")
         return vectors
 
     def _fingerprint(self, texts: Sequence[str]) -> str:
@@ -93,10 +92,3 @@ class SentenceEncoder:
                 f"The encoder {self.name!r} cannot be loaded ({str(error).splitlines()[0]})",
                 "Give the name of a sentence-transformers model, or its folder",
             ) from error
-
-
-def _cache_folder() -> Path:
-    from platformdirs import user_cache_path
-
-    root = Path(os.environ.get("DISSENSUS_CACHE") or user_cache_path("dissensus"))
-    return root / f"embeddings-v{_CACHE_VERSION}"

@@ -1,8 +1,9 @@
 """The result of `compare`: every method side by side."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from fractions import Fraction
+from typing import Any
 
 from dissensus.data.preferences import Preferences
 from dissensus.display import Displayed, Summary
@@ -11,6 +12,15 @@ from dissensus.ranking.tiers import Ranking
 from dissensus.wording import counted, percent
 
 RULES = ("borda", "copeland", "mc4", "kemeny", "bioconsert")
+METRICS = (
+    "disagreement",
+    "median_disagreement",
+    "abstention",
+    "tiers",
+    "top_items",
+    "dissent",
+    "tau",
+)
 TITLES = {
     "spa0": "SPA0",
     "spamin": "SPAmin",
@@ -37,6 +47,13 @@ class MethodFigures:
     tau: Fraction | None  # the limit on that share, which only selective rankings have
     drop: Robustness  # the median over the repeats
     flip: Robustness  # the worst of the repeats
+
+    @property
+    def flat(self) -> dict[str, Any]:
+        """Every figure under one name, as in a row of a table."""
+        ways = {"drop": asdict(self.drop), "flip": asdict(self.flip)}
+        robustness = {f"{way}_{name}": rate for way in ways for name, rate in ways[way].items()}
+        return {metric: getattr(self, metric) for metric in METRICS} | robustness
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,7 +20,7 @@ from dissensus.ranking.tau import Tau
 if TYPE_CHECKING:
     from dissensus.ranking.estimates.estimate import Estimate
 
-Withheld = Literal["too_many_items", "chosen_blanks"]
+Withheld = Literal["too_many_items", "chosen_blanks", "only_counts"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +48,9 @@ class SelectiveReport:
         return next((cut for cut in self.path.cuts if cut.after == self.top), None)
 
     @cached_property
-    def overruled(self) -> NDArray[np.int64]:
+    def overruled(self) -> NDArray[np.int64] | None:
+        if not self.preferences.has_ballots:
+            return None
         return frozen(overruled(self.preferences, self.ranking))
 
 
@@ -96,6 +98,8 @@ def selective_report(
 
 
 def _obstacle(preferences: Preferences, path: SelectivePath) -> Withheld | None:
+    if not preferences.has_ballots:
+        return "only_counts"
     if len(preferences.items) > MOST_ITEMS_UNASKED:
         return "too_many_items"
     return "chosen_blanks" if blanks_look_chosen(preferences, path.tally) else None

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from dissensus.data.answers import ScoreGrid
+from dissensus.data.answers import PairCounts, ScoreGrid
 from dissensus.data.arrays import frozen
 from dissensus.data.preferences import Preferences
 from dissensus.data.weights import in_voters
@@ -51,8 +51,12 @@ class Tally(Displayed):
         """Count the preferences, unless that has been done."""
         if isinstance(preferences, Tally):
             return preferences
-        answers, weights, items = preferences.answers, preferences.weights, preferences.items
-        if isinstance(answers, ScoreGrid):
+        answers, weights, items = preferences.held, preferences.weights, preferences.items
+        wins: Counts
+        answered: Counts
+        if isinstance(answers, PairCounts):
+            wins, answered = answers.wins, answers.answered
+        elif isinstance(answers, ScoreGrid):
             wins, answered = count_scores(answers.scores, weights)
         else:
             wins, answered = count_comparisons(answers.pairs(), weights, len(items))

@@ -1,27 +1,11 @@
 """A comparison of methods as JSON and as CSV."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, astuple, fields
+from dataclasses import asdict
 
-from dissensus.ranking.comparison import Comparison, MethodFigures
-from dissensus.ranking.robustness import SHARE, Robustness
+from dissensus.ranking.comparison import METRICS, Comparison, MethodFigures
+from dissensus.ranking.robustness import SHARE
 from dissensus.views.rank_data import reading_document
 from dissensus.views.rule_data import evidence
-
-_METRICS = (
-    "disagreement",
-    "median_disagreement",
-    "abstention",
-    "tiers",
-    "top_items",
-    "dissent",
-    "tau",
-)
-CSV_HEADER = (
-    "method",
-    *_METRICS,
-    *(f"{way}_{figure.name}" for way in ("drop", "flip") for figure in fields(Robustness)),
-)
 
 
 def document(comparison: Comparison) -> dict[str, object]:
@@ -45,7 +29,7 @@ def document(comparison: Comparison) -> dict[str, object]:
 
 def _method(method: MethodFigures) -> dict[str, object]:
     return {
-        **{metric: getattr(method, metric) for metric in _METRICS},
+        **{metric: getattr(method, metric) for metric in METRICS},
         "drop": asdict(method.drop),
         "flip": asdict(method.flip),
         "ranking": [sorted(tier) for tier in method.ranking.tiers],
@@ -53,8 +37,7 @@ def _method(method: MethodFigures) -> dict[str, object]:
     }
 
 
-def csv_rows(comparison: Comparison) -> Iterator[Sequence[object]]:
+def csv_table(comparison: Comparison) -> tuple[list[str], list[list[object]]]:
     """A row per method."""
-    for name, method in comparison.methods.items():
-        metrics = (getattr(method, metric) for metric in _METRICS)
-        yield name, *metrics, *astuple(method.drop), *astuple(method.flip)
+    rows = [{"method": name, **method.flat} for name, method in comparison.methods.items()]
+    return list(rows[0]), [list(row.values()) for row in rows]

@@ -83,6 +83,8 @@ def leniency(estimate: "Estimate") -> str | None:
 
 def withheld(report: SelectiveReport) -> str | None:
     force = "--estimate model makes them all the same."
+    if report.withheld == "only_counts":
+        return "No estimates: they need each ballot, and a folder of shards leaves only counts."
     if report.withheld == "too_many_items":
         return f"Estimates are not made unasked for over {MOST_ITEMS_UNASKED:,} items; {force}"
     if report.withheld == "chosen_blanks":

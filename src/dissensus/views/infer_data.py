@@ -12,8 +12,9 @@ from dissensus.inference.completion import UNSEEN, Block
 from dissensus.inference.inferred import Cells, Inferred, is_inferred, with_observed
 from dissensus.inference.posterior import Posterior
 from dissensus.inference.protocol import Probabilities
+from dissensus.storage import atomic
 from dissensus.views.consultation_source import reading_document
-from dissensus.views.files import atomic, spreadsheet_text
+from dissensus.views.files import spreadsheet_text
 
 _DECIMALS = 5
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rich.console import RenderableType
 
+from dissensus.storage import json_text
 from dissensus.views import files, terminal
 
 
@@ -14,12 +15,12 @@ from dissensus.views import files, terminal
 class Outputs:
     summary: Callable[[], Iterable[RenderableType]]
     document: Callable[[], object]
-    table: Callable[[], tuple[Sequence[str], Iterable[Sequence[object]]]]  # header and rows
+    table: Callable[[], tuple[Sequence[str], Iterable[Sequence[object]]]] | None = None
 
-    def prepare(self, *, json: bool, csv: Path | None) -> Callable[[], None]:
+    def prepare(self, *, json: bool, csv: Path | None = None) -> Callable[[], None]:
         """Write the files, and give the step that prints, to take once progress has cleared."""
-        if csv:
+        if csv and self.table:
             files.write_csv(csv, *self.table())
         if json:
-            return partial(print, files.json_text(self.document()))
+            return partial(print, json_text(self.document()))
         return partial(terminal.show, list(self.summary()))

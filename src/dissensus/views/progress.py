@@ -4,6 +4,7 @@ import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from shutil import get_terminal_size
 from threading import Event, Thread
 from time import monotonic
 
@@ -11,8 +12,8 @@ from dissensus import progress
 from dissensus.wording import percent, printable
 
 _QUIET_SECONDS = 1.5
-_SECONDS_BETWEEN_LOG_LINES = 5
-_BAR_WIDTH = 24
+_SECONDS_BETWEEN_LOG_LINES = 4
+_BAR_WIDTH = 16
 _ERASE_LINE = "\r\x1b[2K"
 
 
@@ -46,16 +47,16 @@ def _watch(finished: Event) -> None:
     live = sys.stderr.isatty()
     if finished.wait(_QUIET_SECONDS):
         return
-    logged, last_label = -float("inf"), ""
+    logged = -float("inf")
     while True:
         tasks = list(progress.running)
         if live:
-            sys.stderr.write(_ERASE_LINE + (_describe(tasks, bar=True) if tasks else ""))
-        elif tasks:
-            waited = monotonic() - logged
-            if waited > (_SECONDS_BETWEEN_LOG_LINES if tasks[-1].label == last_label else 1):
-                sys.stderr.write(_describe(tasks, bar=False) + "\n")
-                logged, last_label = monotonic(), tasks[-1].label
+            sys.stderr.write(
+                _ERASE_LINE + _line(tasks, bar=True)[: get_terminal_size().columns - 1]
+            )
+        elif tasks and monotonic() - logged > _SECONDS_BETWEEN_LOG_LINES:
+            sys.stderr.write(_line(tasks, bar=False) + "\n")
+            logged = monotonic()
         sys.stderr.flush()
         if finished.wait(0.1):
             break
@@ -63,13 +64,15 @@ def _watch(finished: Event) -> None:
         sys.stderr.write(_ERASE_LINE)
 
 
-def _describe(tasks: list[progress.Task], *, bar: bool) -> str:
-    """The outermost task that knows its length, unless an inner one has been at work a while."""
-    lasting = [task for task in tasks if monotonic() - task.started > 1]
-    task = lasting[-1] if lasting else next((task for task in tasks if task.total), tasks[-1])
-    label, seconds = printable(task.label)[:44], f"{monotonic() - task.started:.0f} s"
-    if not task.total:
-        return f"{label}… {seconds}"
-    share = min(task.done / task.total, 1)
-    drawn = ("━" * round(share * _BAR_WIDTH)).ljust(_BAR_WIDTH, "·") + " " if bar else ""
-    return f"{label} {drawn}{percent(share)}, {seconds}"
+def _line(tasks: list[progress.Task], *, bar: bool) -> str:
+    """The outermost task that knows its length, and what is going on inside it."""
+    if not tasks:
+        return ""
+    outer = next((task for task in tasks if task.total), tasks[-1])
+    text = printable(outer.label)
+    if outer.total:
+        share = min(outer.done / outer.total, 1)
+        drawn = ("━" * round(share * _BAR_WIDTH)).ljust(_BAR_WIDTH, "·") + " " if bar else ""
+        text += f" {drawn}{percent(share)}"
+    inner = "" if tasks[-1] is outer else f" ({printable(tasks[-1].label)})"
+    return f"{text}, {monotonic() - tasks[0].started:.0f} s{inner}"

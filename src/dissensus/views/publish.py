@@ -11,9 +11,9 @@ from dissensus.data.preferences import Preferences
 from dissensus.errors import InputError
 from dissensus.progress import notice, track
 from dissensus.ranking.report import selective_report
+from dissensus.storage import atomic
 from dissensus.views.figures.figure import Figure
 from dissensus.views.figures.plotting import Format
-from dissensus.views.files import atomic
 from dissensus.views.pages.blocks import Note
 
 # By the result's type, its module in both `views.pages` and `views.figures`. Naming the types
@@ -26,6 +26,7 @@ _VIEWS = {
     "KemenyRanking": "rule",
     "StrictRanking": "strict",
     "Comparison": "compare",
+    "Bench": "bench",
     "Landscape": "consult",
     "Labelling": "label_results",
     "LabelReport": "label_results",

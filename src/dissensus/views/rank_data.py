@@ -58,8 +58,14 @@ def document(report: SelectiveReport) -> dict[str, object]:
         "estimates": report.estimate and estimate_data.document(report.estimate),
         "estimates_withheld": report.withheld,
         "comparisons": report.ranking.comparisons,
-        "overruled": dict(zip(report.preferences.voters, report.overruled.tolist(), strict=True)),
+        "overruled": _per_voter(report),
     }
+
+
+def _per_voter(report: SelectiveReport) -> dict[str, int] | None:
+    if report.overruled is None:
+        return None
+    return dict(zip(report.preferences.voters, report.overruled.tolist(), strict=True))
 
 
 def _landmark(ranking: SelectiveRanking) -> dict[str, object]:

@@ -82,7 +82,7 @@ def _tiers(report: SelectiveReport) -> Iterator[RenderableType]:
 def _most_overruled(report: SelectiveReport) -> str | None:
     preferences, counts = report.preferences, report.overruled
     voting = preferences.weights > 0
-    if not counts[voting].any():
+    if counts is None or not counts[voting].any():
         return None
     most = counts[voting].max()
     who = ""

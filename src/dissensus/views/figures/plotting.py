@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 
 from dissensus.errors import InputError, needs_extra
 from dissensus.progress import notice
-from dissensus.views.files import atomic
+from dissensus.storage import atomic
 
 if TYPE_CHECKING:
     import matplotlib.figure

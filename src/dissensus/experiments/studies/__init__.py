@@ -1,0 +1,1 @@
+"""What one cell computes, for each kind of study."""
