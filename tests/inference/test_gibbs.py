@@ -87,7 +87,7 @@ def test_a_population_learns_its_mean_and_spread(rng):
     mean = np.c_[1 + features[:, 0], np.full(3000, -0.5)]
     rows = rng.normal(mean, [0.5, 2]).astype(np.float32)
     population = Population(rows.shape, [features])
-    for _ in range(10):
+    for _ in range(60):
         population.draw(rows, rng)
     assert abs(population.mean - mean).mean() < 0.08
     np.testing.assert_allclose(population.precision[0], [4, 0.25], rtol=0.12)

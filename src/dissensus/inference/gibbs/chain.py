@@ -11,14 +11,12 @@ from dissensus.data.votes import NONE, Grouping
 from dissensus.inference.gibbs.effects import GroupEffects, indicators, main_groups
 from dissensus.inference.gibbs.evidence import Evidence
 from dissensus.inference.gibbs.priors import Authorship, Population
-from dissensus.inference.gibbs.probit import (
-    Floats,
-    leanings,
-)
+from dissensus.inference.gibbs.probit import Floats, leanings
 from dissensus.inference.gibbs.regressions import Regressions, draw_coefficients
 from dissensus.inference.protocol import Indices
 
 _SETTLING_SWEEPS = 4  # the priors stay wide until the factors have found a direction
+_SWEEPS_BEFORE_EFFECTS = 20  # or they would take what the factors explain better
 _SWEEPS_PER_ROUND_OF_EFFECTS = 4
 
 
@@ -32,9 +30,9 @@ class Draw(NamedTuple):
 
     def participants(self, rows: Indices | slice) -> Floats:
         """Rows of `left`, with the groups folded in as further columns."""
-        return (
-            np.hstack([self.left[rows], self.membership[rows]]) if self.effects else self.left[rows]
-        )
+        if not self.effects:
+            return self.left[rows]
+        return np.hstack([self.left[rows], self.membership[rows]])
 
     def statements(self, rows: Indices | slice) -> Floats:
         """Rows of `right`, with the columns that match those."""
@@ -62,9 +60,8 @@ class Chain:
         self._utility = np.zeros(len(cells.participant), np.float32)
 
         groupings = _informative(seen)
-        self._membership = np.hstack(
-            [np.empty((participants, 0), "f"), *map(indicators, groupings)]
-        )
+        no_columns = np.empty((participants, 0), np.float32)
+        self._membership = np.hstack([no_columns, *map(indicators, groupings)])
         self._effects = [
             GroupEffects(grouping, cells.participant, cells.statement, statements)
             for grouping in groupings
@@ -86,9 +83,8 @@ class Chain:
         right = np.ones((len(self._statements), left.shape[1]), np.float32)
         left[:, :-1] = self._participants
         right[:, :-2], right[:, -1] = self._statements[:, :-1], self._statements[:, -1]
-        return Draw(
-            left, right, tuple(effects.table for effects in self._effects), self._membership
-        )
+        tables = tuple(effects.table for effects in self._effects)
+        return Draw(left, right, tables, self._membership)
 
     def sweep(self) -> None:
         settled = self._sweeps >= _SETTLING_SWEEPS
@@ -107,6 +103,8 @@ class Chain:
             leaning + self._group_leaning, self._utility if overshoot else None, self._rng
         )
         utility = self._utility - self._group_leaning
+        if self._sweeps < _SWEEPS_BEFORE_EFFECTS:
+            return utility
         period = min(len(self._effects), _SWEEPS_PER_ROUND_OF_EFFECTS) or 1
         for effects in self._effects[self._sweeps % period :: period]:
             change = effects.draw(utility - leaning, self._rng)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dissensus.data.votes import NONE, Grouping
-from dissensus.inference.gibbs.priors import draw_from_grid
+from dissensus.inference.gibbs.priors import draw_normal, draw_variance
 from dissensus.inference.gibbs.probit import Floats
 from dissensus.inference.protocol import Indices
 
@@ -67,27 +67,21 @@ class GroupEffects:
         exception = self._draw_exceptions(total, rng)
         self._draw_variance(total, ~exception, rng)
         certainty = self._votes + 1 / np.where(exception, _EXCEPTION_VARIANCE, self._variance)
-        drawn = (total + rng.standard_normal(len(total)) * np.sqrt(certainty)) / certainty
-        self._effects = np.append(drawn, 0).astype(np.float32)
+        self._effects = np.append(draw_normal(total, certainty, rng), 0).astype(np.float32)
         return (self._effects - before).take(self._slot)
 
     def _draw_exceptions(self, total: Floats, rng: np.random.Generator) -> NDArray[Any]:
-        base, slope = _evidence(self._counts, np.array([[_EXCEPTION_VARIANCE], [self._variance]]))
-        log_odds = (base[0] - base[1])[self._count_of] + (slope[0] - slope[1])[
-            self._count_of
-        ] * total**2
-        uniform = rng.random(len(total))
-        exception: NDArray[Any] = uniform < (1 - uniform) * _EXCEPTION_RATE * np.exp(
-            np.minimum(log_odds, 50)
-        )
+        variances = np.array([[self._variance], [_EXCEPTION_VARIANCE]])
+        base, slope = np.diff(_evidence(self._counts, variances), axis=1)[:, 0, self._count_of]
+        odds = _EXCEPTION_RATE * np.exp(np.minimum(base + slope * total**2, 50))
+        exception: NDArray[Any] = rng.random(len(total)) < odds / (1 + odds)
         return exception
 
     def _draw_variance(self, total: Floats, usual: NDArray[Any], rng: np.random.Generator) -> None:
         base, slope = _evidence(self._counts, _USUAL_VARIANCES[:, None])
         slots = np.bincount(self._count_of, usual)
         squares = np.bincount(self._count_of, usual * total**2)
-        evidence = base @ slots + slope @ squares + np.log(_USUAL_VARIANCES) / 4
-        self._variance = draw_from_grid(_USUAL_VARIANCES, evidence, rng)
+        self._variance = draw_variance(_USUAL_VARIANCES, base @ slots + slope @ squares, rng)
 
 
 def _evidence(votes: Indices, variance: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:

@@ -7,48 +7,61 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dissensus.data.votes import NONE, Grouping
-from dissensus.inference.gibbs.probit import Floats
+from dissensus.inference.gibbs.probit import Floats, overshot
 from dissensus.inference.protocol import Indices
 
 _MOST_DIRECTIONS = 384
-_EXPLAINED = np.geomspace(1e-3, 10, 24)  # the variances that a set of covariates may explain
+_CONSTANT = 1e-3  # a feature that varies less than this is left out
+_EXPLAINED = np.geomspace(1e-3, 10, 24, dtype=np.float32)  # variances that covariates may explain
 
 
-def draw_from_grid(
-    grid: NDArray[Any], log_weights: NDArray[Any], rng: np.random.Generator
-) -> NDArray[Any]:
-    """Draw a point of the grid for each column of weights."""
-    drawn: NDArray[Any] = grid[np.argmax(log_weights + rng.gumbel(size=log_weights.shape), 0)]
+def draw_normal(
+    score: Floats, precision: Floats, rng: np.random.Generator, previous: Floats | None = None
+) -> Floats:
+    """Draw from normal distributions whose means are ``score / precision``."""
+    deviation = rng.standard_normal(score.shape, np.float32) / np.sqrt(precision)
+    return overshot(score / precision, deviation, previous)
+
+
+def draw_variance(grid: Floats, evidence: Floats, rng: np.random.Generator) -> Floats:
+    """Draw a point of a geometric grid for each column of log likelihoods.
+
+    The prior is flat on the fourth root of the variance: open to large ones, but leaning to small.
+    """
+    log_weights = evidence.T + np.log(grid) / 4
+    drawn: Floats = grid[np.argmax(log_weights + rng.gumbel(size=log_weights.shape), -1)]
     return drawn
 
 
 class Covariates:
-    """A ridge regression of the rows' coefficients on features, that learns its own ridge."""
+    """A ridge regression of the rows' coefficients on features that learns its own ridge."""
 
-    def __init__(self, features: NDArray[Any]) -> None:
+    def __init__(self, features: NDArray[Any], size: int) -> None:
         centred = features - features.mean(0, dtype=float)
         variances, directions = np.linalg.eigh(centred.T @ centred / len(centred))
-        kept = np.flatnonzero(variances > 1e-6)[-_MOST_DIRECTIONS:]
-        self._features = (centred @ directions[:, kept] / variances[kept].sum() ** 0.5).astype("f")
-        self._weight: Floats | None = None
-        self.fitted: Floats | float = 0.0
+        kept = np.flatnonzero(variances > _CONSTANT**2)[-_MOST_DIRECTIONS:]
+        scaled = centred @ directions[:, kept] / variances[kept].sum() ** 0.5
+        self._features: Floats = scaled.astype(np.float32)
+        self._slopes: Floats = np.zeros((len(kept), size), np.float32)
+        self.fitted: Floats = np.zeros((len(features), size), np.float32)
+        self.reweigh(np.ones(len(features), np.float32))
 
-    def draw(
-        self, target: Floats, weight: Floats, precision: Floats, rng: np.random.Generator
-    ) -> None:
+    def reweigh(self, weight: Floats) -> None:
+        """Turn the features until they are orthogonal under these weights of the rows."""
+        self._strength, turn = np.linalg.eigh((self._features.T * weight) @ self._features)
+        self._features, self._slopes = self._features @ turn, turn.T @ self._slopes
+        self._weight = weight[:, None]
+
+    def draw(self, target: Floats, precision: Floats, rng: np.random.Generator) -> None:
         """Draw the ridge with the slopes integrated out, which mixes well, and then the slopes."""
-        if weight is not self._weight:
-            self._weight = weight
-            self._strength, turn = np.linalg.eigh((self._features.T * weight) @ self._features)
-            self._features = self._features @ turn
         information = self._strength[:, None] * precision
-        score = self._features.T @ (target * weight[:, None]) * precision
-        ratio = information * _EXPLAINED[:, None, None]
-        evidence = (score**2 / information * ratio / (1 + ratio) - np.log1p(ratio)).sum(1) / 2
-        explained = draw_from_grid(_EXPLAINED, evidence + np.log(_EXPLAINED)[:, None] / 4, rng)
-        certainty = information + 1 / explained
-        slopes = (score + rng.standard_normal(score.shape) * np.sqrt(certainty)) / certainty
-        self.fitted = self._features @ slopes.astype(np.float32)
+        score = self._features.T @ (target * self._weight) * precision
+        grid = _EXPLAINED[:, None, None]
+        gain = information * grid
+        evidence = (score**2 * grid / (1 + gain) - np.log1p(gain)).sum(1) / 2
+        certainty = information + 1 / draw_variance(_EXPLAINED, evidence, rng)
+        self._slopes = draw_normal(score, certainty, rng, self._slopes)
+        self.fitted = self._features @ self._slopes
 
 
 class Population:
@@ -70,7 +83,9 @@ class Population:
         rows, size = shape
         self._centre = np.zeros(size, np.float32)
         self._precision = np.full(size, 2, np.float32)
-        self._covariates = [Covariates(block) for block in features if np.any(block != block[0])]
+        self._covariates = [
+            Covariates(block, size) for block in features if np.any(block.std(0) > _CONSTANT)
+        ]
         self._groups = [grouping.group - NONE for grouping in groupings]
         self._tightness = np.ones((len(groupings), rows), np.float32)
         self._weight = np.ones(rows, np.float32)
@@ -90,13 +105,12 @@ class Population:
         spread = self._weight @ squares + self._PRIOR_ROWS * self._PRIOR_VARIANCE
         self._precision = (rng.chisquare(rows + self._PRIOR_ROWS, size) / spread).astype("f")
         residual += self._centre
-        certainty = self._weight.sum() * self._precision + 1
-        noise = rng.standard_normal(size, np.float32) * np.sqrt(certainty)
-        self._centre = (self._weight @ residual * self._precision + noise) / certainty
+        score = self._weight @ residual * self._precision
+        self._centre = draw_normal(score, self._weight.sum() * self._precision + 1, rng)
         residual -= self._centre
         for covariates in self._covariates:
             residual += covariates.fitted
-            covariates.draw(residual, self._weight, self._precision, rng)
+            covariates.draw(residual, self._precision, rng)
             residual -= covariates.fitted
         self.mean = coefficients - residual
 
@@ -109,6 +123,8 @@ class Population:
         spread = np.bincount(group, others * distance) + self._GROUP_PRIOR
         self._tightness[chosen] = (rng.chisquare(degrees) / spread)[group]
         self._weight = self._tightness.prod(0)
+        for covariates in self._covariates:
+            covariates.reweigh(self._weight)
 
 
 class Authorship:
@@ -140,11 +156,11 @@ class Authorship:
     def draw(
         self, participants: Floats, slant: Floats, certainty: Floats, rng: np.random.Generator
     ) -> None:
+        """Draw the shares. `slant` is how far each statement lies from its population's mean."""
         written = participants.take(self._authors, 0) * self._signed
         weighted = written * certainty
         precision = np.einsum("ij,ij->j", weighted, written) + self._PRIOR_PRECISION
-        noise = rng.standard_normal(len(precision), np.float32) * np.sqrt(precision)
-        self._share = (np.einsum("ij,ij->j", weighted, slant) + noise) / precision
+        self._share = draw_normal(np.einsum("ij,ij->j", weighted, slant), precision, rng)
 
     def _by_author(self, values: Floats) -> Floats:
         totals = np.bincount(self._slots, values.ravel(), self._shape[0] * self._shape[1])
