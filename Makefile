@@ -27,6 +27,7 @@ demo: .venv/installed
 	$(BIN)/dissensus compare examples/jury_rankings.csv --html build/demo/compare.html > /dev/null
 	$(BIN)/dissensus consult examples/town_centre --html build/demo/consult.html
 	$(BIN)/dissensus audit examples/town_centre --model bayes --model mean --html build/demo/audit.html > /dev/null
+	$(BIN)/dissensus labels examples/moderation/labels.csv --positive rude --skip unsure --html build/demo/labels.html > /dev/null
 	@echo; echo "Open the pages in build/demo with a browser."
 
 test: .venv/installed-dev

@@ -139,6 +139,11 @@ def test_the_default_serves_new_raters_better_than_majority(kind, gain):
     assert error(others, labelling) < error(others, ds.label(seen, "majority")) - gain
 
 
+def test_the_default_does_not_overrule_majorities_on_noise():
+    seen = crowd(3000, 3, 3, rarity=2.3, slips=True).seen
+    assert ds.label(seen).outvoted.mean() < 0.05
+
+
 def test_grades_estimate_the_share_of_positives_better_than_counting():
     seen, others, _ = crowd(each=3, seed=12)
     truth = ds.label(others, "majority").grade

@@ -66,9 +66,10 @@ def test_labels_keep_their_order_and_commonest_spelling(write, labels, ascending
 
 def test_everything_left_out_is_counted(write):
     text = LONG + "a,x,yes\nd,x,Unsure\nd,y,\n"
-    assert ds.read_labels(write(text), skip="Unsure").notes == (
+    assert ds.read_labels(write(text), skip=["Unsure", "Mabye"]).notes == (
         "Skipped 1 row with no label.",
         "Skipped 1 rating of 'Unsure'.",
+        "Found no rating of 'Mabye' to skip.",
         "Counted 1 repeated rating only once.",
         "Left 1 item with no rating, and so with no label.",
     )

@@ -76,6 +76,12 @@ class Annotations(Displayed):
         """Which items have a rating."""
         return np.asarray(self.item_counts.any(axis=1))
 
+    @cached_property
+    def commonest(self) -> NDArray[np.bool_]:
+        """Items × labels: which label, or labels, got the most ratings."""
+        counts = self.item_counts
+        return frozen(np.asarray((counts == counts.max(axis=1, keepdims=True)) & (counts > 0)))
+
     @property
     def active_raters(self) -> Positions:
         """The raters who have a rating."""

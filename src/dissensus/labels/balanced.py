@@ -15,6 +15,8 @@ from dissensus.labels.rater_model import fit_raters
 
 # A few items say little about how rare a label is, so a small file's labels follow its majorities.
 _IMAGINED_ITEMS = 10
+# What a label must gain to overrule the most ratings. Less than this is often only noise.
+_MAJORITY_LEAD = 0.1
 
 
 def balanced(
@@ -34,6 +36,7 @@ def balanced(
     usual = np.einsum("g,grk->rk", model.spread, chances)
     usual = trust * usual + (1 - trust) / len(annotations.labels)
     gain = np.einsum("gi,gk->ik", posterior, (chances / usual).mean(axis=1)).round(5)
+    gain += _MAJORITY_LEAD * annotations.commonest
     grade = np.einsum("gi,g->i", posterior, chances.mean(axis=1) @ scale_of(annotations))
     highest_first = np.where(_within_ratings(annotations), gain, -1)[:, ::-1]
     level = gain.shape[1] - 1 - highest_first.argmax(axis=1)

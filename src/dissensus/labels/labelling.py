@@ -57,9 +57,7 @@ class Labelling(Displayed):
     @cached_property
     def tie(self) -> NDArray[np.bool_]:
         """Whether two labels share the most ratings."""
-        counts = self.annotations.item_counts
-        leaders = np.count_nonzero(counts == counts.max(axis=1, keepdims=True), axis=1)
-        return frozen(np.asarray((leaders > 1) & self.annotations.rated))
+        return frozen(np.asarray(self.annotations.commonest.sum(axis=1) > 1))
 
     @cached_property
     def split(self) -> NDArray[np.bool_]:
@@ -81,9 +79,8 @@ class Labelling(Displayed):
     @property
     def outvoted(self) -> NDArray[np.bool_]:
         """Whether another label than the item's own has more ratings."""
-        counts = self.annotations.item_counts
-        own = counts[np.arange(len(counts)), self.level]
-        return np.asarray((own < counts.max(axis=1)) & (self.level != UNLABELLED))
+        leading = self.annotations.commonest[np.arange(len(self.level)), self.level]
+        return np.asarray(~leading & self.annotations.rated & (self.level != UNLABELLED))
 
     @cached_property
     def items(self) -> tuple[LabelledItem, ...]:

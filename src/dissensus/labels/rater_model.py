@@ -24,7 +24,8 @@ _RATER_VARIANCE = 1.0
 _CUE_VARIANCE = 0.01
 _LONGEST_STRIDE = 10
 _MOST_ROUNDS = 500
-_TOLERANCE = 1e-6  # gain in log-likelihood per rating
+_GAIN_PER_RATING = 1e-6  # in log-likelihood; a round that gains less is the last
+_GAIN_PER_RATER = 1e-4  # raters with a rating or two each keep drifting, to no purpose
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,11 +44,12 @@ def fit_raters(annotations: Annotations) -> RaterModel:
     guess = np.exp(-(points**2) / 2) / np.exp(-(points**2) / 2).sum()
     raters = _Raters.alike(annotations, points)
     rated = annotations.rated.astype(np.float32)
+    tolerance = max(_GAIN_PER_RATING * len(annotations.level), _GAIN_PER_RATER * len(raters.active))
     spread, previous, stride = guess, -np.inf, 1.0
     for _ in progress.track(iter(range(_MOST_ROUNDS)), "Fitting the raters"):
         chances = raters.chances()
         posterior, likelihood = _locate_items(ratings, chances, spread)
-        if converged := abs(likelihood - previous) < _TOLERANCE * len(annotations.level):
+        if converged := abs(likelihood - previous) < tolerance:
             break
         # EM moves the spread slowly, so its step is stretched for as long as that pays.
         stride = min(1.3 * stride, _LONGEST_STRIDE) if likelihood > previous else 1.0

@@ -146,6 +146,6 @@ def _expert_levels(table: Table, rows: Positions, column: int, scale: LabelScale
             cause = (
                 f"the expert's label {cell!r} in {table.header[column]!r} is not a rater's label"
             )
-            remedy = f"Use {listing(map(repr, scale.labels))}, or leave it out with --skip"
+            remedy = f"Use {listing(map(repr, scale.labels))}, --skip it, or remove the column"
             raise table.error(cause, remedy, row)
     return np.array([levels[cell] for cell in cells], dtype=np.int64)

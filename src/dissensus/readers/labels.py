@@ -15,7 +15,7 @@ from dissensus.data.arrays import stable_order
 from dissensus.data.names import ITEM_WORDS, VOTER_WORDS, key
 from dissensus.errors import InputError, unknown
 from dissensus.readers.item_texts import ID_WORDS, ITEM_ID_WORDS, with_texts
-from dissensus.readers.label_scale import LabelScale, label_scale
+from dissensus.readers.label_scale import LabelScale, label_scale, word
 from dissensus.readers.long import VALUE_WORDS, repeated_rows
 from dissensus.readers.named_columns import check_roles
 from dissensus.readers.roles import check_spelling, column_for, column_names, row_names
@@ -149,7 +149,9 @@ def _wide_cells(table: Table, side: Side | None) -> _Cells:
     return _Cells(across, down, of_column[column], of_row[row], text.drop_nulls(), row, [])
 
 
-def _levels(table: Table, cells: _Cells, **settings: Any) -> tuple[LabelScale, Levels]:
+def _levels(
+    table: Table, cells: _Cells, *, positive: str | None, order: str | None, skip: list[str]
+) -> tuple[LabelScale, Levels]:
     """The scale, and each cell's place on it."""
     spellings, spelling = distinct(cells.text.fill_null(""))
     uses = dict(zip(spellings, np.bincount(spelling).tolist(), strict=True))
@@ -159,12 +161,14 @@ def _levels(table: Table, cells: _Cells, **settings: Any) -> tuple[LabelScale, L
         rows = None if at is None else cells.row[spelling == spellings.index(at)]
         return table.error(cause, remedy, None if rows is None else int(rows.min()))
 
-    scale = label_scale(uses, refuse, **settings)
+    scale = label_scale(uses, refuse, positive=positive, order=order, skip=skip)
     levels = [scale.level(each) if each else UNLABELLED for each in spellings]
     for each, level in zip(spellings, levels, strict=True):
         if level == UNLABELLED:
             amount = counted(uses[each], "rating") if each else counted(blanks, "row")
             cells.notes.append(f"Skipped {amount} {f'of {each!r}' if each else 'with no label'}.")
+    if absent := [each for each in skip if word(each) not in map(word, uses)]:
+        cells.notes.append(f"Found no rating of {listing(map(repr, absent))} to skip.")
     return scale, np.array(levels, dtype=np.int64)[spelling]
 
 

@@ -45,7 +45,10 @@ def details(labelling: Labelling) -> Iterator[str]:
     else:
         yield "No item has a tie, or enough ratings on both sides to show a split."
     if outvoted:
-        yield f"On {counted(outvoted, 'item')} the label is not the one that most raters gave."
+        yield (
+            f"On {counted(outvoted, 'item')} the label is not the one that most raters gave; "
+            "--method majority follows the count."
+        )
     if labelling.text_weight is not None:
         if labelling.text_weight:
             yield "The texts predict the ratings of other items, so they weigh in too."

@@ -18,13 +18,11 @@ def sides(study: Study) -> list[str]:
 
 
 def finding(study: Study) -> str:
-    side = len(sides(study)) - 1
-    raters = counted(len(study.first.panel[side].active_raters), ("rater", "held-out rater")[side])
-    errors = (
-        f"{percent(training.prediction_errors[side].mean, 1)} from {name} {training.recipe.target}"
-        for name, training in study.methods.items()
-    )
-    return f"On unseen texts, the balanced error of {raters} is {listing(errors)}."
+    training, side = study.first, int(study.first.panel.holds_out)
+    raters = counted(len(training.panel[side].active_raters), ("rater", "held-out rater")[side])
+    error = percent(training.prediction_errors[side].mean, 1)
+    source = f"{training.labelling.method} {training.recipe.target}"
+    return f"Trained on {source}, the classifier has a balanced error of {error} for {raters}."
 
 
 def details(study: Study) -> Iterator[str]:
