@@ -66,7 +66,7 @@ def test_given_test_votes_may_bring_newcomers():
     [
         (("a", "x", [1]), "already holds 1 test vote"),
         (("a", "y", [0]), "is a pass"),
-        (("q", "q", [1]), "share no participant and no statement"),
+        (("q", "q", [1]), "only 0 of its 1 participant ids match"),
     ],
 )
 def test_test_votes_that_prove_nothing_are_refused(test, cause):

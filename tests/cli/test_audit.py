@@ -150,3 +150,76 @@ def test_without_the_extra_the_message_gives_the_install_command(cli, examples, 
     assert code == 2
     assert "pip install" in err
     assert "[neural]" in err
+
+
+def spelled(rows, words):
+    return [(who, what, words[vote]) for who, what, vote in rows]
+
+
+@pytest.mark.parametrize(
+    ("header", "words", "options"),
+    [
+        ("participant,statement,vote", {1: -1, 0: 0, -1: 1}, ["--agree", -1]),
+        ("participant,statement,vote", {1: "y", 0: "?", -1: "n"}, ["--order", "y > ? > n"]),
+        ("who,statement,vote", {1: 1, 0: 0, -1: -1}, ["--column", "participant=who"]),
+    ],
+)
+def test_reading_options_reach_the_test_votes_and_predictions(
+    cli, files, write, header, words, options
+):
+    _, export, test, _ = files
+    plain = write(table("participant,statement,vote", test), "plain.csv")
+    common = ["--model", "mean", "--json"]
+    expected = cli("audit", files[0][0], "--test", plain, "--predictions", plain, *common).json
+    seen = write(table(header, spelled(export, words)), "seen.csv")
+    held = write(table(header, spelled(test, words)), "held.csv")
+    for path in [held] if "--agree" in options else [held, plain]:
+        found = cli("audit", seen, "--test", path, "--predictions", path, *options, *common).json
+        assert found["models"] == expected["models"]
+
+
+def test_a_database_export_does_not_flip_plain_test_votes(cli, files, write):
+    (plain, *_, test_file), export, test, _ = files
+    common = ["--model", "mean", "--json"]
+    expected = cli("audit", plain, "--test", test_file, *common).json["models"]
+    rows = [(zid, who, what, -vote) for zid in (7, 8) for who, what, vote in export]
+    database = write(table("zid,pid,tid,vote", rows), "database.csv")
+    both = [(zid, who, what, sign * v) for zid, sign in [(7, 1), (8, -1)] for who, what, v in test]
+    for path in (test_file, write(table("zid,participant,statement,vote", both), "both.csv")):
+        found = cli("audit", database, "--conversation", 7, "--test", path, *common).json
+        assert found["models"] == expected
+
+
+def test_a_completion_by_infer_keeps_its_own_sign(cli, files, write, tmp_path):
+    _, export, test, _ = files
+    seen, held = (
+        write(table("participant,statement,vote", rows * [1, 1, -1]), name)
+        for rows, name in [(export, "seen.csv"), (test, "held.csv")]
+    )
+    path = tmp_path / "complete.csv"
+    assert cli("infer", seen, "--agree", -1, "--complete", "--csv", path).code == 0
+    found = cli("audit", seen, "--agree", -1, "--test", held, "--predictions", path, "--json").json
+    assert found["models"]["predictions"]["balanced_accuracy"] > 0.6
+
+
+def test_statements_that_the_export_left_out_are_not_tested(cli, files, write):
+    arguments, _, test, _ = files
+    rows = [(at, "Text", -1 if at == 1 else 1, at == 2) for at in range(18)]
+    texts = write(table("statement,text,moderated,is-meta", rows), "texts.csv")
+    outcome = cli(
+        "audit", *arguments, "--statements", texts, "--exclude", 0, "--model", "mean", "--json"
+    )
+    dropped = np.count_nonzero(test[:, 1] < 3)
+    assert outcome.json["test_votes"] == len(test) - dropped
+    assert outcome.json["counts"]["statements"] == 15
+    assert f"Left out {dropped} test votes" in outcome.err
+
+
+def test_test_votes_under_other_participant_ids_are_refused(cli, files, write):
+    (export, *_), _, test, _ = files
+    rows = [(f"p{who}" if who else who, what, vote) for who, what, vote in test]
+    code, _, err = cli(
+        "audit", export, "--test", write(table("voter,statement,vote", rows), "t.csv")
+    )
+    assert code == 2
+    assert "participant ids match" in " ".join(err.split())

@@ -101,3 +101,35 @@ def test_bad_input_exits_2_with_its_cause(cli, export, write, monkeypatch, argum
     outcome = cli("infer", export, *arguments)
     assert outcome.code == 2
     assert cause in outcome.err
+
+
+def test_inferred_votes_are_never_read_as_cast(cli, export, cast, tmp_path):
+    path = tmp_path / "complete.csv"
+    assert cli("infer", export, "--model", "mean", "--complete", "--csv", path).code == 0
+    counts = cli("infer", path, "--model", "mean", "--json").json["counts"]
+    assert (counts["votes"], counts["inferred_votes_left_out"]) == (len(cast), 480 - len(cast))
+
+
+def test_with_pairs_only_those_are_said_to_be_inferred(cli, write):
+    export = write("participant,statement,vote\na,x,1\nb,y,-1\nc,y,1\n")
+    pairs = write("participant,statement\na,x\na,y\n", "pairs.csv")
+    assert "1 of 2 pairs inferred" in cli("infer", export, "--model", "mean", "--pairs", pairs).out
+
+
+@pytest.mark.parametrize("command", ["infer", "consult", "audit"])
+@pytest.mark.parametrize(
+    ("votes", "output"),
+    [("votes", "inferred-votes"), ("votes", "Out_Statements"), ("poll", "out")],
+)
+def test_an_output_may_not_join_the_exports_folder(cli, write, command, votes, output):
+    folder = write("participant,statement,vote\na,x,1\n", f"export/{votes}.csv").parent
+    code, _, err = cli(command, folder, "--csv", folder / f"{output}.csv")
+    assert code == 2
+    assert "would be read as a part" in " ".join(err.split())
+    assert len([*folder.iterdir()]) == 1
+
+
+def test_any_other_name_may_be_written_beside_the_votes(cli, export):
+    folder = export.parent
+    assert cli("infer", folder, "--model", "mean", "--csv", folder / "inferred.csv").code == 0
+    assert cli("infer", folder, "--model", "mean").code == 0

@@ -1,7 +1,8 @@
 """Dividing votes into those that a model may see and those that judge it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,7 @@ from dissensus.errors import InputError
 from dissensus.inference.protocol import Indices
 from dissensus.inference.tuning import VALIDATION_SHARE
 from dissensus.progress import notice
+from dissensus.readers.export import check_ids_match
 from dissensus.wording import counted
 
 TEST_SHARE = 0.15
@@ -64,8 +66,12 @@ def given_split(
 ) -> tuple[Consultation, Split]:
     """Both sets of votes as one consultation, and the split that holds `test` back.
 
-    A model gets all of `consultation`, so there are no validation votes.
+    A model gets all of `consultation`, so there are no validation votes. Statements that it
+    left out are left out of `test` too.
     """
+    refusal = partial(InputError, file="the test set")
+    check_ids_match(refusal, test.participants, consultation.participants, "participant")
+    test = _without_statements(test, consultation.source.left_out)
     known = _with_ids_of(consultation, test)
     held = _renumbered(test, known).without_passes()
     _check_held_out(consultation, known, held)
@@ -104,10 +110,23 @@ def _hiding(consultation: Consultation, rows: Indices) -> Consultation:
     )
 
 
+def _without_statements(test: Consultation, unwanted: Collection[str]) -> Consultation:
+    votes = test.votes[~np.isin(test.statements, [*unwanted])[test.votes.statement]]
+    if not len(votes):
+        raise InputError("Every test vote is on a statement that the consultation leaves out")
+    if dropped := len(test.votes) - len(votes):
+        notice(
+            f"Left out {counted(dropped, 'test vote')} on rejected, meta or excluded statements."
+        )
+    return replace(test, votes=votes)
+
+
 def _with_ids_of(consultation: Consultation, other: Consultation) -> Consultation:
-    """The same votes, with room for the participants and statements that only `other` has."""
-    participants = in_natural_order(consultation.participants + other.participants)
-    statements = in_natural_order(consultation.statements + other.statements)
+    """The same votes, with room for the participants and statements of `other`'s votes."""
+    voters = (other.participants[at] for at in np.unique(other.votes.participant))
+    subjects = (other.statements[at] for at in np.unique(other.votes.statement))
+    participants = in_natural_order([*consultation.participants, *voters])
+    statements = in_natural_order([*consultation.statements, *subjects])
     row = locate(consultation.participants, participants)
     column = locate(consultation.statements, statements)
     details: dict[str, Statement] = {}
@@ -162,11 +181,6 @@ def _check_held_out(consultation: Consultation, known: Consultation, held: Votes
         )
     new_people = locate(known.participants, consultation.participants)[held.participant] == NONE
     new_statements = locate(known.statements, consultation.statements)[held.statement] == NONE
-    if new_people.all() and new_statements.all():
-        raise InputError(
-            "The test votes share no participant and no statement with the consultation",
-            "Check that both files use the same ids",
-        )
     if new := np.count_nonzero(new_people | new_statements):
         notice(
             f"Scoring {counted(new, 'test vote')} whose participant or statement "

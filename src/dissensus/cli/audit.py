@@ -59,13 +59,14 @@ def audit(
     from dissensus.views.progress import show_progress
 
     publishing.check([csv], [*export.inputs, test, predictions])
+    export.check_output(csv)
     with show_progress():
-        consultation = export.read()
+        consultation, spelling = export.read(), export.spelling
         result = run.audit(
             consultation,
             model or None,
-            test=read_held_out(test, consultation, export.participants) if test else None,
-            predictions=read_predictions(predictions) if predictions else None,
+            test=read_held_out(test, consultation, export.participants, spelling) if test else None,
+            predictions=read_predictions(predictions, spelling) if predictions else None,
             splits=splits,
             seed=seed,
             test_only=test_only or (),

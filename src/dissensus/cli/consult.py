@@ -45,6 +45,7 @@ def consult(
     from dissensus.views.progress import show_progress
 
     publishing.check([csv], export.inputs)
+    export.check_output(csv)
     wanted: Any = groups and (int(groups) if groups.isdecimal() else groups.lower())
     with show_progress(), located(str(export.path)):
         landscape = find(

@@ -54,6 +54,7 @@ def infer(
     if complete and (pairs or not csv):
         raise InputError("--complete writes the whole matrix", "Give --csv FILE, and no --pairs")
     options.check_outputs([csv], [*export.inputs, pairs])
+    export.check_output(csv)
     with show_progress():
         consultation = export.read()
         wanted = read_pairs(pairs, consultation) if pairs else None

@@ -45,6 +45,7 @@ class Source:
     format: str = "a table of votes"
     title: str | None = None
     counts: Mapping[str, int] = field(default_factory=dict)
+    left_out: frozenset[str] = frozenset()  # the ids of rejected, meta and excluded statements
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -8,6 +8,9 @@ from typing import overload
 
 from dissensus.errors import InputError
 
+_FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
+_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
+
 
 def key(name: str) -> str:
     """A header or keyword without the differences that people do not mean.
@@ -21,6 +24,24 @@ def key(name: str) -> str:
 def composed(text: str) -> str:
     """Without differences that nobody can see: no-break spaces, and accents stored apart."""
     return unicodedata.normalize("NFC", text).replace("\u00a0", " ")
+
+
+def spreadsheet_text(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would take for a formula.
+
+    >>> spreadsheet_text("=1+1"), spreadsheet_text("-1")
+    ("'=1+1", '-1')
+    """
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+
+def original_text(cell: str) -> str:
+    """Undo `spreadsheet_text`.
+
+    >>> original_text("'=1+1"), original_text("'t Hooft"), original_text(spreadsheet_text("'=1"))
+    ('=1+1', "'t Hooft", "'=1")
+    """
+    return cell[1:] if cell and spreadsheet_text(cell[1:]) == cell else cell
 
 
 def _headers(nouns: str) -> frozenset[str]:

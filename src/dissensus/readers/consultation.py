@@ -64,18 +64,29 @@ def read_consultation(
         tables = dict(zip(tables, named, strict=True))
         if order:
             tables["votes"] = with_vote_words(tables["votes"], order)
-        if not len(tables["votes"]):
-            raise tables["votes"].error("there are no votes", "Give a file with a row per vote")
-        asked = None if conversation is None else str(conversation)
-        chosen = polis_database.choose_conversation(tables["votes"], asked)
-        tables = {role: polis_database.within(table, chosen) for role, table in tables.items()}
-        read = _with_side_files(_read_votes(tables, agree), tables)
-        if chosen is not None:
-            read = replace(read, format=f"{read.format} (conversation {chosen})")
-        if all_statements:
-            read = replace(read, rejected=frozenset(), meta=frozenset())
-        excluded = [exclude] if isinstance(exclude, str) else exclude
-        return _settle(read, frozenset(map(str, excluded)), tables)
+        return from_tables(tables, conversation, agree, all_statements, exclude)
+
+
+def from_tables(
+    tables: dict[str, Table],
+    conversation: str | int | None = None,
+    agree: int | None = None,
+    all_statements: bool = False,
+    exclude: Iterable[str | int] = (),
+) -> Consultation:
+    """The consultation in an export's tables, which are given by their role."""
+    if not len(tables["votes"]):
+        raise tables["votes"].error("there are no votes", "Give a file with a row per vote")
+    asked = None if conversation is None else str(conversation)
+    chosen = polis_database.choose_conversation(tables["votes"], asked)
+    tables = {role: polis_database.within(table, chosen) for role, table in tables.items()}
+    read = _with_side_files(_read_votes(tables, agree), tables)
+    if chosen is not None:
+        read = replace(read, format=f"{read.format} (conversation {chosen})")
+    if all_statements:
+        read = replace(read, rejected=frozenset(), meta=frozenset())
+    excluded = [exclude] if isinstance(exclude, str) else exclude
+    return _settle(read, frozenset(map(str, excluded)), tables)
 
 
 def _read_votes(tables: dict[str, Table], agree: int | None) -> Export:
@@ -153,6 +164,7 @@ def _settle(read: Export, excluded: frozenset[str], tables: dict[str, Table]) ->
         "repeated votes replaced": len(cast) - len(latest),
         "repeated pairwise votes replaced": len(read.pairwise) - len(pairs),
         "blank votes left out": len(read.votes) - len(cast),
+        "inferred votes left out": read.inferred,
         "rejected statements left out": len(read.rejected),
         "meta statements left out": len(read.meta - read.rejected),
         "excluded statements left out": len(excluded - read.rejected - read.meta),
@@ -171,7 +183,9 @@ def _settle(read: Export, excluded: frozenset[str], tables: dict[str, Table]) ->
         attributes=None if people is None else read_attributes(people, voters),
         polis_groups=read.polis_groups,
         pairwise=pairwise,
-        source=Source(read.format, read.title, {what: n for what, n in counts.items() if n}),
+        source=Source(
+            read.format, read.title, {what: n for what, n in counts.items() if n}, unwanted
+        ),
     )
 
 

@@ -4,11 +4,13 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 import polars as pl
 
+from dissensus.data.names import original_text
 from dissensus.readers.grid import Body, Record, body_of, split_head, text_schema, tidy_table
 from dissensus.readers.source import MAX_BYTES, Source
 from dissensus.readers.table import Table
@@ -32,7 +34,17 @@ def read_delimited(source: Source) -> Table:
         body = _split_regular(data, separator, header)
         stripped = body is not None and _is_bare(data, separator)
     body = body or body_of(source.name, header, rest)
-    return tidy_table(source.name, header, body, above, separator, stripped=stripped)
+    table = tidy_table(source.name, header, body, above, separator, stripped=stripped)
+    return _unprotected(table) if "'" in source.text else table
+
+
+def _unprotected(table: Table) -> Table:
+    """Without the apostrophes that keep a spreadsheet from running a name as a formula."""
+    cells = table.cells
+    for column in table.cells:
+        if quoted := column.filter(column.str.starts_with("'")).unique().to_list():
+            cells = cells.with_columns(column.replace(quoted, list(map(original_text, quoted))))
+    return replace(table, header=tuple(map(original_text, table.header)), cells=cells)
 
 
 def _separator(sample: str) -> str:

@@ -1,11 +1,12 @@
 """What every consultation reader hands back, and the columns that the formats have in common."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from dissensus.data.consultation import Statement
 from dissensus.data.votes import AGREE, DISAGREE, PASS, Choice
@@ -17,6 +18,8 @@ from dissensus.wording import listing
 
 Labels = Mapping[str, str | None]
 """The group of each participant, by id."""
+
+FLAGS = {"true": 1, "t": 1, "1": 1, "yes": 1, "false": 0, "f": 0, "0": 0, "no": 0}
 
 _CELL = ["participant", "statement"]
 _LEAST_MATCHING_SHARE = 0.2
@@ -33,6 +36,7 @@ class Export:
     details: Mapping[str, Statement] = field(default_factory=dict)
     rejected: frozenset[str] = frozenset()
     meta: frozenset[str] = frozenset()
+    inferred: int = 0  # rows that were marked as a model's guess, and are not among the votes
     agree: int = 1  # the number that was read as agreement
     sign_is_stated: bool = False  # by the user or the file, not just usual for the format
     title: str | None = None
@@ -53,6 +57,14 @@ def vote_values(table: Table, column: int, agree: int) -> pl.Series:
     if cast.any():
         values[cast.to_numpy()] = table.where(cast).coded(column, codes, remedy)
     return pl.Series(values, nan_to_null=True).cast(pl.Int8)
+
+
+def marked(table: Table, column: int, codes: dict[str, int], remedy: str) -> NDArray[np.bool_]:
+    """The rows whose keyword has a code above 0. A blank marks nothing."""
+    flags = table.text(column).is_not_null().to_numpy(writable=True)
+    if flags.any():
+        flags[flags.copy()] = table.where(flags).coded(column, codes, remedy) > 0
+    return flags
 
 
 def vote_log(
@@ -92,7 +104,9 @@ def declared_sign(lines: Iterable[str], file: str) -> int | None:
     return None
 
 
-def check_ids_match(side: Table, listed: Iterable[str], voted: Iterable[str], kind: str) -> None:
+def check_ids_match(
+    error: Callable[[str, str], InputError], listed: Iterable[str], voted: Iterable[str], kind: str
+) -> None:
     """Refuse a side file that belongs to other votes, or that spells its ids another way."""
     theirs, ours = set(listed), set(voted)
     matching = len(theirs & ours)
@@ -101,7 +115,7 @@ def check_ids_match(side: Table, listed: Iterable[str], voted: Iterable[str], ki
         def examples(names: set[str]) -> str:
             return listing(map(repr, sorted(names)[:3])) or "none"
 
-        raise side.error(
+        raise error(
             f"only {matching:,} of its {len(theirs):,} {kind} ids match an id in the votes "
             f"(it has {examples(theirs - ours)}; the votes have {examples(ours - theirs)})",
             "Check that both files come from the same consultation and use the same ids",

@@ -42,14 +42,16 @@ def export_sources(export: str | PathLike[str]) -> dict[str, Source]:
     files = sources_in(export)
     roles: dict[str, Source] = {}
     for file in files:
-        if (role := _role(file)) in roles:
+        if (role := _role(file.filename)) in roles:
             cause = f"both {roles[role].name} and {file.name} look like its {role} file"
             raise InputError(cause, "Keep one export in each folder", str(export))
         if role:
             roles[role] = file
     if not roles.keys() & {"votes", "matrix"}:
         others = [
-            file for file in files if _TABLE_NAME.fullmatch(file.filename) and not _role(file)
+            file
+            for file in files
+            if _TABLE_NAME.fullmatch(file.filename) and not _role(file.filename)
         ]
         if len(others) != 1 or "summary" in roles:
             found = listing(Path(file.name).name for file in files) or "no files"
@@ -66,8 +68,18 @@ def holds_files(path: Path) -> bool:
     return path.is_dir() or path.suffix.lower() == ".zip"
 
 
-def _role(file: Source) -> str | None:
-    name = _TABLE_NAME.fullmatch(file.filename)
-    if not name or file.filename.startswith("~$"):  # the lock beside a file that Excel has open
+def would_join(export: Path, output: Path) -> bool:
+    """Whether a new file would change how the folder of an export is read."""
+    name = output.name.lower()
+    if output.resolve().parent != export.resolve() or not _TABLE_NAME.fullmatch(name):
+        return False
+    # Votes under a name of their own are found only while they are the one table without a role.
+    roles = {_role(file.filename) for file in sources_in(export)}
+    return bool(_role(name)) or roles.isdisjoint({"votes", "matrix"})
+
+
+def _role(filename: str) -> str | None:
+    name = _TABLE_NAME.fullmatch(filename)
+    if not name or filename.startswith("~$"):  # the lock beside a file that Excel has open
         return None
     return next((role for role, endings in _ROLES.items() if key(name[1]).endswith(endings)), None)

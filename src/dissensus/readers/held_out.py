@@ -4,14 +4,23 @@ from pathlib import Path
 
 from dissensus.data.consultation import Consultation
 from dissensus.progress import notice
-from dissensus.readers.consultation import read_consultation
+from dissensus.readers.consultation import from_tables
+from dissensus.readers.spelling import Spelling
+from dissensus.readers.tables import read_table
 
 
-def read_held_out(path: Path, consultation: Consultation, people: Path | None) -> Consultation:
+def read_held_out(
+    path: Path, consultation: Consultation, people: Path | None, spelling: Spelling
+) -> Consultation:
     """The table of `people` is read again only for those who voted nowhere else."""
-    test = read_consultation(path)
+    votes = spelling.rows_of(read_table(path))
+    tables = {"votes": spelling.worded(votes) if spelling.order else votes}
+    test = from_tables(tables, agree=spelling.agree)
     if people and not {*test.participants} <= {*consultation.participants}:
-        test = read_consultation(path, participants=people)
+        tables["participants"] = spelling.rows_of(read_table(people))
+        test = from_tables(tables, agree=spelling.agree)
+    if spelling.agree == -1:
+        notice(f"{path}: -1 is read as agree here too.")
     for what, count in test.source.counts.items():
         notice(f"{path}: {what}: {count:,}.")
     return test

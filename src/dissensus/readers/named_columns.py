@@ -24,14 +24,15 @@ def with_named_columns(
             raise unknown(
                 "column", title, (t for table in tables for t in table.header), tables[0].name
             )
-    return [_renamed(table, roles, ignored) for table in tables]
+    return [with_columns_it_has(table, roles, ignored) for table in tables]
 
 
 def _column_called(table: Table, title: str) -> int | None:
     return table.header.index(title) if table.header.count(title) == 1 else table.find(title)
 
 
-def _renamed(table: Table, roles: Mapping[str, str], ignored: Sequence[str]) -> Table:
+def with_columns_it_has(table: Table, roles: Mapping[str, str], ignored: Sequence[str]) -> Table:
+    """The same for one table, which need not have any of them."""
     given: dict[int, str] = {}
     for role, title in roles.items():
         if (column := _column_called(table, title)) in given:

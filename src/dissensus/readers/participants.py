@@ -22,7 +22,7 @@ def read_attributes(table: Table, voters: Collection[str]) -> dict[str, Labels]:
     if (again := ~names.is_first_distinct()).any():
         row = first_true(again)
         raise table.error(f"participant {names[row]!r} has two different rows", "Keep one", row)
-    check_ids_match(table, names, voters, "participant")
+    check_ids_match(table.error, names, voters, "participant")
     if len(table.header) == 1:
         raise table.error("there is no attribute", "Add a column such as age or region")
     voted = names.is_in(list(voters))

@@ -1,7 +1,7 @@
 """The plain table: `participant,statement,vote`, with optional columns about the statement."""
 
 from dissensus.data.votes import DISAGREE
-from dissensus.readers.export import Export, vote_log
+from dissensus.readers.export import FLAGS, Export, marked, vote_log
 from dissensus.readers.statements import describe
 from dissensus.readers.table import Table
 
@@ -12,6 +12,11 @@ _ZEROS_THAT_RAISE_DOUBT = 20
 
 
 def read_plain_votes(table: Table, agree: int) -> Export:
+    rows = len(table)
+    if (inferred := table.find("inferred")) is not None:
+        table = table.where(~marked(table, inferred, FLAGS, "Expected true or false"))
+        if not len(table):
+            raise table.error("every vote is marked as inferred", "Give the votes that were cast")
     participant, statement = table.require(*PARTICIPANT), table.require(*STATEMENT)
     votes = vote_log(table, participant, statement, table.find("timestamp", "time"), agree)
     # Read as passes, the zeros of a yes/no table would make every statement unanimous.
@@ -22,4 +27,5 @@ def read_plain_votes(table: Table, agree: int) -> Export:
             f"{zeros:,} votes are 0 and none is {-agree}, so 0 could mean disagree or pass",
             "Give --order '1 > 0' if it means disagree, or --order '1 > 0 > -1' if it is a pass",
         )
-    return Export("a table of votes", table.name, votes, describe(table, votes["statement"]))
+    details = describe(table, votes["statement"])
+    return Export("a table of votes", table.name, votes, details, inferred=rows - len(table))

@@ -66,7 +66,7 @@ def with_polis_groups(export: Export, matrix: Table) -> Export:
     if (column := matrix.find("group-id")) is None:
         return export
     participants = matrix.filled(matrix.require("participant"))
-    check_ids_match(matrix, participants, export.votes["participant"].unique(), "participant")
+    check_ids_match(matrix.error, participants, export.votes["participant"].unique(), "participant")
     groups = zip(participants, matrix.text(column), strict=True)
     return replace(export, polis_groups={who: group for who, group in groups if group})
 

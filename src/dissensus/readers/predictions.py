@@ -12,23 +12,25 @@ from dissensus.data.votes import AGREE, PASS
 from dissensus.readers.export import vote_values
 from dissensus.readers.numbers import number_column
 from dissensus.readers.plain_votes import PARTICIPANT
+from dissensus.readers.spelling import USUAL, Spelling
 from dissensus.readers.table import Table
 from dissensus.readers.tables import read_table
 
 
-def read_predictions(origin: str | PathLike[str] | Any) -> Predictions:
+def read_predictions(origin: str | PathLike[str] | Any, spelling: Spelling = USUAL) -> Predictions:
     """Read a file or a data frame. Where it has both columns, `probability` is the one used.
 
-    A predicted pass takes no side, and counts as no prediction for its cell.
+    A predicted pass takes no side, and counts as no prediction for its cell. The export's
+    `spelling` holds here too, except for the votes of `infer`, which have one of their own.
     """
-    table = read_table(origin)
+    table = spelling.rows_of(read_table(origin))
     probabilities = table.find("probability")
     if probabilities is None and table.find("vote") is None:
         raise table.error("there is no column 'probability' or 'vote'", "Add one of them")
     if not len(table):
         raise table.error("there are no predictions", "Give a row per participant and statement")
     if probabilities is None:
-        table, chance = _votes(table, table.require("vote"))
+        table, chance = _votes(table, spelling if table.find("inferred") is None else USUAL)
     else:
         chance = _probabilities(table, probabilities)
     participants, participant = table.ids(table.require(*PARTICIPANT))
@@ -61,13 +63,14 @@ def _probabilities(table: Table, column: int) -> NDArray[np.float64]:
     return chance
 
 
-def _votes(table: Table, column: int) -> tuple[Table, NDArray[np.float64]]:
+def _votes(table: Table, spelling: Spelling) -> tuple[Table, NDArray[np.float64]]:
+    column, agree = table.require("vote"), spelling.agree or AGREE
     table.filled(column)
-    votes = vote_values(table, column, AGREE).to_numpy()
+    votes = vote_values(spelling.worded(table), column, agree).to_numpy()
     if votes.min() == PASS:
         raise table.error(
-            "a vote is 0 and none is -1, so 0 could mean disagree or pass",
-            "Write disagreement as -1",
+            f"a vote is 0 and none is {-agree}, so 0 could mean disagree or pass",
+            f"Write disagreement as {-agree}",
             int(votes.argmin()),
         )
     return table.where(votes != PASS), (votes[votes != PASS] == AGREE).astype(float)

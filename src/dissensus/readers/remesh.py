@@ -45,7 +45,7 @@ def with_pairwise_votes(export: Export, table: Table) -> Export:
         table.filled(table.require(name))
         for name in ("Participant ID", "Thought A ID", "Thought B ID")
     )
-    check_ids_match(table, who, export.votes["participant"].unique(), "participant")
+    check_ids_match(table.error, who, export.votes["participant"].unique(), "participant")
     remedy = "Expected 'Thought A', 'Thought B' or one of Remesh's four other answers"
     choices = map(Choice, table.coded(table.require("Vote"), dict(_CHOICES), remedy).tolist())
     return replace(export, pairwise=list(zip(who, first, second, choices, strict=True)))

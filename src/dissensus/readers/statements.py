@@ -6,12 +6,11 @@ from dataclasses import replace
 import polars as pl
 
 from dissensus.data.consultation import Statement
-from dissensus.readers.export import Export, check_ids_match
+from dissensus.readers.export import FLAGS, Export, check_ids_match, marked
 from dissensus.readers.table import Table
 
 _ID = ("statement", "comment-id", "tid", "thought id", "statement-id", "id")
 _TEXT = ("text", "comment-body", "txt", "thought text")
-_FLAGS = {"true": 1, "t": 1, "1": 1, "yes": 1, "false": 0, "f": 0, "0": 0, "no": 0}
 _MODERATION = {"-1": 1, "0": 0, "1": 0}
 
 
@@ -21,11 +20,11 @@ def with_statements(export: Export, table: Table) -> Export:
     if table.find(*_TEXT, "language", "question", "author", "moderated") is None:
         table.require(*_TEXT)
     names = table.filled(column)
-    check_ids_match(table, names, export.votes["statement"].unique(), "statement")
+    check_ids_match(table.error, names, export.votes["statement"].unique(), "statement")
     # The verbatim map and the database list authors under the name that votes use for voters.
     authors = ("author", "author-id", "pid", "participant id")
     rejected = _marked(table, names, ("moderated", "mod"), _MODERATION, "Expected 1, 0 or -1")
-    meta = _marked(table, names, ("is-meta",), _FLAGS, "Expected true or false")
+    meta = _marked(table, names, ("is-meta",), FLAGS, "Expected true or false")
     return replace(
         export,
         details=describe(table, names, export.details, authors=authors),
@@ -66,8 +65,4 @@ def _marked(
     table: Table, names: pl.Series, titles: tuple[str, ...], codes: dict[str, int], remedy: str
 ) -> frozenset[str]:
     column = table.find(*titles)
-    if column is None or not (filled := table.text(column).is_not_null()).any():
-        return frozenset()
-    return frozenset(
-        names.filter(filled).filter(table.where(filled).coded(column, codes, remedy) > 0)
-    )
+    return frozenset(() if column is None else names.filter(marked(table, column, codes, remedy)))

@@ -76,7 +76,7 @@ class Table:
     def coded(self, column: int, codes: dict[str, int], remedy: str) -> NDArray[np.int64]:
         """A column of keywords as their codes. The keys of `codes` are in lower case."""
         spellings, positions = self.ids(column)
-        words = [_whole(plain(text)) for text in spellings]
+        words = [keyword(text) for text in spellings]
         known = np.array([word in codes for word in words], dtype=bool)
         if not known.all():
             row = int(np.argmin(known[positions]))
@@ -100,9 +100,9 @@ def plain(text: str) -> str:
     return " ".join(folded.replace("−", "-").replace("’", "'").split()).removesuffix(".")
 
 
-def _whole(word: str) -> str:
-    """A spreadsheet may have turned 1 into 1.0, +1 or 1E+00."""
-    return re.sub(r"^\+?(-?\d+)([.,]0+)?(e\+00)?$", r"\1", word)
+def keyword(text: str) -> str:
+    """`plain`, and whole again where a spreadsheet has turned 1 into 1.0, +1 or 1E+00."""
+    return re.sub(r"^\+?(-?\d+)([.,]0+)?(e\+00)?$", r"\1", plain(text))
 
 
 def first_true(mask: pl.Series) -> int:

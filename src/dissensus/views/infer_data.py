@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from dissensus.data.names import spreadsheet_text
 from dissensus.data.votes import Grouping
 from dissensus.inference.completion import UNSEEN, Block
 from dissensus.inference.inferred import Cells, Inferred, is_inferred, with_observed
@@ -14,7 +15,6 @@ from dissensus.inference.posterior import Posterior
 from dissensus.inference.protocol import Probabilities
 from dissensus.storage import atomic
 from dissensus.views.consultation_source import reading_document
-from dissensus.views.files import spreadsheet_text
 
 _DECIMALS = 5
 

@@ -23,9 +23,10 @@ def summary(
 ) -> Iterator[RenderableType]:
     """`quotas` names the groups within which votes were completed, if they were."""
     yield from reading_lines(result.consultation)
-    yield line(
-        f"{counted(result.missing, 'missing vote')} inferred by {result.model}{_fit(result)}."
-    )
+    inferred = counted(result.missing, "missing vote")
+    if cells:
+        inferred = f"{cells.inferred.sum():,} of {counted(len(cells.observed), 'pair')}"
+    yield line(f"{inferred} inferred by {result.model}{_fit(result)}.")
     if cells and cells.strangers:
         yield line(
             f"An id that is not in the export stands in {counted(cells.strangers, 'pair')}, "
