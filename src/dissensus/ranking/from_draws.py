@@ -102,7 +102,7 @@ class Draws:
             if unknown or not (divided or tied):
                 yield "too_few_votes"
             else:
-                yield "disagreement" if divided else "near_tie"
+                yield "near_tie" if tied else "disagreement"
 
     @property
     def _z(self) -> float:

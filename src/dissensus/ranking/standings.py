@@ -22,7 +22,7 @@ Verdict = Literal["in", "out", "undecided"]
 Ranks = NDArray[np.intp]
 
 CONFIDENCE = 0.95
-MOST_ASKS = 20
+MOST_ASKS = 100
 MOST_ITEMS_UNASKED = 2_000
 """Work that visits every pair many times is done for more items only on request."""
 

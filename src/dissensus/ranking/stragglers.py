@@ -1,6 +1,6 @@
 """Tiers that survive the few items which would glue them together."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -15,6 +15,7 @@ from dissensus.ranking.tiers import Tiers
 from dissensus.wording import counted, listing
 
 Group = NDArray[np.intp]
+Tallies = NDArray[np.int16]
 Marks = NDArray[np.uint64]
 
 _MOST_SET_ASIDE = 20
@@ -108,28 +109,35 @@ def _span(holds: Mask, tiers: list[Group], item: int) -> tuple[int, int]:
 def _best_glue(holds: Mask, items: Group, allowance: int, marks: Marks) -> Group | None:
     """The items whose absence splits a tier, ordering the most pairs for each one lost."""
     best, best_gain = None, 0.0
-    for tier in _tiers(holds, items):
-        if len(tier) < 3:
-            continue
+    for tier in (tier for tier in _tiers(holds, items) if len(tier) > 2):
         blocked = np.triu(~holds[tier][:, tier], k=1)
         blocked |= blocked.T
-        before = np.cumsum(blocked, axis=0, dtype=np.int16)
-        for cut in range(1, len(tier)):
-            crossing = np.r_[before[-1, :cut] - before[cut - 1, :cut], before[cut - 1, cut:]]
-            cover = _cover(blocked, crossing, cut, allowance)
-            if not cover:
+        for hope, cut, crossing in _promising_cuts(blocked, allowance):
+            if hope <= best_gain:
+                break
+            if not (cover := _cover(blocked, crossing, cut, allowance)):
                 continue
             upper = cut - sum(item < cut for item in cover)
             lower = len(tier) - len(cover) - upper
-            gain = upper * lower / len(cover)
+            if len(cover) > min(upper, lower) or upper * lower / len(cover) <= best_gain:
+                continue
             # Among items that the votes treat alike, none may be singled out.
-            fair = np.isin(marks[tier], marks[tier[cover]]).sum() == len(cover)
-            if fair and len(cover) <= min(upper, lower) and gain > best_gain:
-                best, best_gain = tier[cover], gain
+            if np.isin(marks[tier], marks[tier[cover]]).sum() == len(cover):
+                best, best_gain = tier[cover], upper * lower / len(cover)
     return best
 
 
-def _cover(blocked: Mask, crossing: NDArray[np.int16], cut: int, most: int) -> list[int] | None:
+def _promising_cuts(blocked: Mask, allowance: int) -> Iterator[tuple[float, int, Tallies]]:
+    """The most that each cut could gain, the cut, and every item's blocked pairs across it."""
+    cuts = np.arange(1, len(blocked))
+    crossing = np.cumsum(blocked, axis=0, dtype=np.int16)
+    np.subtract(crossing[-1].copy(), crossing, out=crossing, where=np.tri(len(blocked), dtype=bool))
+    fewest = np.ceil(crossing.sum(axis=1) / 2 / crossing.max(axis=1).clip(min=1))[:-1].clip(min=1)
+    hope = cuts * cuts[::-1] / fewest * (fewest <= allowance)
+    return ((hope[at], at + 1, crossing[at]) for at in np.argsort(-hope, kind="stable").tolist())
+
+
+def _cover(blocked: Mask, crossing: Tallies, cut: int, most: int) -> list[int] | None:
     """At most `most` items that between them are in every blocked pair across a cut."""
     cover: list[int] = []
     size = len(crossing)

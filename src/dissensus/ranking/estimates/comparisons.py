@@ -9,7 +9,7 @@ from dissensus.data.answers import Comparisons
 from dissensus.ranking.estimates.strengths import Evidence, Likelihood, Reals, Scatter, totals
 
 _LEAST_CORRELATION = 0.02  # so that no voter counts for more than fifty on one item
-_ROUNDS, _MOST_STEPS = 3, 50
+_MOST_STEPS = 50
 
 
 def comparison_evidence(answers: Comparisons, weights: Reals, size: int) -> Evidence:
@@ -89,18 +89,18 @@ class _Log:
         return totals(self.item, column, self.size).clip(min=1e-12)
 
     def fit(self, weight: Reals, noise: float, strengths: Reals) -> tuple[Likelihood, Reals]:
-        """Newton's method, under a prior whose width is learnt between its rounds."""
+        """Newton's method, under a prior whose width is learnt on the way by MacKay's rule."""
         asked, won = totals(self.pair, weight), totals(self.pair, weight * self.won)
         shrinkage, variance = noise, np.zeros(self.size)
-        for _ in range(_ROUNDS):
-            for _ in range(_MOST_STEPS):
-                around = self._expand(asked, won, strengths, variance)
-                precision = around.information + shrinkage * np.eye(self.size)
-                step = np.linalg.solve(precision, around.score) - strengths
-                strengths = strengths + step / max(1, np.abs(step).max() / 2)
-                if np.abs(step).max() < 0.01:
-                    break
-            shrinkage = around.shrinkage(noise)
+        for steps in range(_MOST_STEPS):
+            around = self._expand(asked, won, strengths, variance)
+            precision = around.information + shrinkage * np.eye(self.size)
+            step = np.linalg.solve(precision, around.score) - strengths
+            strengths = strengths + step / max(1, np.abs(step).max() / 2)
+            if steps and np.abs(step).max() < 0.01:
+                break
+            learnt = np.sum(1 - shrinkage / precision.diagonal())
+            shrinkage = noise * (learnt + 1) / (strengths @ strengths + 1)
             variance = noise / (around.information.diagonal() + shrinkage)
         return around, strengths
 

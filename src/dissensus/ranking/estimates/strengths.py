@@ -53,10 +53,6 @@ class Likelihood:
         fit = score**2 / noise / precision - np.log(precision * _SPREADS[:, None] ** 2)
         return np.asarray(softmax(fit.sum(axis=1) / 2 + np.log(_SPREADS / (1 + _SPREADS**2))))
 
-    def shrinkage(self, noise: float) -> float:
-        """The precision of the prior on strengths that the votes suggest."""
-        return float(np.exp(-2 * self.spreads(noise) @ np.log(_SPREADS)))
-
     def mean(self, shrinkage: float) -> Reals:
         information, score, directions = self.axes
         return directions @ (score / (information + shrinkage))

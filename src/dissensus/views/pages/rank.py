@@ -27,7 +27,7 @@ def page(report: SelectiveReport) -> Page:
     if report.estimate and not ranking.cuts:
         finding = estimate_text.wording(report.estimate).finding()
         headline, sections = (
-            f"No tiers are guaranteed. Estimate: {finding}",
+            f"No tiers are guaranteed, so this is an estimate. {finding}",
             [*estimated, *exact, method],
         )
     opening.append(estimate_text.withheld(report))

@@ -13,7 +13,7 @@ def ranks(words: Wording, shown: int = 30, *, rest: bool = True) -> list[Block]:
     if standings.says_nothing:
         return []
     listed = list(standings)
-    figures = [0, *range(2, 2 + len(words.columns) + (standings.chance is not None))]
+    figures = range(2, 2 + len(words.columns) + (standings.chance is not None))
     tables: list[Block] = [Table(*words.table(listed[:shown]), right=figures)]
     if rest and (others := listed[shown:]):
         summary = counted(len(others), f"more {words.noun}")
