@@ -75,7 +75,7 @@ def settle(world, follow):
     """The votes used, the share of wrong verdicts, and the first forecast over the votes added."""
     questions = world.uniform(world.start)
     answers, forecast = world.answer(questions), None
-    while True:
+    while len(questions) < 10**5:
         found = ds.estimate(world.preferences(questions, answers), top=TOP).standings
         forecast = forecast or found.votes_needed
         if all(one.reason in (None, "near_tie") for one in found):
@@ -89,6 +89,7 @@ def settle(world, follow):
             more = np.array([world.question(ask) for ask in found.asks])[chosen]
         questions = np.concatenate([questions, more])
         answers = np.concatenate([answers, world.answer(more)])
+    raise RuntimeError("the top did not settle")
 
 
 def compared(world):

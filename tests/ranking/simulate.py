@@ -8,7 +8,7 @@ from scipy.stats import rankdata
 
 import dissensus as ds
 
-POPULATION = 5000
+POPULATION = 3000
 TIE = 0.4  # a smaller lead is answered as a tie
 
 
@@ -28,7 +28,10 @@ def borda(scores):
 
 
 def preferring(scores, tie=0):
-    return np.array([(column[:, None] > scores + tie).mean(axis=0) for column in scores.T])
+    columns = scores.T.astype(np.float32, order="C")
+    return np.array([np.count_nonzero(one - tie > columns, axis=1) for one in columns]) / len(
+        scores
+    )
 
 
 def tastes(rng, items, flaw=None, signal=1.0, voters=POPULATION):

@@ -124,6 +124,15 @@ def test_cyclic_majorities_are_reported_and_not_ordered():
     assert len(found.standings.claims) == 0
 
 
+def test_groups_that_never_met_are_ordered_within_but_not_across():
+    rows = [(a, b, 80) for a, b in ["ab", "bc", "xy", "yz"]]
+    found = ds.estimate(duels(*rows, *((b, a, 20) for a, b, _ in rows)), top=3)
+    assert found.unlinked == 2
+    assert {("a", "b"), ("y", "z")} <= set(found.standings.claims)
+    assert all((upper in "abc") == (lower in "abc") for upper, lower in found.standings.claims)
+    assert len(found.standings.shortlist("undecided")) == 6
+
+
 def test_a_model_that_fits_is_not_accused():
     assert ds.estimate(small_arena(0, votes=6000, voters=3000).preferences).fit.fits
 

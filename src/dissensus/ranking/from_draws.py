@@ -138,7 +138,11 @@ class Draws:
         factor = (self._z * gaps.std(axis=0, dtype=float) / room) ** 2
         waiting &= (standings.low <= top) & (standings.high > top)
         chance = np.nan_to_num(standings.chance, nan=top / size)
-        return (waiting * (chance * (1 - chance) + 0.01) * spread).round(9), factor.clip(min=1.1)
+        urgency = (chance * (1 - chance) + 0.01) * spread
+        # An open item with many votes is held up by its rivals' doubt rather than by its own.
+        rivals = ~waiting & (chance * (1 - chance) * spread > urgency[waiting].max(initial=0))
+        rivals &= waiting.any()
+        return ((waiting | rivals) * urgency).round(9), np.where(rivals, 2, factor.clip(min=1.1))
 
 
 def next_round(needed: Rates, votes: Rates) -> Rates:

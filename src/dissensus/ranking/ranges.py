@@ -15,32 +15,30 @@ def rank_ranges(
     line of the `top` if its item is sure enough to be on one side. Only `well_voted` items, whose
     chances owe little to the prior, can be sure enough with less than the `confidence`.
     """
-    best, worst, items = np.sort(best, axis=0), np.sort(worst, axis=0), np.arange(best.shape[1])
-    # With this many draws left out, a fresh draw falls outside no more often than it may.
-    spare = max(int((len(best) + 1) * (1 - confidence) + 1e-9) - 2, 0)
-    above = np.full(len(items), spare // 2)
-    low, high = best[above, items], worst[above - spare - 1, items]
-    if top is None:
-        return low, high
-    inside, outside = (best <= top).sum(axis=0), (worst > top).sum(axis=0)
-    above = np.where(
-        inside < outside, np.maximum(above, inside), np.minimum(above, spare - outside)
-    )
-    below = np.maximum(spare - above, np.where(inside < outside, 0, outside))
-    sided = (
-        best[above.clip(0, len(best) - 1), items],
-        worst[-1 - below.clip(0, len(best) - 1), items],
-    )
+    best, worst, draws = np.sort(best, axis=0), np.sort(worst, axis=0), len(best)
+    items = np.arange(best.shape[1])
+
+    def without(best_few: Ranks, worst_few: Ranks) -> tuple[Ranks, Ranks]:
+        return best[best_few, items], worst[draws - 1 - worst_few, items]
 
     def misses(low: Ranks, high: Ranks) -> Ranks:
         return np.asarray(((best < low).sum(axis=0) + (worst > high).sum(axis=0)) * placed)
 
-    doubt = np.where(placed, np.minimum(inside, outside), len(best))
-    doubt[~well_voted & (doubt > spare)] = len(best)
-    slack = spare * placed.sum() - misses(low, high).sum()
-    allowed = (1 - confidence) * len(best)
-    sure = (doubt <= spare) | _affordable(doubt, misses(*sided) - misses(low, high), slack, allowed)
-    return np.where(sure, sided[0], low), np.where(sure, sided[1], high)
+    # With this many draws left out, a fresh draw falls outside no more often than it may.
+    spare = max(int((draws + 1) * (1 - confidence) + 1e-9) - 2, 0)
+    half = np.full(len(items), spare // 2)
+    central = without(half, spare - half)
+    if top is None:
+        return central
+    inside, outside = (best <= top).sum(axis=0), (worst > top).sum(axis=0)
+    doubt = np.minimum(inside, outside)
+    near = np.maximum(doubt, half).clip(max=draws - 1)  # left out on the side of the line
+    far = (spare - near).clip(min=0)
+    sided = without(*np.where(inside < outside, [near, far], [far, near]))
+    doubt[~placed | (~well_voted & (doubt > spare))] = draws
+    cost, slack = misses(*sided) - misses(*central), spare * placed.sum() - misses(*central).sum()
+    sure = (doubt <= spare) | _affordable(doubt, cost, slack, (1 - confidence) * draws)
+    return np.where(sure, sided[0], central[0]), np.where(sure, sided[1], central[1])
 
 
 def _affordable(doubt: Ranks, cost: Ranks, slack: int, allowed: float) -> Mask:

@@ -40,6 +40,7 @@ def document(estimate: "Estimate") -> dict[str, object]:
         "fit": fit
         and {"fits": fit.fits, "departure": fit.departure, "cycles": map(sorted, fit.cycles)},
         "one_voter": estimate.one_voter,
+        "unlinked": estimate.unlinked,
         "items": items,
         **standings_data.estimated_document(standings),
         "leniency": estimate.leniency and dict(sorted(estimate.leniency.items())),

@@ -52,6 +52,11 @@ def exact_claims(report: SelectiveReport) -> str | None:
 def cautions(estimate: "Estimate") -> Iterator[str]:
     if estimate.one_voter:
         yield "One voter gave every answer, so the estimates describe that voter and nobody else."
+    if estimate.unlinked:
+        yield (
+            f"The items fall into {estimate.unlinked:,} groups that no votes connect. "
+            "The ranges allow for any group being far above the others."
+        )
     fit = estimate.fit
     if fit is None or fit.fits is not False:
         return

@@ -61,6 +61,7 @@ class Estimate(Displayed):
     win_share: Interval | None = None  # against the other items, a tie counting half
     fit: Fit | None = None
     leniency: Mapping[str, float] | None = None  # by voter, in points of the scale
+    unlinked: int = 0  # how many groups of items were never compared with each other
     tau: Fraction | None = None  # the limit on dissent from its claims
     one_voter: bool = False  # so the estimates describe that voter, and no population
 
@@ -88,23 +89,26 @@ def estimate(
     _check(size, top, confidence, route)
     limit = None if tau is None else exact_tau(tau)
     needed = 0.5 if limit is None else min(1 - float(limit), 1 - 1e-9)
-    answers = preferences.answers
-    one_voter = isinstance(answers, Comparisons) and preferences.voter_count == 1
-    if one_voter and isinstance(answers, Comparisons):
-        rows = len(answers.voter)
-        separate = replace(answers, voter=np.arange(rows))
-        preferences = Preferences.of(
-            separate, "pairs", items=preferences.items, voters=Numbered(rows)
-        )
-        tally = None
+    separated = _each_answer_a_voter(preferences)
     with progress.task("Estimating"):
-        tally = tally or Tally.of(preferences)
+        preferences = separated or preferences
+        tally = Tally.of(separated or tally or preferences)
         pairs = Pairs.of(tally)
         if route == "pairs" or not (pairs.won > 0).any():
             found = _from_own_votes(preferences, tally, pairs, needed, top, confidence)
         else:
             found = _from_model(preferences, tally, pairs, needed, top, confidence, seed)
-    return replace(found, tau=limit, one_voter=one_voter)
+    return replace(found, tau=limit, one_voter=separated is not None)
+
+
+def _each_answer_a_voter(preferences: Preferences) -> Preferences | None:
+    """A lone judge stands for no population, but their many answers can still describe them."""
+    answers = preferences.answers
+    if not isinstance(answers, Comparisons) or len(preferences.voters) > 1:
+        return None
+    rows = len(answers.voter)
+    separate = replace(answers, voter=np.arange(rows))
+    return Preferences.of(separate, "pairs", items=preferences.items, voters=Numbered(rows))
 
 
 def _check(size: int, top: int | None, confidence: float, route: str) -> None:
@@ -177,6 +181,7 @@ def _from_model(
         win_share=Interval.of(*np.where(draws.unknown, np.nan, wins)),
         fit=fit,
         leniency=lenient,
+        unlinked=len(evidence.unlinked),
     )
 
 

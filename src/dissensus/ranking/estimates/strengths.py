@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.special import chdtrc, fdtrc, softmax, stdtr
 
 from dissensus.data.answers import Positions
-from dissensus.ranking.claims import Mask
+from dissensus.ranking.claims import Mask, strong_components
 
 Reals = NDArray[np.float64]
 
@@ -95,6 +95,13 @@ class Evidence:
     scatter: Scatter
     votes: Reals  # per item
 
+    @cached_property
+    def unlinked(self) -> list[Positions]:
+        """The groups of items that no chain of votes connects, if there are several."""
+        groups = strong_components(np.abs(self.likelihood.information) > 1e-12)
+        groups = [group for group in groups if len(group) > 1]
+        return groups if len(groups) > 1 else []
+
     @property
     def p_value(self) -> float:
         """Of equal strengths, tested both for many small differences and for one large one."""
@@ -118,6 +125,8 @@ class Evidence:
         precision = information + spread**-2
         # Rotating the random numbers makes the draws independent of the choice of eigenvectors.
         luck = normal @ directions / np.sqrt(precision) @ directions.T
+        for group in self.unlinked:  # no vote says how one group stands to another
+            luck[:, group] += 2 * np.sqrt(len(group)) * luck[:, group].mean(axis=1, keepdims=True)
         luck -= luck.mean(axis=1, keepdims=True)
         freedom = max(round(self.freedom), 1)
         noise = self.noise * freedom / rng.chisquare(freedom, (count, 1))
