@@ -128,7 +128,6 @@ class Draws:
         """
         size, top = len(self.items), standings.top
         waiting = np.array([reason != "near_tie" for reason in standings.reasons])
-        spread = self.values.std(axis=0, dtype=float)
         if top is None or standings.chance is None:
             width = np.log(standings.high / standings.low)  # a place matters more near the top
             return (waiting * width / (1 + self.votes)).round(9), np.full(size, 4.0)
@@ -138,9 +137,10 @@ class Draws:
         factor = (self._z * gaps.std(axis=0, dtype=float) / room) ** 2
         waiting &= (standings.low <= top) & (standings.high > top)
         chance = np.nan_to_num(standings.chance, nan=top / size)
-        urgency = (chance * (1 - chance) + 0.01) * spread
+        per_vote = self.values.std(axis=0, dtype=float) / np.sqrt(1 + self.votes)
+        urgency = (chance * (1 - chance) + 0.01) * per_vote
         # An open item with many votes is held up by its rivals' doubt rather than by its own.
-        rivals = ~waiting & (chance * (1 - chance) * spread > urgency[waiting].max(initial=0))
+        rivals = ~waiting & (chance * (1 - chance) * per_vote > urgency[waiting].max(initial=0))
         rivals &= waiting.any()
         return ((waiting | rivals) * urgency).round(9), np.where(rivals, 2, factor.clip(min=1.1))
 
