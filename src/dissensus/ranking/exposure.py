@@ -9,7 +9,7 @@ from dissensus.data.preferences import Preferences
 from dissensus.ranking.tally import Tally
 
 _FAR_MORE_THAN_CHANCE = 4  # times the variance of counts that are dealt out at random
-_UNEVEN = 0.25  # the standard deviation of the counts, over their mean
+_UNEVEN = 0.1  # the standard deviation of the counts, over their mean
 _LINKED = 0.3  # a correlation
 
 
