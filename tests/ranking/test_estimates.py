@@ -133,6 +133,13 @@ def test_groups_that_never_met_are_ordered_within_but_not_across():
     assert len(found.standings.shortlist("undecided")) == 6
 
 
+@pytest.mark.parametrize("voters", [30, 3000])
+def test_a_chain_that_nobody_contradicts_keeps_its_order(voters):
+    found = ds.estimate(duels(("a", "b", voters), ("b", "c", voters))).standings
+    assert [(one.low, one.high) for one in found] == [(1, 1), (2, 2), (3, 3)]
+    assert set(found.claims) == {("a", "b"), ("a", "c"), ("b", "c")}
+
+
 def test_a_model_that_fits_is_not_accused():
     assert ds.estimate(small_arena(0, votes=6000, voters=3000).preferences).fit.fits
 

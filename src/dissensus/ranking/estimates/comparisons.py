@@ -9,7 +9,8 @@ from dissensus.data.answers import Comparisons
 from dissensus.ranking.estimates.strengths import Evidence, Likelihood, Reals, Scatter, totals
 
 _LEAST_CORRELATION = 0.02  # so that no voter counts for more than fifty on one item
-_MOST_STEPS = 50
+_MOST_STEPS = 100
+_MOST_BLUR = 1  # a larger variance and a larger lead would feed each other without end
 
 
 def comparison_evidence(answers: Comparisons, weights: Reals, size: int) -> Evidence:
@@ -28,7 +29,8 @@ def comparison_evidence(answers: Comparisons, weights: Reals, size: int) -> Evid
     scatter, found = log.scatter(strengths, discount, correlation)
     freedom = log.weight.sum() - weights[np.unique(answers.voter)].sum() - likelihood.rank
     votes = totals(log.item, log.weight * log.repeats, size)
-    return Evidence(likelihood, max(noise, found), float(freedom), scatter, votes)
+    if_equal = log.around_equality(weight * discount)
+    return Evidence(likelihood, if_equal, max(noise, found), float(freedom), scatter, votes)
 
 
 class _Log:
@@ -91,6 +93,10 @@ class _Log:
     def fit(self, weight: Reals, noise: float, strengths: Reals) -> tuple[Likelihood, Reals]:
         """Newton's method, under a prior whose width is learnt on the way by MacKay's rule."""
         asked, won = totals(self.pair, weight), totals(self.pair, weight * self.won)
+        # After Firth, about one imagined tie per item: it keeps an unbeaten item's strength finite.
+        met = totals(np.r_[self.first, self.second], np.r_[asked, asked], self.size)
+        imagined = asked * (1 / met[self.first] + 1 / met[self.second]) / 2
+        asked, won = asked + imagined, won + imagined / 2
         shrinkage, variance = noise, np.zeros(self.size)
         for steps in range(_MOST_STEPS):
             around = self._expand(asked, won, strengths, variance)
@@ -100,9 +106,14 @@ class _Log:
             if steps and np.abs(step).max() < 0.01:
                 break
             learnt = np.sum(1 - shrinkage / precision.diagonal())
-            shrinkage = noise * (learnt + 1) / (strengths @ strengths + 1)
-            variance = noise / (around.information.diagonal() + shrinkage)
+            shrinkage = float(noise * (learnt + 1) / (strengths @ strengths + 1))
+            variance = (noise / (around.information.diagonal() + shrinkage)).clip(max=_MOST_BLUR)
         return around, strengths
+
+    def around_equality(self, weight: Reals) -> Likelihood:
+        nothing = np.zeros(self.size)
+        asked, won = totals(self.pair, weight), totals(self.pair, weight * self.won)
+        return self._expand(asked, won, nothing, nothing)
 
     def _expand(self, asked: Reals, won: Reals, strengths: Reals, variance: Reals) -> Likelihood:
         """Averaged over the strengths' uncertainty; at their mode, thin evidence looks too firm."""

@@ -54,7 +54,9 @@ def score_evidence(scores: SparseScores, weights: Reals, size: int, *, scale: bo
     own = 1 - absorbed[voter]
     free = own * (1 - own / information.diagonal()[item].clip(min=1e-9)).clip(min=0)
     scatter = Scatter.of(item, weight * residual**2, weight * free, size)
-    return Evidence(likelihood, noise, freedom, scatter, totals(item, weight * (own > 0), size))
+    return Evidence(
+        likelihood, likelihood, noise, freedom, scatter, totals(item, weight * (own > 0), size)
+    )
 
 
 def log_odds(strengths: Reals) -> Reals:

@@ -13,6 +13,7 @@ from dissensus.ranking.tally import Tally
 _DRAWS_FOR_THE_CURVE = 20
 _MOST_PAIRS_FOR_THE_CURVE = 200_000
 _LEAST_VARIANCE = 0.02  # of one answer, so that a rare upset is not taken for a failed model
+_RAREST = 1e-6
 _NOTICEABLE = 0.04  # a typical departure of the shares from the model, below which it fits
 
 
@@ -149,9 +150,11 @@ class Shares:
         trust = np.zeros_like(share)
         trust[seen] = pairs.asked / (pairs.asked + max(1 / stray - 1, 2))
         share[seen] += trust[seen] * residual
-        share = share.clip(1e-6, 1 - 1e-6)
+        share = share.clip(_RAREST, 1 - _RAREST)
         of_pair = stray / (share * (1 - share)).clip(min=_LEAST_VARIANCE)
         of_model = curve.slope**2 * difference_variance(draws) + 1 / pairs.asked.sum() * 4
+        # Log-odds that were cut short above take their error down in proportion.
+        of_model /= (np.abs(curve.slope * (mean[:, None] - mean)) / logit(1 - _RAREST)).clip(1) ** 2
         return cls(logit(share), np.sqrt((1 - trust) * (of_pair + of_model)))
 
     def doubt(self, needed: float) -> Reals:

@@ -90,6 +90,7 @@ class Scatter:
 @dataclass(frozen=True, eq=False)
 class Evidence:
     likelihood: Likelihood
+    if_equal: Likelihood  # for testing: around the peak of a lopsided record, it is too flat
     noise: float  # the variance of one vote
     freedom: float  # the degrees of freedom behind `noise`
     scatter: Scatter
@@ -105,7 +106,7 @@ class Evidence:
     @property
     def p_value(self) -> float:
         """Of equal strengths, tested both for many small differences and for one large one."""
-        likelihood = self.likelihood
+        likelihood = self.if_equal
         if self.freedom < 1 or not likelihood.rank:
             return 1.0
         inflation = self.scatter.inflation
