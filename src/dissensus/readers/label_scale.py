@@ -15,7 +15,7 @@ from dissensus.wording import listing
 Refusal = Callable[[str, str, str | None], InputError]
 """Makes an error from a cause, a remedy and the spelling whose first row it should name."""
 
-_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
+_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?(e[+-]0\d)?")
 # "None" is as often the lowest label of a scale as it is a blank, so the user has to say.
 _NO_RATING = (frozenset(BLANKS) - {"none"}) | NO_OPINION
 _SKIP_OR_ORDER = (

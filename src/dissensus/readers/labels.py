@@ -17,11 +17,12 @@ from dissensus.errors import InputError, unknown
 from dissensus.readers.item_texts import ID_WORDS, ITEM_ID_WORDS, with_texts
 from dissensus.readers.label_scale import LabelScale, label_scale, word
 from dissensus.readers.long import VALUE_WORDS, repeated_rows
+from dissensus.readers.margins import without_extras, without_footer, without_index
 from dissensus.readers.named_columns import check_roles
 from dissensus.readers.roles import check_spelling, column_for, column_names, row_names
 from dissensus.readers.table import Table, distinct
 from dissensus.readers.tables import read_table
-from dissensus.readers.wide import which_side
+from dissensus.readers.wide import names_first, which_side
 from dissensus.wording import counted, listing
 
 Side = Literal["rows", "columns"]
@@ -42,6 +43,7 @@ _HEADERS = {
 class _Cells(NamedTuple):
     """Every cell that may hold a rating, with its item, its rater and its row of the table."""
 
+    table: Table
     items: tuple[str, ...]
     raters: tuple[str, ...]
     item: Positions
@@ -89,11 +91,13 @@ def read_labels(
         table = read_table(origin, sheet=sheet, columns=columns, ignore=ignore)
         if not len(table):
             raise table.error("there is a header but no rows", "Add the ratings below it")
+        table, footer = without_footer(without_index(table))
         cells = (None if items else _long_cells(table)) or _wide_cells(table, items)
+        cells.notes.extend(footer)
         skipped = [skip] if isinstance(skip, str) else list(map(str, skip))
         chosen = None if positive is None else str(positive)
-        scale, level = _levels(table, cells, positive=chosen, order=order, skip=skipped)
-        annotations = _assembled(table, cells, scale, level)
+        scale, level = _levels(cells, positive=chosen, order=order, skip=skipped)
+        annotations = _assembled(cells, scale, level)
         if texts is None:
             return annotations
         return with_texts(annotations, read_table(texts), scale, text_columns, expert)
@@ -127,30 +131,33 @@ def _long_cells(table: Table) -> _Cells | None:
     check_spelling(table, raters, rater, item)
     titles = listing(repr(table.header[column]) for column in unused)
     notes = [f"Took no labels from {titles}."] if unused else []
-    return _Cells(items, raters, item, rater, table.text(found[2]), np.arange(len(table)), notes)
+    rows = np.arange(len(table))
+    return _Cells(table, items, raters, item, rater, table.text(found[2]), rows, notes)
 
 
 def _wide_cells(table: Table, side: Side | None) -> _Cells:
     if len(table.header) < 2:
         remedy = "Separate the columns with commas, semicolons or tabs"
         raise table.error("the table has only one column", remedy)
+    table = table if side else names_first(table)
     corner = table.columns([0])
     if side is None and _column(corner, "item") is None and _column(corner, "rater") is None:
         cause = f"the first header, {table.header[0]!r}, does not say which side holds the items"
         raise which_side(table, cause)
     in_rows = side == "rows" if side else _column(corner, "item") is not None
+    table, notes = without_extras(table, columns_are_voters=in_rows)
     nouns = ("item", "rater") if in_rows else ("rater", "item")
     down, of_row = distinct(pl.Series(row_names(table, nouns[0])))
     across, of_column = distinct(pl.Series(column_names(table, nouns[1])))
     text = pl.concat([table.text(column) for column in range(1, len(table.header))])
     column, row = np.divmod(text.is_not_null().arg_true().to_numpy().astype(np.int64), len(table))
-    if in_rows:
-        return _Cells(down, across, of_row[row], of_column[column], text.drop_nulls(), row, [])
-    return _Cells(across, down, of_column[column], of_row[row], text.drop_nulls(), row, [])
+    sides = [(down, of_row[row]), (across, of_column[column])]
+    (items, item), (raters, rater) = sides if in_rows else sides[::-1]
+    return _Cells(table, items, raters, item, rater, text.drop_nulls(), row, notes)
 
 
 def _levels(
-    table: Table, cells: _Cells, *, positive: str | None, order: str | None, skip: list[str]
+    cells: _Cells, *, positive: str | None, order: str | None, skip: list[str]
 ) -> tuple[LabelScale, Levels]:
     """The scale, and each cell's place on it."""
     spellings, spelling = distinct(cells.text.fill_null(""))
@@ -159,7 +166,7 @@ def _levels(
 
     def refuse(cause: str, remedy: str, at: str | None) -> InputError:
         rows = None if at is None else cells.row[spelling == spellings.index(at)]
-        return table.error(cause, remedy, None if rows is None else int(rows.min()))
+        return cells.table.error(cause, remedy, None if rows is None else int(rows.min()))
 
     scale = label_scale(uses, refuse, positive=positive, order=order, skip=skip)
     levels = [scale.level(each) if each else UNLABELLED for each in spellings]
@@ -172,8 +179,8 @@ def _levels(
     return scale, np.array(levels, dtype=np.int64)[spelling]
 
 
-def _assembled(table: Table, cells: _Cells, scale: LabelScale, level: Levels) -> Annotations:
-    notes = cells.notes
+def _assembled(cells: _Cells, scale: LabelScale, level: Levels) -> Annotations:
+    table, notes = cells.table, cells.notes
     if table.preamble:
         notes.append(f"Skipped {counted(len(table.preamble), 'line')} above the header.")
     pair = cells.item * np.int64(len(cells.raters)) + cells.rater

@@ -31,7 +31,7 @@ def read_wide(table: Table, hints: Hints) -> Preferences:
         remedy = "Head the columns 'rank 1', 'rank 2' and so on"
         raise table.error("no columns are headed by ranks, as --items cells needs", remedy)
     _check_not_long(table)
-    table = _names_first(table)
+    table = names_first(table)
     corner = table.header[0]
     side = hints.items or _side_of(corner)
     if side:
@@ -110,7 +110,7 @@ def _side_of(title: str) -> Orientation | None:
     return "rows" if key(title) in ITEM_WORDS else "columns" if key(title) in VOTER_WORDS else None
 
 
-def _names_first(table: Table) -> Table:
+def names_first(table: Table) -> Table:
     """Bring the column of names to the front, if it was named or is the only one of its kind."""
     found = [column for column, title in enumerate(table.header) if _side_of(title)]
     found = [column for column in found if key(table.header[column]) in table.roles] or found
