@@ -1,5 +1,6 @@
 """Numbers and lists as people write them."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from typing import SupportsFloat
@@ -65,3 +66,14 @@ def printable(text: object) -> str:
         else character
         for character in " ".join(str(text).split())
     )
+
+
+def without_options(text: str) -> str:
+    """Our own words for a reader who has no terminal: without the asides that name an option.
+
+    >>> without_options("2 were cut (--overvote cut). No proof; --method kemeny looks. Add --x.")
+    '2 were cut. No proof.'
+    """
+    for aside in (r" \(--[a-z][^)]*\)", r"; --[a-z][^.]*", r"(?<=\.) (?:[^.]* )?--[a-z][^.]*\."):
+        text = re.sub(aside, "", text)
+    return text

@@ -15,6 +15,7 @@ from dissensus.audit import cell
 from dissensus.audit.splits import cell_keys, random_split
 from dissensus.data.votes import Grouping
 from dissensus.inference import completion
+from dissensus.views.audit_sentences import findings
 from tests.inference.invented import bag_of_words, camps_of, two_camps
 
 
@@ -212,3 +213,12 @@ def test_opinion_groups_stand_in_for_attributes_and_a_slow_model_is_spared_the_m
 def test_bad_requests_are_explained(world, settings, cause):
     with pytest.raises(ds.InputError, match=cause):
         ds.audit(world[0], **settings)
+
+
+def test_no_finding_promises_more_than_all_the_statements():
+    votes = ds.Consultation.from_matrix(
+        np.random.default_rng(0).choice([1, -1, np.nan], (200, 4), p=[0.2, 0.1, 0.7])
+    )
+    assert "mean would keep all of the statements" in " ".join(
+        findings(ds.audit(votes, ["mean"], splits=1))
+    )

@@ -34,6 +34,7 @@ def test_json_and_csv_hold_the_same_figures(cli, town, tmp_path):
 def test_the_summary_names_the_widest_gap_between_ages(cli, town):
     summary = " ".join(cli("consult", town).out.split())
     assert "3 opinion groups. Of 24 statements, 5 are common ground" in summary
+    assert re.search("Supported (more|less) by group [ABC] than by the rest", summary)
     assert re.search(
         r"“age” \(8 not given\) • Allow flats .* under 35: \d+% .* 60 or over", summary
     )
@@ -106,3 +107,10 @@ def test_each_real_layout_goes_through(cli, shared, folder, options, groups):
     assert len(result["groups"]) == groups
     cast = sum(s["agree"] + s["disagree"] + s["pass"] for s in result["statements"])
     assert cast == result["counts"]["votes"]
+
+
+def test_missing_labels_are_counted_under_their_column(cli, write):
+    people = write("participant,town\nw,a\nx,a\ny,b\nz,\n", "people.csv")
+    votes = write(PLAIN + "".join(f"{who},s,1\n" for who in "wxyz"))
+    result = cli("consult", votes, "--participants", people, "--json").json
+    assert result["attributes"] == {"town": {"groups": {"a": 2, "b": 1}, "blank": 1}}

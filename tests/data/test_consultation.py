@@ -82,3 +82,9 @@ def test_parts_that_do_not_fit_together_are_refused():
         Consultation(("a",), ("s",), Votes([0], [1], [1]))
     with pytest.raises(InputError, match="one entry per participant"):
         Consultation(("a",), ("s",), Votes([0], [0], [1]), polis_groups=Grouping(("x",), [0, 0]))
+
+
+@pytest.mark.parametrize("container", [list, pd.Series])
+def test_a_missing_label_is_no_group(container):
+    grouping = Grouping.from_labels(container(["a", "a", "b", float("nan")]))
+    assert (grouping.names, grouping.group.tolist()) == (("a", "b"), [0, 0, 1, -1])

@@ -89,6 +89,7 @@ def test_votes_without_structure_divide_nobody():
     landscape = ds.consult(thinned(unstructured(200, 40, rng), 0.4, rng))
     assert (landscape.members, landscape.findings.divisive) == ({}, ())
     assert landscape.findings.agree
+    assert landscape.groups.bloc is None
 
 
 def test_group_approval_beats_counting_and_its_intervals_hold():
@@ -127,3 +128,31 @@ def test_polis_consensus_matches_the_published_column(shared):
         published = {row["comment-id"]: float(row["group-informed-consensus"]) for row in rows}
     ours = group_informed_consensus(votes, votes.polis_groups)
     assert dict(zip(votes.statements, ours, strict=True)) == pytest.approx(published)
+
+
+def test_common_ground_needs_counted_votes_and_the_best_attested_comes_first():
+    """Every other statement is loved, so the model would vouch for anything."""
+    matrix = np.ones((60, 16))
+    for at, (agree, disagree) in enumerate([(6, 4), (5, 3), (7, 0), (50, 10)]):
+        matrix[:, at] = [1] * agree + [-1] * disagree + [NAN] * (60 - agree - disagree)
+    for sign, kind in [(1, "agree"), (-1, "disagree")]:
+        found = getattr(ds.consult(ds.Consultation.from_matrix(sign * matrix)).findings, kind)
+        assert not {"0", "1"} & set(found)
+        assert found[-2:] == ("3", "2")
+
+
+def test_a_majority_that_the_missing_votes_cannot_overturn_is_common_ground():
+    assert ds.consult(ds.Consultation.from_matrix([[1]] * 7 + [[-1]] * 3)).findings.agree == ("0",)
+
+
+def test_a_bloc_too_small_for_a_group_is_named_and_not_overruled(cli, write):
+    rows = [
+        f"{who},{at},{1 if who < 31 or at == 8 else -1}" for who in range(40) for at in range(9)
+    ]
+    path = write("\n".join(["participant,statement,vote", *rows]))
+    summary = " ".join(cli("consult", path).out.split())
+    assert "Of 9 statements, 1 is common ground" in summary
+    assert "A bloc of 9 votes unlike the other 31" in summary
+    assert "--min-group-size" in summary
+    assert "too narrow" not in summary
+    assert len(cli("consult", path, "--min-group-size", 9, "--json").json["divisive"]) == 8

@@ -85,3 +85,23 @@ def test_the_command_gives_the_shortlist_in_every_form(cli, examples, tmp_path):
     assert result["standings"]["ask_next"]
     assert "Top 3: " in cli("consult", export, "--top", 3).out
     assert "no top 999 among" in cli("consult", export, "--top", 999).err
+
+
+@pytest.mark.parametrize(
+    ("agreeing", "ranks", "finding"),
+    [
+        ([6, 3, 0], [(1, 1), (2, 2), (3, 3)], "Top 1: 1 in, 0 undecided, 2 out."),
+        ([4, 4, 3], [(1, 2), (1, 2), (3, 3)], "Why undecided: tie (2)."),
+        ([6, 6, 6], [(1, 3)] * 3, "no statement ranks above another. Why undecided: tie (3)."),
+    ],
+)
+def test_a_few_people_who_voted_on_everything_give_exact_ranks(
+    cli, write, agreeing, ranks, finding
+):
+    rows = [f"{who},{at},{1 if who < agreeing[at] else -1}" for who, at in np.ndindex(6, 3)]
+    path = write("\n".join(["participant,statement,vote", *rows, "6,0,0", "6,1,0", "6,2,0"]))
+    summary = " ".join(cli("consult", path, "--top", 1).out.split())
+    assert finding in summary
+    assert "too few" not in summary
+    statements = cli("consult", path, "--top", 1, "--json").json["statements"]
+    assert [(one["rank"]["low"], one["rank"]["high"]) for one in statements] == ranks

@@ -131,6 +131,22 @@ def test_frames_follow_the_rules_of_files(frame):
     assert groups(read, read.attributes["town"]) == {"1": "Ash", "3": "Ash"}
 
 
+@pytest.mark.parametrize(
+    "people",
+    [
+        pd.DataFrame({"participant": [*"wxyz"], "town": ["a", "a", "b", float("nan")]}),
+        pd.DataFrame({"participant": [*"wxyz"], "town": pd.Categorical(["a", "a", "b", None])}),
+        pd.DataFrame({"participant": [*"wxyz"], "town": [1, 1, 2, float("nan")]}),
+        pl.DataFrame({"participant": [*"wxyz"], "town": ["a", "a", "b", None]}),
+        pl.DataFrame({"participant": [*"wxyz"], "town": [1.0, 1.0, 2.0, float("nan")]}),
+    ],
+)
+def test_a_missing_label_is_no_group_in_any_frame(write, people):
+    votes = write(PLAIN + "".join(f"{who},s,1\n" for who in "wxyz"))
+    town = ds.read_consultation(votes, participants=people).attributes["town"]
+    assert town.group.tolist() == [0, 0, 1, -1]
+
+
 def test_attributes_merge_spellings_and_skip_columns_of_names(write):
     votes = write(PLAIN + "".join(f"p{i},s,1\n" for i in range(20)))
     rows = "".join(f"p{i},{'rural' if i == 0 else 'Rural'},name {i}\n" for i in range(20))

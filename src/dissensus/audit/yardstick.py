@@ -7,10 +7,9 @@ from typing import Self
 from dissensus.audit.communities import Communities, find_communities
 from dissensus.data.consultation import Consultation
 from dissensus.data.votes import Grouping, Votes
-from dissensus.landscape.counts import everyone
+from dissensus.landscape.counts import SMALLEST_GROUP, everyone
 from dissensus.landscape.groups import find_groups
 
-SMALLEST_GROUP = 25
 OPINION_GROUPS = "opinion groups"
 
 
@@ -39,6 +38,4 @@ def large_groups(consultation: Consultation, seed: int) -> dict[str, Grouping]:
 
 
 def _large(grouping: Grouping) -> Grouping:
-    sized = zip(grouping.names, grouping.sizes, strict=True)
-    kept = {group: name for group, (name, size) in enumerate(sized) if size >= SMALLEST_GROUP}
-    return Grouping.from_labels([kept.get(group) for group in grouping.group.tolist()])
+    return grouping.only(grouping.sizes >= SMALLEST_GROUP)

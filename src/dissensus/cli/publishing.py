@@ -9,6 +9,7 @@ from typer import Option
 
 from dissensus.cli.options import check_outputs
 from dissensus.errors import InputError
+from dissensus.wording import without_options
 
 _PANEL = "Pages and figures"
 
@@ -48,7 +49,7 @@ class Publishing:
         if self.html:
             from dissensus.views.publish import write_page
 
-            write_page(result, self.html, title=self.title, notes=notes)
+            write_page(result, self.html, title=self.title, notes=map(without_options, notes))
         if self.figures:
             from dissensus.views.publish import save_figures
 

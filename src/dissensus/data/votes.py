@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dissensus.data.arrays import frozen, stable_order
+from dissensus.data.names import as_text
 from dissensus.errors import InputError
 
 AGREE, PASS, DISAGREE = 1, 0, -1
@@ -142,11 +143,17 @@ class Grouping:
 
     @classmethod
     def from_labels(cls, labels: Sequence[str | None]) -> Self:
-        """Group participants by their label; a blank is no group."""
-        names = in_natural_order(label for label in labels if label)
-        return cls(names, locate(labels, names))
+        """Group participants by their label; a blank, None or NaN is no group."""
+        texts = [as_text(label) for label in labels]
+        names = in_natural_order(text for text in texts if text)
+        return cls(names, locate(texts, names))
 
     @property
     def sizes(self) -> NDArray[np.intp]:
         """The number of members of each group."""
         return np.bincount(self.group[self.group != NONE], minlength=len(self.names))
+
+    def only(self, wanted: NDArray[np.bool_]) -> Self:
+        """With the members of the other groups in none."""
+        kept = {group: name for group, name in enumerate(self.names) if wanted[group]}
+        return self.from_labels([kept.get(group) for group in self.group.tolist()])

@@ -59,6 +59,16 @@ class Approval:
         """How many agreed or disagreed."""
         return self.agree + self.disagree
 
+    @property
+    def possible_sides(self) -> NDArray[np.intp]:
+        """How many did not pass. The approval is theirs, whether they voted or not."""
+        return self.size - self.passes
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether no vote is missing, so that nothing is estimated."""
+        return bool(np.all(self.sides == self.possible_sides))
+
 
 def interval(draws: Rates) -> tuple[Rates, Rates]:
     """The central 95% of the draws along the first axis, to four decimals."""

@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from dissensus.data.consultation import Consultation
-from dissensus.data.votes import Grouping
+from dissensus.data.votes import AGREE, DISAGREE, Grouping
 from dissensus.errors import InputError
 from dissensus.inference.bayes import bayes
 from dissensus.inference.encoders import Encoder
 from dissensus.inference.posterior import Posterior
 from dissensus.landscape.approval import estimate_approval
-from dissensus.landscape.counts import agreeing_with_everything, everyone
+from dissensus.landscape.counts import agreeing_with_everything, count_votes, everyone
 from dissensus.landscape.findings import decide, differences
 from dissensus.landscape.groups import (
     MIN_GROUP_SIZE,
@@ -82,7 +82,9 @@ def consult(
         len(other): decide(consultation.statements, overall, other, differences(other))
         for other in parts[len(attributes) :]
     }
-    findings = decide(consultation.statements, overall, by_group, apart)
+    findings = decide(
+        consultation.statements, overall, by_group, apart, _lead(consultation, opinion.bloc)
+    )
     return Landscape(
         consultation,
         overall,
@@ -95,7 +97,7 @@ def consult(
         ),
         MappingProxyType(alternatives),
         yea_sayers,
-        posterior.converged,
+        posterior.converged or overall.is_complete,
     )
 
 
@@ -116,6 +118,13 @@ def _fit(
     if opinion.names and opinion.origin != "polis":
         return posterior.with_groups(opinion.grouping, rng=rng)
     return posterior
+
+
+def _lead(consultation: Consultation, bloc: Grouping | None) -> NDArray[np.intp] | None:
+    if bloc is None:
+        return None
+    counts = count_votes(consultation, bloc)
+    return np.asarray(counts[AGREE][0] - counts[DISAGREE][0])
 
 
 def _check(consultation: Consultation, groups: object, min_group_size: int) -> None:

@@ -6,6 +6,9 @@ from numpy.typing import NDArray
 from dissensus.data.consultation import Consultation
 from dissensus.data.votes import AGREE, DISAGREE, NONE, PASS, Grouping
 
+SMALLEST_GROUP = 25
+"""The members that an attribute's group needs to be scored, singled out or put on a page."""
+
 _CHANCE_OF_AGREEING_THROUGHOUT = 0.01
 
 

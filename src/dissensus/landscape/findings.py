@@ -7,17 +7,19 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import betaincinv
 
 from dissensus.data.arrays import frozen
 from dissensus.landscape.approval import Approval, Rates, interval
+from dissensus.landscape.counts import SMALLEST_GROUP
 
 MIN_VOTES = 7
 """The agrees and disagrees that a statement needs before anything is said of it."""
 MIN_VOTES_IN_GROUP = 2
 CLEAR_MAJORITY = 0.6
 CLEAR_GAP = 0.1
-LEAST_COMPARED = 25
-"""The members that an attribute's group needs to be singled out in a summary."""
+
+_WELL_ATTESTED = 2 * MIN_VOTES  # statements with fewer votes come last in every list
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +92,7 @@ def differences(groups: Mapping[str, Approval]) -> dict[str, Difference]:
 
 def widest_gap(groups: Mapping[str, Approval]) -> Gap | None:
     """Where the groups of one attribute differ most, if they clearly differ anywhere."""
-    large = {name: group for name, group in groups.items() if group.size >= LEAST_COMPARED}
+    large = {name: group for name, group in groups.items() if group.size >= SMALLEST_GROUP}
     if not large:
         return None
     lows = np.array([np.where(g.sides >= MIN_VOTES, g.low, 0) for g in large.values()])
@@ -102,17 +104,30 @@ def widest_gap(groups: Mapping[str, Approval]) -> Gap | None:
     return Gap(at, names[lows[:, at].argmax()], names[highs[:, at].argmin()])
 
 
+def _least_share(votes: NDArray[np.intp], overall: Approval) -> Rates:
+    """The least share that one side has by the counted votes alone, with no model.
+
+    That is its one-sided 95% bound, or what it keeps if all who were not asked oppose it.
+    """
+    likely = np.where(votes > 0, betaincinv(votes.clip(1), overall.sides - votes + 1, 0.05), 0)
+    return np.asarray(np.maximum(likely, votes / overall.possible_sides.clip(1)))
+
+
 def decide(
     statements: tuple[str, ...],
     overall: Approval,
     groups: Mapping[str, Approval],
     apart: Mapping[str, Difference],
+    bloc_lead: NDArray[np.intp] | None = None,
 ) -> Findings:
-    """Sort the statements by what their 95% intervals allow one to say."""
-    enough = overall.sides >= min(MIN_VOTES, overall.size)
+    """Sort the statements by what their 95% intervals allow one to say.
+
+    `bloc_lead` is the agrees minus the disagrees of a bloc that is too small to be a group.
+    """
+    enough = overall.sides >= overall.possible_sides.clip(1, MIN_VOTES)
 
     def listed(holds: NDArray[np.bool_], support: Rates) -> tuple[str, ...]:
-        order = np.argsort(-support, kind="stable")
+        order = np.lexsort((-support, overall.sides < _WELL_ATTESTED))
         return tuple(statements[position] for position in order[(holds & enough)[order]])
 
     parts = list(groups.values()) or [overall]
@@ -120,19 +135,20 @@ def decide(
     # The model alone never speaks for a group, nor against the votes that were counted.
     heard = np.array([part.sides >= min(MIN_VOTES_IN_GROUP, part.size) for part in parts])
     shared = heard.all(axis=0) & (overall.sides >= overall.passes)
-    liked, disliked = (
-        shared & (overall.agree > overall.disagree),
-        shared & (overall.agree < overall.disagree),
-    )
-    least, most = lows.min(axis=0), highs.max(axis=0)
+    leads = [part.agree - part.disagree for part in parts]
+    leads += [] if bloc_lead is None else [bloc_lead]
+    liked = shared & (np.min(leads, axis=0) >= 0) & (overall.low >= CLEAR_MAJORITY)
+    disliked = shared & (np.max(leads, axis=0) <= 0) & (overall.high <= 1 - CLEAR_MAJORITY)
+    least = np.minimum(lows.min(axis=0), _least_share(overall.agree, overall))
+    most = np.maximum(highs.max(axis=0), 1 - _least_share(overall.disagree, overall))
     for_, against = np.where(heard, lows, 0).max(axis=0), np.where(heard, highs, 1).min(axis=0)
     distinctive = {}
     for row, (name, difference) in enumerate(apart.items()):
         gap = np.maximum(difference.low, -difference.high)
         distinctive[name] = listed(heard[row] & (heard.sum(axis=0) > 1) & (gap > CLEAR_GAP), gap)
     return Findings(
-        agree=listed(liked & (least > 0.5) & (overall.low >= CLEAR_MAJORITY), least),
-        disagree=listed(disliked & (most < 0.5) & (overall.high <= 1 - CLEAR_MAJORITY), -most),
+        agree=listed(liked & (least > 0.5), least),
+        disagree=listed(disliked & (most < 0.5), -most),
         divisive=listed(
             (for_ > 0.5) & (against < 0.5) & (for_ - against > CLEAR_GAP), for_ - against
         ),

@@ -24,6 +24,7 @@ MOST_GROUPS = len(ascii_uppercase)
 
 _VOTES_TO_BE_PLACED = 7
 _MOST_GROUPS_SOUGHT = 8
+_SMALLEST_BLOC = 3
 _SAMPLE_SHARE = 0.7
 _MANY_VOTES = 300_000  # from here on, two samples measure stability well enough
 
@@ -39,6 +40,7 @@ class OpinionGroups:
     separated: bool | None = None  # whether few people stand between any two groups
     reason: str | None = None
     alternatives: tuple[Grouping, ...] = ()  # with one group fewer, and with one more
+    bloc: Grouping | None = None  # without groups: those who vote apart, but are too few to be one
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -78,7 +80,14 @@ def find_groups(
     positions = _positions(whole, placed)
     if isinstance(chosen, str):
         nobody = Grouping((), np.full(len(placed), NONE, np.int32))
-        return OpinionGroups(nobody, positions, "found", reason=chosen)
+        bloc = _small_bloc(whole, samples, placed, min_size, seed)
+        if bloc:
+            size = bloc.sizes[0]
+            chosen = (
+                f"a bloc of {size} votes unlike the other {placed.sum() - size:,}, "
+                f"but a group needs {min_size} members"
+            )
+        return OpinionGroups(nobody, positions, "found", reason=chosen, bloc=bloc)
     neighbours = (splits[other] for other in (chosen - 1, chosen + 1) if other in splits)
     return OpinionGroups(
         _named(splits[chosen], placed),
@@ -108,6 +117,19 @@ def votes_needed(consultation: Consultation) -> int:
     """How many votes, passes included, give a participant a place on the map."""
     voted_on = np.count_nonzero(np.bincount(consultation.votes.statement))
     return int(np.clip(voted_on, 1, _VOTES_TO_BE_PLACED))
+
+
+def _small_bloc(
+    whole: Splitter, samples: list[Splitter], placed: NDArray[np.bool_], min_size: int, seed: int
+) -> Grouping | None:
+    """Those who stand well apart from the rest, and would be a group but for its minimum size."""
+    split = whole.split(2, _SMALLEST_BLOC, seed)
+    if split is None or split.sum() >= min_size or whole.separation(split) < VALLEY:
+        return None
+    trial = partial(_trial, whole, samples, _SMALLEST_BLOC, seed)
+    if choose_count(whole, {2: split}, trial, _SMALLEST_BLOC) != 2:
+        return None
+    return _named(split, placed).only(np.array([False, True]))
 
 
 def _placed(consultation: Consultation) -> NDArray[np.bool_]:

@@ -22,19 +22,27 @@ def rank_statements(
     top: int | None,
     confidence: float,
 ) -> Standings:
-    """Rank ranges, a shortlist and claims that one statement has more approval than another."""
-    unknown = overall.sides < MIN_VOTES
+    """Rank ranges, a shortlist and claims that one statement has more approval than another.
+
+    With no vote missing they are exact, and a statement on which everyone passed displaces none.
+    """
+    unknown, exact = np.isin(statements, findings.too_few_votes), overall.is_complete
     draws = Draws(
         items=statements,
-        values=overall.draws,
+        values=np.where(unknown, -1, overall.draws) if exact else overall.draws,
         votes=overall.sides.astype(float),
         divided=np.isin(statements, findings.divisive),
         unknown=unknown,
-        p_value=equal_approval(overall.agree[~unknown], overall.sides[~unknown]),
+        p_value=0 if exact else equal_approval(overall.agree[~unknown], overall.sides[~unknown]),
         confidence=confidence,
     )
     claims = draws.higher_values() if 1 < len(statements) <= MOST_ITEMS_UNASKED else None
-    return _with_asks(draws.standings(claims, top), draws, overall, groups)
+    standings = draws.standings(claims, top)
+    if exact:
+        return replace(
+            standings, confidence=None, chance=None, all_verdicts_hold=None, votes_needed=0
+        )
+    return _with_asks(standings, draws, overall, groups)
 
 
 def equal_approval(agree: NDArray[np.intp], sides: NDArray[np.intp]) -> float:

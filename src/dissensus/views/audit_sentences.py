@@ -1,7 +1,7 @@
 """An audit's findings in plain words, for the terminal and for pages."""
 
 from collections.abc import Iterator, Mapping
-from math import isnan
+from math import floor, isnan
 
 import numpy as np
 
@@ -112,9 +112,10 @@ def _completion(audit: Audit) -> Iterator[str]:
     ]
     if cured:
         least = min(audit.models[name].completions["quota"].arhr for name in cured)
+        share = "all" if least == 1 else f"{floor(100 * least)}% or more"
         yield (
             f"Cutting probabilities at 0.5 itself distorts approval: completed by quota, "
-            f"{listing(cured)} would keep {percent(least)} or more of the statements in range."
+            f"{listing(cured)} would keep {share} of the statements in range."
         )
 
 
@@ -127,4 +128,4 @@ def _limits(audit: Audit) -> Iterator[str]:
             "communities need the whole matrix."
         )
     if not any(grouping.names for grouping in audit.groupings.values()):
-        yield "No group has 25 members, so there are no figures by group."
+        yield "No group is large enough for figures of its own."

@@ -5,6 +5,7 @@ from math import isnan
 
 from dissensus.audit.result import HEADLINE, Audit, ModelAudit
 from dissensus.audit.scores import Scores
+from dissensus.landscape.counts import SMALLEST_GROUP
 from dissensus.views import audit_sentences as say
 from dissensus.wording import percent, shortened
 
@@ -115,7 +116,7 @@ def _short(text: str) -> str:
 
 DETAILS = {
     "The same probabilities, completed another way": _other_completions,
-    "By attribute, in groups of 25 or more": _attributes,
+    f"By attribute, in groups of {SMALLEST_GROUP} or more": _attributes,
     "By language": _languages,
     "The statements that each model distorts most": _statements,
     "The groups whose agreement each model misjudges most": _groups,

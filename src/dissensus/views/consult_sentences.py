@@ -37,6 +37,11 @@ def verdicts(landscape: Landscape) -> str:
 
 def who_is_grouped(landscape: Landscape) -> str:
     groups, people = landscape.groups, landscape.approval.size
+    if groups.bloc:
+        return (
+            f"{str(groups.reason).capitalize()} (--min-group-size). "
+            "Nothing that it votes against counts as common ground."
+        )
     if not groups.names:
         return f"{str(groups.reason).capitalize()}."
     sizes, grouped = groups.grouping.sizes, groups.grouping.sizes.sum()

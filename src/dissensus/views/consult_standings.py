@@ -15,5 +15,9 @@ def wording(landscape: Landscape, longest_text: int) -> Wording:
     unknown = set(landscape.findings.too_few_votes)
     column = {id_: "–" if id_ in unknown else cell for id_, cell in zip(ids, cells, strict=True)}
     return Wording(
-        landscape.standings, "statement", label=labels.__getitem__, columns={"Approval": column}
+        landscape.standings,
+        "statement",
+        label=labels.__getitem__,
+        columns={"Approval": column},
+        all_counted=approval.is_complete,
     )

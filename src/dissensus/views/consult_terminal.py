@@ -1,6 +1,7 @@
 """A consultation's findings as a terminal summary."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from math import ceil
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -71,14 +72,15 @@ def _lists(landscape: Landscape, findings: Findings, shown: int) -> Iterator[Ren
         yield heading("No statement is clearly supported, rejected or divisive.")
     position = {id_: at for at, id_ in enumerate(landscape.consultation.statements)}
     already = set(findings.divisive[:shown])
+    # What one of two groups supports less, the other supports more, so that is listed once.
+    directions = {"more": 1} if len(findings.distinctive) == 2 else {"more": 1, "less": -1}
+    each = ceil(shown / 2 / len(directions))
     for name, distinctive in findings.distinctive.items():
-        title = f"What else sets group {name} apart" if already else f"What sets group {name} apart"
-        ids = tuple(id_ for id_ in distinctive if id_ not in already)
-        if len(findings.distinctive) == 2:
-            # What sets one of two apart sets the other apart too, so list it once.
-            title = f"Supported more by group {name}"
-            ids = tuple(i for i in ids if landscape.differences[name].estimate[position[i]] > 0)
-        yield from _list(landscape, title, ids, (shown + 1) // 2, polis=False)
+        gap = landscape.differences[name].estimate
+        for word, sign in directions.items():
+            ids = tuple(i for i in distinctive if i not in already and sign * gap[position[i]] > 0)
+            title = f"Supported {word} by group {name} than by the rest"
+            yield from _list(landscape, title, ids, each, polis=False)
     if findings.too_few_votes:
         yield line()
         yield line(sentences.thin_statements(findings))

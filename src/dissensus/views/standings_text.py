@@ -26,6 +26,7 @@ class Wording:
     vote: str = "vote"
     label: Callable[[str], str] = str
     columns: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    all_counted: bool = False  # no vote is missing, so only a tie leaves a rank open
 
     def table(self, listed: Sequence[Standing]) -> Cells:
         top, with_chance = self.standings.top, self.standings.chance is not None
@@ -35,13 +36,29 @@ class Wording:
             [rank_range(one), self.label(one.item)]
             + [column[one.item] for column in self.columns.values()]
             + [_chance(one.chance)] * with_chance
-            + [_verdict(one)] * (top is not None)
+            + [self._verdict(one)] * (top is not None)
             for one in listed
         ]
         return header, rows
 
+    @property
+    def _reasons(self) -> Mapping[Reason, str]:
+        if not self.all_counted:
+            return REASONS
+        return {
+            "disagreement": "tie, and groups disagree",
+            "near_tie": "tie",
+            "too_few_votes": "all passed",
+        }
+
+    def _verdict(self, standing: Standing) -> str:
+        reason = f": {self._reasons[standing.reason]}" if standing.reason else ""
+        return f"{standing.shortlist}{reason}"
+
     def finding(self) -> str:
         standings = self.standings
+        if standings.says_nothing and self.all_counted:
+            return f"No vote is missing, and no {self.noun} ranks above another."
         if standings.says_nothing:
             return f"The votes do not tell the {self.noun}s apart: each could have any rank."
         if standings.top is not None:
@@ -59,7 +76,9 @@ class Wording:
     def undecided(self) -> str | None:
         reasons = [one.reason for one in self.standings if one.reason]
         counts = [
-            f"{text} ({reasons.count(key):,})" for key, text in REASONS.items() if key in reasons
+            f"{text} ({reasons.count(key):,})"
+            for key, text in self._reasons.items()
+            if key in reasons
         ]
         return f"Why undecided: {listing(counts)}." if counts else None
 
@@ -92,7 +111,7 @@ class Wording:
         for one in core.stragglers if core else ():
             spans.setdefault((one.first, one.last, one.reason), []).append(self.label(one.item))
         rows += [
-            [f"{first}–{last}", listing(names, most=most_names), REASONS[reason]]
+            [f"{first}–{last}", listing(names, most=most_names), self._reasons[reason]]
             for (first, last, reason), names in sorted(spans.items())
         ]
         return ["Tier", f"{self.noun.capitalize()}s", "Set aside" * bool(spans)], rows
@@ -121,7 +140,9 @@ class Wording:
     def legend(self) -> Iterator[str]:
         standings, level = self.standings, percent(self.standings.confidence)
         left = "Rank: the places that the ordered pairs leave"
-        if standings.confidence is None:
+        if self.all_counted:
+            yield "Rank: exact, since no vote is missing. A range is a tie."
+        elif standings.confidence is None:
             yield f"{left}, however any blanks are filled."
         elif standings.unknown is None:
             yield f"{left}. All hold together with {level} confidence."
@@ -141,11 +162,6 @@ def interval_cells(*columns: Iterable[float]) -> Iterator[str]:
     """
     for estimate, low, high in zip(*columns, strict=True):
         yield "–" if math.isnan(estimate) else f"{estimate:.0%} ({100 * low:.0f}–{100 * high:.0f})"
-
-
-def _verdict(standing: Standing) -> str:
-    reason = f": {REASONS[standing.reason]}" if standing.reason else ""
-    return f"{standing.shortlist}{reason}"
 
 
 def _chance(chance: float | None) -> str:

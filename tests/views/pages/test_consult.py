@@ -9,10 +9,11 @@ import pytest
 import dissensus as ds
 from dissensus.data.consultation import Statement
 from dissensus.data.votes import Grouping
+from dissensus.landscape.counts import SMALLEST_GROUP
+from dissensus.views.demographics import showable
 from dissensus.views.figures.consult import heard, with_interval
 from dissensus.views.pages import statement_table
 from dissensus.views.pages.blocks import Page
-from dissensus.views.pages.demographics import SMALLEST_GROUP
 from dissensus.views.pages.render import render
 
 ROWS = """() => [...document.querySelectorAll('#statements tbody tr')].map(row =>
@@ -37,7 +38,11 @@ def test_table_gives_the_librarys_figures_for_every_attribute(open_page, town):
     tab.get_by_role("button", name="Show more").click()
     overall, thin = town.approval, town.findings.too_few_votes
     assert thin
-    for place, groups in enumerate(town.by.values()):
+    demographic = (
+        {name: town.by[attribute][name] for name in names}
+        for attribute, names in showable(town).items()
+    )
+    for place, groups in enumerate([town.by_group, *demographic]):
         tab.get_by_label("Compare").select_option(index=place)
         shown = {text: cells for text, *cells in tab.evaluate(ROWS)}
         for at, id_ in enumerate(town.consultation.statements):
@@ -94,9 +99,9 @@ def test_findings_are_readable_without_scripts(open_page, town):
 def private():
     """Ids and small groups whose names appear nowhere else, and two groups that may be shown."""
     rng = np.random.default_rng(0)
-    votes = ds.Consultation.from_matrix(rng.choice([1, -1], (81, 6)))
-    ids = tuple(f"person-{number}" for number in range(81))
-    labels = ["Northside"] * 32 + ["Southside"] * SMALLEST_GROUP + ["Hamlet"] * 24
+    votes = ds.Consultation.from_matrix(rng.choice([1, -1], (82, 6)))
+    ids = tuple(f"person-{number}" for number in range(82))
+    labels = ["Northside"] * 32 + ["Southside"] * SMALLEST_GROUP + ["Hamlet"] * 24 + [None]
     attributes = {"ward": Grouping.from_labels(labels), "e-mail": Grouping.from_labels(ids)}
     details = tuple(Statement(f"Idea {number}", author=ids[number]) for number in range(6))
     return replace(votes, participants=ids, attributes=attributes, details=details)
@@ -134,7 +139,9 @@ def test_the_map_does_not_list_participants_in_order(town):
 
 
 def test_attributes_past_the_size_limit_are_named_and_left_out(open_page, town, monkeypatch):
-    monkeypatch.setattr(statement_table, "MOST_ESTIMATES", 24 * (len(town.by_group) + 3))
+    monkeypatch.setattr(
+        statement_table, "MOST_ESTIMATES", 24 * (len(town.by_group) + len(showable(town)["age"]))
+    )
     tab = open_page(town)
     assert tab.get_by_label("Compare").locator("option").count() == 2
     assert "it leaves out lives" in tab.locator("#all-statements").inner_text()

@@ -1,6 +1,7 @@
 """What holds for every page: names stay text, and it fits a phone and a sheet of paper."""
 
 import csv
+import re
 from dataclasses import replace
 
 import pytest
@@ -85,3 +86,28 @@ def test_contrast_meets_wcag_aa(theme):
 def test_other_things_have_no_page(tmp_path):
     with pytest.raises(ds.InputError, match="Give preferences"):
         ds.write_page([1, 2], tmp_path / "page.html")
+
+
+@pytest.mark.parametrize(
+    ("command", "rows", "options"),
+    [
+        ("rank", "voter,a,b,c\nx,1,2,\ny,,1,2\nz,2,,1", ["--values", "ranks"]),
+        ("rank", "Rank1,Rank2\na,b\novervote,a\nb,a", []),
+        ("rank", "Rank1,Rank2\na,b\novervote,a\nb,c", ["--method", "bioconsert"]),
+        ("rank", "model_a,model_b,winner\na,b,model_a\na,b,tie (bothbad)", []),
+        (
+            "consult",
+            "participant,statement,vote\n"
+            + "".join(f"{p},{s},{1 if p < 5 else -1}\n" for p in range(30) for s in range(8)),
+            [],
+        ),
+    ],
+    ids=["blanks", "overvotes", "rule", "both bad", "bloc of yea-sayers"],
+)
+def test_a_page_names_no_option_of_the_command(cli, write, tmp_path, command, rows, options):
+    outcome = cli(command, write(rows), *options, "--html", tmp_path / "page.html")
+    assert " --" in outcome.out.replace("(", " ")
+    text = re.sub(
+        r"(?s)<(style|script).*?</\1>|<.*?>", " ", (tmp_path / "page.html").read_text("utf-8")
+    )
+    assert not re.findall(".{30}--[a-z]+", text)

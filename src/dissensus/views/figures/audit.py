@@ -8,6 +8,7 @@ import numpy as np
 from dissensus.audit.result import Audit, ModelAudit
 from dissensus.audit.scores import Scores
 from dissensus.inference.accuracy import mean_of_known
+from dissensus.views.demographics import for_sharing
 from dissensus.views.figures import charts
 from dissensus.views.figures.axes import Scale
 from dissensus.views.figures.charts import Points
@@ -29,6 +30,7 @@ _MOST_GROUPS = 30
 
 
 def figures(audit: Audit) -> dict[str, Figure]:
+    audit = for_sharing(audit)
     drawn = {
         "accuracy-and-distortion": distortion(audit),
         "approval": approval(audit),

@@ -5,12 +5,14 @@ from math import isnan
 from dissensus.audit.result import Audit
 from dissensus.views import audit_sentences as say
 from dissensus.views import audit_tables as tables
+from dissensus.views.demographics import for_sharing
 from dissensus.views.figures import audit as figures
 from dissensus.views.pages.blocks import Beside, Block, Card, Folded, Note, Page, Section, Table
 from dissensus.wording import percent
 
 
 def page(audit: Audit) -> Page:
+    audit = for_sharing(audit)
     opening: list[Block] = [
         "Filling in the votes that nobody cast can bend the overall picture, even when most single "
         "guesses are right. This audit hides real votes from each model and measures by how much.",

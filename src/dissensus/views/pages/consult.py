@@ -1,9 +1,11 @@
 """The page of a consultation."""
 
+from dissensus.landscape.counts import SMALLEST_GROUP
 from dissensus.landscape.result import Landscape
 from dissensus.views import consult_sentences as say
 from dissensus.views import consult_standings
 from dissensus.views.consultation_source import reading_notes
+from dissensus.views.demographics import about, showable
 from dissensus.views.figures.consult import LISTS, opinion_map
 from dissensus.views.pages import standings
 from dissensus.views.pages import statement_blocks as statements
@@ -18,9 +20,8 @@ from dissensus.views.pages.blocks import (
     Section,
     Table,
 )
-from dissensus.views.pages.demographics import SMALLEST_GROUP, about, showable
 from dissensus.views.pages.statement_table import statement_table
-from dissensus.wording import counted, number, percent
+from dissensus.wording import counted, number, percent, without_options
 
 _LEADERS = 8
 _LONGEST_TEXT = 200
@@ -38,7 +39,7 @@ def page(landscape: Landscape) -> Page:
     opening: list[Block] = [
         Facts(facts),
         statements.highlights(landscape),
-        None if landscape.converged else Note(" ".join(say.cautions(landscape)), warning=True),
+        None if landscape.converged else Note(_cautions(landscape), warning=True),
         Note(f"{say.APPROVAL} Everything here describes only those who took part."),
     ]
     sections = [
@@ -52,6 +53,10 @@ def page(landscape: Landscape) -> Page:
     return Page("Consultation", say.verdicts(landscape), opening, sections, title)
 
 
+def _cautions(landscape: Landscape) -> str:
+    return without_options(" ".join(say.cautions(landscape)))
+
+
 def _coverage(landscape: Landscape) -> str:
     people, count = landscape.consultation.shape
     share = len(landscape.consultation.votes) / (people * count)
@@ -61,7 +66,7 @@ def _coverage(landscape: Landscape) -> str:
 def _groups(landscape: Landscape) -> Section:
     drawn = opinion_map(landscape) if landscape.groups.placed.any() else None
     sizes = Facts({f"in group {name}": number(it.size) for name, it in landscape.by_group.items()})
-    sentences = [say.who_is_grouped(landscape), *say.trust_in_groups(landscape)]
+    sentences = [without_options(say.who_is_grouped(landscape)), *say.trust_in_groups(landscape)]
     if landscape.groups.names:
         account = Card("Who is grouped, and how firmly", [sizes, *sentences])
     else:
@@ -91,12 +96,15 @@ def _method(landscape: Landscape) -> Section:
     consultation = landscape.consultation
     shown = showable(landscape)
     makeup = [
-        [attribute if not place else "", name, about(group.size)]
+        [attribute if not place else "", name, about(group.approval.size)]
         for attribute, groups in shown.items()
         for place, (name, group) in enumerate(groups.items())
     ]
     table = Table(["Attribute", "Group", "Participants"], makeup, right=[2])
-    small = f"Demographic groups of fewer than {SMALLEST_GROUP} people are left off this page."
+    small = (
+        f"A demographic group is left off this page if fewer than {SMALLEST_GROUP} of its members "
+        "took a side, or if it would let so few people's votes be worked out by subtraction."
+    )
     read = "; ".join([f"Read as {consultation.source.format}", *reading_notes(consultation)])
     blocks: list[Block] = [
         f"These figures describe the {counted(len(consultation.participants), 'person', 'people')} "
@@ -109,6 +117,6 @@ def _method(landscape: Landscape) -> Section:
         "hollow dot on a band, and the band is its 95% interval: about one in twenty will miss.",
         Folded("Who took part", [table]) if makeup else None,
         Note(f"{small} Sizes are rounded.") if consultation.attributes else None,
-        Note(" ".join([f"{read}.", *say.cautions(landscape)])),
+        Note(f"{read}. {_cautions(landscape)}"),
     ]
     return Section("How to read this", blocks)

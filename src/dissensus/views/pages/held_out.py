@@ -5,6 +5,7 @@ from dissensus.labels.evaluation import Evaluation
 from dissensus.views import label_sentences as say
 from dissensus.views.figures.held_out import figures
 from dissensus.views.pages.blocks import Block, Note, Page, Section, Table
+from dissensus.wording import without_options
 
 
 def page(evaluation: Evaluation) -> Page:
@@ -13,7 +14,7 @@ def page(evaluation: Evaluation) -> Page:
 
 
 def reading(annotations: Annotations) -> Note:
-    return Note(" ".join([f"{annotations.reading}.", *annotations.notes]))
+    return Note(without_options(" ".join([f"{annotations.reading}.", *annotations.notes])))
 
 
 def section(evaluation: Evaluation) -> Section:

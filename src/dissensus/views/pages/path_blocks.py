@@ -125,7 +125,7 @@ def _head_to_head(
     some = f"This page holds the counts for {len(names):,} of {len(path.order):,} items."
     blocks: list[Block] = [
         Widget("pair", {"sentences": sentences}, data),
-        Note(f"{some} The option --why explains any pair.") if len(names) < len(path.order) else "",
+        Note(some) if len(names) < len(path.order) else "",
     ]
     return Section(
         "Head to head", blocks, "How the voters divide over two items, and what follows."

@@ -10,6 +10,7 @@ from dissensus.views.figures.rank import estimate_figures
 from dissensus.views.pages import selective, standings
 from dissensus.views.pages.blocks import Block, Note, Page, Section
 from dissensus.views.standings_text import Wording
+from dissensus.wording import without_options
 
 if TYPE_CHECKING:
     from dissensus.ranking.estimates.estimate import Estimate
@@ -18,7 +19,9 @@ if TYPE_CHECKING:
 def page(report: SelectiveReport) -> Page:
     path, ranking, why = report.path, report.ranking, report.explanation
     pair = (why.counts.first, why.counts.second) if why else None
-    opening = [say.finding(report), say.top(report), say.one_tier_cause(report)]
+    opening = [say.finding(report), say.top(report)]
+    causes = [say.one_tier_cause(report), estimate_text.withheld(report)]
+    opening += map(without_options, filter(None, causes))
     headline = selective.headline(path, ranking, report.top_cut)
     tiers, *others, method = selective.sections(path, ranking, say.winner(report), pair)
     exact = [tiers, *_pair_by_pair(report), *others]
@@ -30,7 +33,6 @@ def page(report: SelectiveReport) -> Page:
             f"No tiers are guaranteed, so this is an estimate. {finding}",
             [*estimated, *exact, method],
         )
-    opening.append(estimate_text.withheld(report))
     return Page(selective.KIND, headline, [*opening, reading(report.preferences)], sections)
 
 
@@ -47,7 +49,7 @@ def _estimates(estimate: "Estimate") -> list[Section]:
     words = estimate_text.wording(estimate)
     blocks: list[Block] = [
         words.finding(),
-        *(Note(caution, warning=True) for caution in estimate_text.cautions(estimate)),
+        *(Note(without_options(text), warning=True) for text in estimate_text.cautions(estimate)),
         *standings.ranks(words),
         Note(estimate_text.WIN_SHARE) if "Wins" in words.columns else None,
         *estimate_figures(estimate).values(),
@@ -59,4 +61,4 @@ def _estimates(estimate: "Estimate") -> list[Section]:
 
 
 def reading(preferences: Preferences) -> Note:
-    return Note(" ".join([f"{preferences.reading}.", *preferences.notes]))
+    return Note(without_options(" ".join([f"{preferences.reading}.", *preferences.notes])))

@@ -12,14 +12,14 @@ from dissensus.views.figures.rule import LEADING_TIERS, dissent_by_split, overru
 from dissensus.views.pages.blocks import Beside, Block, Folded, Note, Page, Section, Table
 from dissensus.views.pages.path_blocks import path_sections, slider
 from dissensus.views.pages.selective import leaders
-from dissensus.wording import counted, listing, number
+from dissensus.wording import counted, listing, number, without_options
 
 
 def page(ranking: Ranking) -> Page:
     rule, path = TITLES[ranking.method], selective(ranking.tally)
     opening: list[Block] = [say.finding(ranking)]
     if isinstance(ranking, KemenyRanking):
-        opening.append(" ".join([say.proof(ranking), *say.tie_break(ranking)]))
+        opening.append(" ".join([without_options(say.proof(ranking)), *say.tie_break(ranking)]))
     headline = f"{leaders(ranking.tiers[0])} by {rule}."
     if len(ranking.tiers) == 1:
         headline = f"{rule} puts no item above another."

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from dissensus.landscape.approval import Approval
 from dissensus.landscape.result import Landscape
 from dissensus.views import consult_sentences as say
+from dissensus.views.demographics import Shown, about, showable
 from dissensus.views.figures.consult import heard, positions, with_interval
 from dissensus.views.figures.palette import series_colour
 from dissensus.views.pages.blocks import Block, Note, Section, Widget
-from dissensus.views.pages.demographics import about, showable
 from dissensus.views.pages.statement_blocks import quote
 from dissensus.wording import counted, listing, printable
 
@@ -38,13 +38,16 @@ def statement_table(landscape: Landscape) -> Section:
         for at in order
     ]
 
-    def column(name: str, group: Approval, size: str, colour: str) -> dict[str, str]:
-        figures = _packed(group, judged & heard(group), order)
+    def column(name: str, group: Shown, size: str, colour: str) -> dict[str, str]:
+        known = judged & heard(group.approval) & group.statements
+        figures = _packed(group.approval, known, order)
         return {"name": printable(name), "size": size, "colour": colour, "figures": figures}
 
     attributes, left_out = _attributes(landscape)
     data = {
-        "everyone": column("Everyone", landscape.approval, f"{landscape.approval.size:,}", "muted"),
+        "everyone": column(
+            "Everyone", _in_full(landscape.approval), f"{landscape.approval.size:,}", "muted"
+        ),
         "attributes": [
             [column(*group, series_colour(number)) for number, group in enumerate(groups)]
             for groups in attributes.values()
@@ -57,10 +60,10 @@ def statement_table(landscape: Landscape) -> Section:
         "findings": list(dict.fromkeys(verdicts.values())),
         "questions": {question: number for number, question in enumerate(questions, 1)},
     }
-    too_many = f"To keep this page small, it leaves out {listing(left_out)}; --csv has them."
+    too_many = f"To keep this page small, it leaves out {listing(left_out)}."
     blocks: list[Block] = [
         Widget("statements", values, data),
-        Note("A dash stands where too few people voted for an estimate."),
+        Note("A dash stands where too few people voted for an estimate, or to keep it anonymous."),
         Note(say.thin_statements(findings)) if findings.too_few_votes else None,
         Note(too_many) if left_out else None,
     ]
@@ -70,7 +73,7 @@ def statement_table(landscape: Landscape) -> Section:
     return Section("All statements", blocks, lead)
 
 
-Groups = list[tuple[str, Approval, str]]  # name, approval and size
+Groups = list[tuple[str, Shown, str]]  # name, figures and size
 
 
 def _attributes(landscape: Landscape) -> tuple[dict[str, Groups], list[str]]:
@@ -88,9 +91,19 @@ def _attributes(landscape: Landscape) -> tuple[dict[str, Groups], list[str]]:
 
 def _divisions(landscape: Landscape) -> Iterable[tuple[str, Groups]]:
     if opinion := landscape.by_group.items():
-        yield "Opinion groups", [(f"Group {name}", it, f"{it.size:,}") for name, it in opinion]
+        yield (
+            "Opinion groups",
+            [(f"Group {name}", _in_full(it), f"{it.size:,}") for name, it in opinion],
+        )
     for attribute, groups in showable(landscape).items():
-        yield attribute, [(name, group, about(group.size)) for name, group in groups.items()]
+        yield (
+            attribute,
+            [(name, group, about(group.approval.size)) for name, group in groups.items()],
+        )
+
+
+def _in_full(group: Approval) -> Shown:
+    return Shown(group, np.ones(len(group.estimate), bool))
 
 
 def _packed(group: Approval, known: NDArray[np.bool_], order: NDArray[np.intp]) -> str:

@@ -6,6 +6,7 @@ from dissensus.views.figures.training import figures
 from dissensus.views.label_sentences import BALANCED_ERROR
 from dissensus.views.pages.blocks import Block, Note, Page, Section, Table
 from dissensus.views.pages.held_out import reading
+from dissensus.wording import without_options
 
 
 def page(result: Study | Training) -> Page:
@@ -19,5 +20,8 @@ def page(result: Study | Training) -> Page:
         Section("Individual error", [drawn["individual_error"]]),
         Section("Operating points", [drawn["roc"], points, Note(say.POINTS)]),
     ]
-    opening: list[Block] = [" ".join(say.details(study)), reading(study.annotations)]
+    opening: list[Block] = [
+        without_options(" ".join(say.details(study))),
+        reading(study.annotations),
+    ]
     return Page("Text classifier", say.finding(study), opening, sections)
