@@ -145,14 +145,18 @@ def test_a_majority_that_the_missing_votes_cannot_overturn_is_common_ground():
     assert ds.consult(ds.Consultation.from_matrix([[1]] * 7 + [[-1]] * 3)).findings.agree == ("0",)
 
 
-def test_a_bloc_too_small_for_a_group_is_named_and_not_overruled(cli, write):
+def test_a_bloc_too_small_for_a_group_is_named_and_not_overruled(cli, write, monkeypatch):
     rows = [
         f"{who},{at},{1 if who < 31 or at == 8 else -1}" for who in range(40) for at in range(9)
     ]
     path = write("\n".join(["participant,statement,vote", *rows]))
-    summary = " ".join(cli("consult", path).out.split())
+    monkeypatch.setattr("dissensus.inference.gibbs.run.split_r_hat", lambda trace: 2.0)
+    _, out, err = cli("consult", path)
+    summary = " ".join(out.split())
     assert "Of 9 statements, 1 is common ground" in summary
     assert "A bloc of 9 votes unlike the other 31" in summary
     assert "--min-group-size" in summary
     assert "too narrow" not in summary
+    assert "converged" not in err
+    monkeypatch.undo()
     assert len(cli("consult", path, "--min-group-size", 9, "--json").json["divisive"]) == 8

@@ -4,7 +4,7 @@ A participant leans towards a statement by the product of their factors, plus a 
 the effects of the participant's groups. `docs/inference.md` gives the priors.
 """
 
-from math import ceil
+from math import ceil, prod
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from dissensus.inference.gibbs.chain import Chain
 from dissensus.inference.gibbs.effects import indicators, main_groups
 from dissensus.inference.gibbs.run import run_until_converged
 from dissensus.inference.posterior import Posterior
+from dissensus.progress import notice
 
 _FEWEST_FACTORS, _MOST_FACTORS, _VOTES_PER_COEFFICIENT = 6, 12, 4
 _FEWEST_DRAWS = 10
@@ -45,7 +46,10 @@ def bayes(
     # Several threads inside BLAS would change the order of sums, and so the last digits.
     with threadpool_limits(1, "blas"):
         chain = Chain(seen, _factor_count(seen), features, rng)
-        return Posterior(run_until_converged(chain, draws, stride, rng), chain.evidence)
+        run = run_until_converged(chain, draws, stride, rng)
+    if not run.converged and len(seen.votes) < prod(seen.shape):  # or else nothing rests on it
+        notice(f"The model has not converged (R-hat {run.r_hat:.2f}); treat it with care.")
+    return Posterior(run, chain.evidence)
 
 
 def _factor_count(seen: Consultation) -> int:

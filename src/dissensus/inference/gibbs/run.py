@@ -47,8 +47,7 @@ def run_until_converged(chain: Chain, draws: int, stride: int, rng: np.random.Ge
             trace = [np.vecdot(draw.participants(rows), draw.statements(columns)) for draw in kept]
             run = Run(kept, int(task.done), split_r_hat(np.array(trace)))
             if run.converged:
-                return run
-    progress.notice(f"The model has not converged (R-hat {run.r_hat:.2f}); treat it with care.")
+                break
     return run
 
 
