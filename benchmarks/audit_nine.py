@@ -57,12 +57,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("models", nargs="*", default=MODELS)
     parser.add_argument("--splits", type=int)
+    parser.add_argument("--encoder")
     asked = parser.parse_args()
     with ds.show_progress():
-        audits = [
-            ds.audit(ds.read_consultation(DATA / path), asked.models, splits=asked.splits)
-            for path in NINE
-        ]
+        audits = [ds.audit(ds.read_consultation(DATA / path), **vars(asked)) for path in NINE]
     report(audits, asked.models)
 
 
