@@ -80,7 +80,7 @@ def bench(
         name, dataset = next(iter(datasets.items()))
         remedy = f"Put it at {dataset.path} in the --data folder. {dataset.supply}"
         raise InputError(f"The data set {name!r} is yours to supply", remedy)
-    store, release = _store_in(Path(out), loaded.values()), version("dissensus")
+    store, release = _store_in(Path(out), loaded.values()), _release()
     keys = {cell: cell.key(release) for cell in cells}
     pending = [cell for cell in cells if store.read(keys[cell]) is None]
     failed = {}
@@ -137,6 +137,15 @@ def _store_in(out: Path, loaded: Iterable[Loaded]) -> Store:
         cause = f"cannot be made ({error.strerror})"
         raise InputError(cause, "Choose another folder", str(out)) from error
     return Store(cells)
+
+
+def _release() -> str:
+    """The version, and a digest of the computing code, which a researcher may have edited."""
+    package, digest = Path(__file__).parent.parent, hashlib.sha256()
+    for file in sorted(package.rglob("*.py")):
+        if file.relative_to(package).parts[0] not in ("views", "cli"):
+            digest.update(file.read_bytes())
+    return f"{version('dissensus')}+{digest.hexdigest()[:12]}"
 
 
 def _compute(cell: _Cell) -> Rows:
