@@ -15,21 +15,19 @@ Grid = tuple[list[str], list[list[str]]]
 def grid(table: pl.DataFrame) -> Grid:
     """A header and rows of text."""
     header = [name.replace("_", " ") for name in table.columns]
-    return header, [list(map(_cell, row)) for row in table.iter_rows()]
+    return header, [list(row) for row in zip(*map(_texts, table), strict=True)]
 
 
 def figure_columns(table: pl.DataFrame) -> list[int]:
     return [column for column, kind in enumerate(table.dtypes) if kind != pl.String]
 
 
-def _cell(value: object) -> str:
-    if isinstance(value, float):
-        return (
-            f"{value:,.0f}"
-            if value.is_integer()
-            else f"{value:.{3 if abs(value) >= 0.001 else 5}f}"
-        )
-    return "–" if value is None else str(value)
+def _texts(column: pl.Series) -> list[str]:
+    """All figures of a column get the same number of decimals."""
+    if not column.dtype.is_float():
+        return ["–" if value is None else str(value) for value in column]
+    decimals = 0 if (column == column.round()).all() else 4 if column.name == "seconds" else 3
+    return ["–" if value is None else f"{value:,.{decimals}f}" for value in column]
 
 
 def failure(failed: Failure) -> str:
