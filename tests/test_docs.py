@@ -8,6 +8,9 @@ from pathlib import Path
 
 import pytest
 
+import dissensus as ds
+from dissensus.cli.app import app
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
@@ -52,3 +55,9 @@ def test_command_examples(page, cli):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_reference_names_every_command_and_public_name():
+    reference = (ROOT / "docs" / "reference.md").read_text("utf-8")
+    names = [*ds.__all__, *(command.callback.__name__ for command in app.registered_commands)]
+    assert [name for name in names if not re.search(rf"\b{name}\b", reference)] == []
