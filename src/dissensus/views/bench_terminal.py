@@ -11,7 +11,7 @@ from dissensus.views import bench_tables as tables
 from dissensus.views.bench_data import PAGE
 from dissensus.views.terminal import heading, line, table
 
-_MOST_ROWS = 48
+_MOST_ROWS, _MOST_COLUMNS = 48, 8
 _MOST_FAILURES = 10
 
 
@@ -19,7 +19,8 @@ def summary(bench: Bench) -> Iterator[RenderableType]:
     yield line(bench.description)
     yield from (line(note, "dim") for note in tables.missing(bench))
     for name, outcome in bench.outcomes.items():
-        for first in list(outcome.summaries.values())[:1]:
+        for summary in list(outcome.summaries.values())[:1]:
+            first = summary[:, :_MOST_COLUMNS]
             yield heading(f"{name}. {outcome.experiment.about}".strip(". "))
             yield table(*tables.grid(first.head(_MOST_ROWS)), right=tables.figure_columns(first))
             if len(first) > _MOST_ROWS:
