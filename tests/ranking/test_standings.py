@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.sparse.csgraph import connected_components
 
 import dissensus as ds
-from dissensus.ranking.claims import strong_components
+from dissensus.ranking.graphs import strong_components
 from tests.ranking.profiles import every_tau, pair_profiles, profiles
 
 ANY_PROFILE = st.one_of(profiles(), pair_profiles())

@@ -13,9 +13,9 @@ from dissensus.data.arrays import frozen
 from dissensus.display import Displayed, Summary
 from dissensus.errors import unknown
 from dissensus.ranking.counting import Counts
+from dissensus.ranking.graphs import Mask, strong_components
 from dissensus.wording import counted, listing
 
-Mask = NDArray[np.bool_]
 Reason = Literal["disagreement", "near_tie", "too_few_votes"]
 """Why something is left open."""
 
@@ -108,31 +108,3 @@ def _strongest_paths(support: Counts) -> Counts:
     for via in range(len(paths)):
         np.maximum(paths, np.minimum(paths[:, via, None], paths[via]), out=paths)
     return paths
-
-
-def strong_components(arcs: Mask) -> list[Positions]:
-    """The sets of nodes that reach each other.
-
-    This is Kosaraju's algorithm on rows held as integers, which spares small jobs loading SciPy.
-    """
-    finished = [node for tree in _forest(arcs, range(len(arcs))) for node in tree]
-    return [np.array(tree) for tree in _forest(arcs.T, finished[::-1])]
-
-
-def _forest(arcs: Mask, roots: range | list[int]) -> Iterator[list[int]]:
-    """Depth-first search: the nodes of each tree, in the order in which they finish."""
-    packed = np.packbits(arcs, axis=1, bitorder="little")
-    successors = [int.from_bytes(row.tobytes(), "little") for row in packed]
-    unseen = (1 << len(arcs)) - 1
-    for root in roots:
-        if not unseen >> root & 1:
-            continue
-        unseen ^= 1 << root
-        stack, tree = [root], []
-        while stack:
-            if onward := successors[stack[-1]] & unseen:
-                stack.append(onward.bit_length() - 1)
-                unseen ^= 1 << stack[-1]
-            else:
-                tree.append(stack.pop())
-        yield tree

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from dissensus.display import Displayed, Summary
 from dissensus.errors import InputError
+from dissensus.ranking.graphs import distances, strong_components
 from dissensus.ranking.selective import Cut, SelectivePath, SelectiveRanking
 from dissensus.ranking.tally import HeadToHead, Tally
 from dissensus.ranking.tau import Tau
@@ -110,23 +111,12 @@ def _allowed(ranking: SelectiveRanking) -> int:
 
 
 def _splits(blocked: NDArray[np.bool_]) -> bool:
-    """Whether the graph has more than one strongly connected component."""
-    return any((_distances(arcs, 0) < 0).any() for arcs in (blocked, blocked.T))
-
-
-def _distances(arcs: NDArray[np.bool_], start: int) -> NDArray[np.int64]:
-    """Breadth-first search over a dense graph; -1 where there is no path."""
-    distance = np.full(len(arcs), -1)
-    frontier, steps = np.array([start]), 0
-    while len(frontier):
-        distance[frontier] = steps
-        frontier, steps = np.flatnonzero(arcs[frontier].any(axis=0) & (distance < 0)), steps + 1
-    return distance
+    return len(strong_components(blocked)) > 1
 
 
 def _chain(tally: Tally, blocked: NDArray[np.bool_], start: int, goal: int) -> Chain:
     """A shortest chain of blocked pairs, taking the most contested link at each choice."""
-    distance = _distances(blocked, start)
+    distance = distances(blocked, start)
     links: list[HeadToHead] = []
     while goal != start:
         nearer = np.flatnonzero(blocked[:, goal] & (distance == distance[goal] - 1))

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
 
-from dissensus.ranking.claims import Claims, Mask, Reason, jointly
+from dissensus.ranking.claims import Claims, Reason, jointly
+from dissensus.ranking.graphs import Mask
 from dissensus.ranking.ranges import rank_ranges
 from dissensus.ranking.standings import MOST_ASKS, Ranks, Standings
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dissensus.ranking.claims import Mask
+from dissensus.ranking.graphs import Mask
 from dissensus.ranking.standings import Ranks
 
 

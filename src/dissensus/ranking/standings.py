@@ -12,7 +12,8 @@ from dissensus.data.arrays import frozen
 from dissensus.data.preferences import Preferences
 from dissensus.display import Displayed, Summary
 from dissensus.errors import InputError, unknown
-from dissensus.ranking.claims import Claims, Mask, Reason
+from dissensus.ranking.claims import Claims, Reason
+from dissensus.ranking.graphs import Mask
 from dissensus.ranking.stragglers import CoreTiers, core_tiers
 from dissensus.ranking.tally import Tally
 from dissensus.ranking.tau import Tau, exact_tau

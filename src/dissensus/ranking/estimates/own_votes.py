@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import betaincinv, ndtri
 
-from dissensus.ranking.claims import Mask
 from dissensus.ranking.estimates.shares import Pairs
 from dissensus.ranking.estimates.strengths import Reals
+from dissensus.ranking.graphs import Mask
 from dissensus.ranking.standings import MOST_ASKS, Ask, Standings, from_claims
 from dissensus.ranking.tally import Tally
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.special import chdtrc, fdtrc, softmax, stdtr
 
 from dissensus.data.answers import Positions
-from dissensus.ranking.claims import Mask, strong_components
+from dissensus.ranking.graphs import Mask, strong_components
 
 Reals = NDArray[np.float64]
 
