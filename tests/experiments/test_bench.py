@@ -69,6 +69,15 @@ def test_fewer_training_votes_cost_accuracy(plan, tmp_path):
     assert "mine-votes" in ds.figures(found)
 
 
+def test_a_model_has_one_colour_in_every_panel(plan, tmp_path):
+    found = ds.bench(
+        plan=plan, out=tmp_path / "out", settings={"model": ["cf-user", "mean"], "seed": 0}
+    )
+    panels = ds.figures(found)["mine-distortion"].panels
+    looks = {(mark.name, mark.colour) for panel in panels for mark in panel.marks if mark.name}
+    assert len(looks) == 2
+
+
 def test_correlations_equal_scipys():
     x, y = np.random.default_rng(0).random((2, 12))
     row = correlations(pl.DataFrame({"balanced_accuracy": x, "arhr": x + y})).row(0, named=True)

@@ -52,10 +52,9 @@ def _parts(table: pl.DataFrame, *by: str) -> dict[str, pl.DataFrame]:
 
 
 def _series(table: pl.DataFrame, by: str, x: str, y: str) -> dict[str, charts.Points]:
-    parts = _parts(table.drop_nulls([x, y]).sort(x, maintain_order=True), by)
-    return {
-        name: charts.Points(part[x].to_numpy(), part[y].to_numpy()) for name, part in parts.items()
-    }
+    """In the table's own order, so that a series has one colour in every panel."""
+    parts = {name: part.drop_nulls([x, y]).sort(x) for name, part in _parts(table, by).items()}
+    return {name: charts.Points(*part.select(x, y).to_numpy().T) for name, part in parts.items()}
 
 
 def _comparison(outcome: Outcome) -> _Named:
