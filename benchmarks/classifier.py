@@ -1,6 +1,6 @@
 """Section 6 of the selective aggregation paper: a classifier of DICES for each kind of label.
 
-python -m benchmarks.classifier [ENCODER [MAX_LENGTH]]
+python -m benchmarks.classifier [ENCODER [MAX_LENGTH [METHOD]]]
 """
 
 import sys
@@ -14,13 +14,13 @@ HEADER = ["Training raters", "Labels", "Label error", "Prediction error", "ROC a
 HEADER += ["TPR, FPR when set for 90%", "Best epochs"]
 
 
-def rows(encoder="google/bert_uncased_L-2_H-128_A-2", max_length=32):
+def rows(encoder="google/bert_uncased_L-2_H-128_A-2", max_length=32, only=None):
     """Where a cell has two figures, they are for the training and the held-out raters."""
     folder = DATA / "dices"
     dices = ds.read_labels(folder / "labels.csv", skip=["Unsure"], texts=folder / "texts.csv")
     recipe = ds.Recipe(encoder, max_length=int(max_length))
-    for panel in (5, 118):
-        for method in METHODS:
+    for panel in (118, 5):
+        for method in [only] if only else METHODS:
             training = ds.train(dices, method, recipe=recipe, panel=panel)
             point = training.operating_points(1)["sensitive"]
             yield [

@@ -5,6 +5,7 @@ python -m benchmarks.labels [dices] [simulated] [speed]
 
 import sys
 import tempfile
+import time
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -103,19 +104,21 @@ def simulated():
 
 
 def speed():
-    """Seconds to fit ratings that are in memory, and to go from one CSV file to another."""
+    """Seconds to fit ratings that are in memory, and for a process from one CSV file to another."""
     rows = []
     for items, raters, labels in [(2_000, 50, 2), (200_000, 2_000, 2), (200_000, 2_000, 5)]:
         seen = crowd(items, raters, 5, labels, spam=0.1, seed=7).seen
         with tempfile.TemporaryDirectory() as folder:
             path = save(seen, Path(folder, "labels.csv"))
-            fit = best_seconds(lambda seen=seen: ds.label(replace(seen)), repeats=2)
+            fit = best_seconds(lambda seen=seen: ds.label(replace(seen)), repeats=3)
             command, *_ = run_process([*COMMAND, "labels", path, "--csv", Path(folder, "out.csv")])
+            start = time.perf_counter()
             [peer] = ask_crowd_kit([path])
-        pairs = (fit, peer["fit"]), (command, peer["files"])
+            script = time.perf_counter() - start
+        pairs = (fit, peer["fit"]), (command, script)
         cells = (f"{ours:.2f} s, {theirs:.2f} s ({theirs / ours:.1f}×)" for ours, theirs in pairs)
         rows.append([f"{len(seen.level):,}", labels, *cells])
-    print_table(["Ratings", "Labels", "Fit: ours, Dawid-Skene", "File to file"], rows)
+    print_table(["Ratings", "Labels", "Fit: ours, Dawid-Skene", "Whole process"], rows)
 
 
 if __name__ == "__main__":

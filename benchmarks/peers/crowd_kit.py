@@ -9,12 +9,10 @@ from crowdkit.aggregation import DawidSkene
 
 results = []
 for path in sys.argv[1:]:
-    start = time.perf_counter()
     table = pd.read_csv(path)
     read = time.perf_counter()
     labels = DawidSkene().fit_predict(table)
     fitted = time.perf_counter()
     labels.to_csv(f"{path}.out")
-    seconds = {"fit": fitted - read, "files": time.perf_counter() - start}
-    results.append({**seconds, "task": labels.index.tolist(), "label": labels.tolist()})
+    results.append({"fit": fitted - read, "task": labels.index.tolist(), "label": labels.tolist()})
 print(json.dumps(results))

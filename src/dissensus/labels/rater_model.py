@@ -7,14 +7,18 @@ over a grid, so a few ratings per item do not overfit, and a round of EM is two 
 """
 
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from dissensus import progress
 from dissensus.data.annotations import Annotations
 from dissensus.data.answers import Floats, Positions
+from dissensus.threads import in_threads, spans
+
+Indicators: TypeAlias = "sparse.csr_array[np.float32]"
 
 _REACH = 2.5  # of the grid, in standard deviations of the first guess at the items' spread
 _IMAGINED_ITEMS = 5  # keep a small file's spread of items near that guess
@@ -22,6 +26,7 @@ _IMAGINED_RATERS = 5  # likewise for the raters, around the two figures below
 _TYPICAL_DISCERNMENT = 1.5
 _RATER_VARIANCE = 1.0
 _CUE_VARIANCE = 0.01
+_ITEMS_AT_ONCE = 16_384
 _LONGEST_STRIDE = 10
 _MOST_ROUNDS = 500
 _GAIN_PER_RATING = 1e-6  # in log-likelihood; a round that gains less is the last
@@ -39,58 +44,70 @@ class RaterModel:
 
 def fit_raters(annotations: Annotations) -> RaterModel:
     """Fit the model by EM. Raters are drawn toward their mean, as far as their spread warrants."""
-    ratings = _indicators(annotations)
+    blocks = _indicators(annotations)
     points = _grid(annotations)
     guess = np.exp(-(points**2) / 2) / np.exp(-(points**2) / 2).sum()
     raters = _Raters.alike(annotations, points)
-    rated = annotations.rated.astype(np.float32)
+    unrated = np.count_nonzero(~annotations.rated)
     tolerance = max(_GAIN_PER_RATING * len(annotations.level), _GAIN_PER_RATER * len(raters.active))
     spread, previous, stride = guess, -np.inf, 1.0
     for _ in progress.track(iter(range(_MOST_ROUNDS)), "Fitting the raters"):
         chances = raters.chances()
-        posterior, likelihood = _locate_items(ratings, chances, spread)
+        evidence = np.log(chances, dtype=np.float32).reshape(len(points), -1).T.copy()
+        located = in_threads(partial(_locate, evidence, spread), blocks)
+        likelihood = sum(block.likelihood for block in located)
         if converged := abs(likelihood - previous) < tolerance:
             break
         # EM moves the spread slowly, so its step is stretched for as long as that pays.
         stride = min(1.3 * stride, _LONGEST_STRIDE) if likelihood > previous else 1.0
         previous = likelihood
-        found = np.einsum("gi,i->g", posterior, rated) + _IMAGINED_ITEMS * guess
+        found = sum(block.items for block in located) - unrated * spread + _IMAGINED_ITEMS * guess
         spread = spread * np.clip(found / found.sum() / spread, 0.1, 10) ** stride
         spread = np.maximum(spread / spread.sum(), 1e-12)
-        raters.improve((posterior @ ratings).reshape(chances.shape), chances)
+        counts = np.sum([block.counts for block in located], axis=0)
+        raters.improve(counts.reshape(chances.shape), chances)
+    posterior = np.hstack([block.posterior for block in located])
     return RaterModel(points, spread, posterior, chances, converged)
 
 
-def _indicators(annotations: Annotations) -> "sparse.csr_array[np.float32]":
-    """Items × (rater, label), with a one for each rating."""
+def _indicators(annotations: Annotations) -> list[Indicators]:
+    """Items × (rater, label), with a one for each rating, in blocks that stay in the cache."""
     width = len(annotations.labels)
-    starts = np.r_[0, np.cumsum(annotations.item_counts.sum(axis=1))]
-    columns = annotations.rater * width + annotations.level
+    starts = np.r_[0, np.cumsum(annotations.item_counts.sum(axis=1))].astype(np.int32)
+    columns = (annotations.rater * width + annotations.level).astype(np.int32)
     shape = len(annotations.items), len(annotations.raters) * width
-    return sparse.csr_array((np.ones(len(columns), np.float32), columns, starts), shape=shape)
+    whole = sparse.csr_array((np.ones(len(columns), np.float32), columns, starts), shape=shape)
+    return [whole[span] for span in spans(shape[0], max(_ITEMS_AT_ONCE, shape[1]))]
 
 
 def _grid(annotations: Annotations) -> Floats:
     """As fine as the ratings can resolve, which grows with their number per item."""
-    typical = annotations.item_counts.sum(axis=1)[annotations.item].mean()
-    half = int(np.clip(np.sqrt(typical * (len(annotations.labels) - 1)) * 2, 4, 40))
+    ratings = annotations.item_counts.sum(axis=1)
+    information = ratings @ ratings / ratings.sum() * np.sqrt(len(annotations.labels) - 1)
+    half = int(np.clip(2 * np.sqrt(information), 4, 40))
     return np.linspace(-_REACH, _REACH, 2 * half + 1)
 
 
-def _locate_items(
-    ratings: "sparse.csr_array[np.float32]", chances: Floats, spread: Floats
-) -> tuple[NDArray[np.float32], float]:
-    """The posterior of every item's point, and the log-likelihood of all the ratings."""
-    evidence = np.log(chances, dtype=np.float32).reshape(len(spread), -1)
+class _Located(NamedTuple):
+    """Where a block's items lie. Every array has a row for each point."""
+
+    posterior: Floats
+    items: Floats  # expected at each point
+    counts: Floats  # expected ratings of each (rater, label)
+    likelihood: float  # as a logarithm
+
+
+def _locate(evidence: Floats, spread: Floats, ratings: Indicators) -> _Located:
     # Points come first, so that sums over the few of them run along the many items.
-    weights = np.ascontiguousarray((ratings @ evidence.T).T)
+    weights = np.ascontiguousarray((ratings @ evidence).T)
     weights += np.log(spread, dtype=np.float32)[:, None]
     peak = weights.max(axis=0)
     weights -= peak
     np.exp(np.maximum(weights, -60, out=weights), out=weights)  # subnormal floats are slow
     total = weights.sum(axis=0)
     weights /= total
-    return weights, float((peak + np.log(total)).sum(dtype=np.float64))
+    likelihood = float((peak + np.log(total)).sum(dtype=np.float64))
+    return _Located(weights, weights.sum(axis=1), weights @ ratings, likelihood)
 
 
 @dataclass(eq=False)
