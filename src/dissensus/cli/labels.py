@@ -59,7 +59,7 @@ def labels(
         outputs = Outputs(
             summary=lambda: label_terminal.summary(report),
             document=lambda: label_data.document(report),
-            table=lambda: label_data.csv_table(labelling),
+            table=labelling.to_frame,
         )
         show = outputs.prepare(json=json, csv=csv)
     show()

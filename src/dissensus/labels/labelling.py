@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 from scipy.special import betainc
 
@@ -82,17 +83,17 @@ class Labelling(Displayed):
         leading = self.annotations.commonest[np.arange(len(self.level)), self.level]
         return np.asarray(~leading & self.annotations.rated & (self.level != UNLABELLED))
 
+    def to_frame(self) -> pl.DataFrame:
+        """A row per item, with the fields of `LabelledItem`."""
+        annotations = self.annotations
+        labels = pl.Series([*annotations.labels, None]).gather(self.level)
+        ratings = annotations.item_counts.sum(axis=1)
+        columns = pl.Series(annotations.items), labels, self.grade, self.split, self.tie, ratings
+        return pl.DataFrame(dict(zip(LabelledItem._fields, columns, strict=True)), nan_to_null=True)
+
     @cached_property
     def items(self) -> tuple[LabelledItem, ...]:
-        annotations = self.annotations
-        columns = (
-            np.array([*annotations.labels, None], dtype=object)[self.level],
-            np.where(np.isnan(self.grade), None, self.grade),  # type: ignore[call-overload]
-            self.split,
-            self.tie,
-            annotations.item_counts.sum(axis=1),
-        )
-        return tuple(map(LabelledItem, annotations.items, *(each.tolist() for each in columns)))
+        return tuple(map(LabelledItem._make, self.to_frame().iter_rows()))
 
     def described(self, item: int) -> list[str]:
         """The id, label, grade and mark of the item at a position, as text."""

@@ -1,11 +1,9 @@
-"""Labels and their evaluation as JSON and as CSV."""
+"""Labels and their evaluation as JSON."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 
 from dissensus.data.annotations import Annotations
 from dissensus.labels.evaluation import Errors, Evaluation, LabelReport, PanelErrors
-from dissensus.labels.labelling import LabelledItem, Labelling
 
 _QUANTILES = {"min": 0, "p10": 0.1, "p25": 0.25, "median": 0.5, "p75": 0.75, "p90": 0.9, "max": 1}
 
@@ -29,7 +27,7 @@ def document(report: LabelReport) -> dict[str, object]:
         "tau": labelling.tau,
         "path": [asdict(step) for step in labelling.path],
         "evaluation": evaluation and _evaluation(evaluation),
-        "items": [item._asdict() for item in labelling.items],
+        "items": labelling.to_frame().to_dicts(),
     }
 
 
@@ -55,7 +53,3 @@ def _side(errors: Errors, annotations: Annotations) -> dict[str, object]:
         "by_panel": errors.by_panel,
         "by_rater": dict(zip(annotations.raters, errors.by_rater.tolist(), strict=True)),
     }
-
-
-def csv_table(labelling: Labelling) -> tuple[Sequence[str], Iterable[Sequence[object]]]:
-    return LabelledItem._fields, labelling.items
