@@ -144,6 +144,17 @@ def test_the_default_does_not_overrule_majorities_on_noise():
     assert ds.label(seen).outvoted.mean() < 0.05
 
 
+def test_blocks_and_threads_do_not_change_the_fit(monkeypatch):
+    seen = crowd(600, 20, labels=3).seen
+    whole = ds.label(seen)
+    monkeypatch.setattr("dissensus.labels.rater_model._ITEMS_AT_ONCE", 100)
+    grades = []
+    for threads in "13":
+        monkeypatch.setenv("NUMBA_NUM_THREADS", threads)
+        grades.append(ds.label(seen).grade.tolist())
+    assert grades[0] == grades[1] == pytest.approx(whole.grade, abs=0.01)
+
+
 def test_grades_estimate_the_share_of_positives_better_than_counting():
     seen, others, _ = crowd(each=3, seed=12)
     truth = ds.label(others, "majority").grade
