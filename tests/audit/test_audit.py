@@ -15,7 +15,7 @@ from dissensus.audit import cell
 from dissensus.audit.splits import cell_keys, random_split
 from dissensus.data.votes import Grouping
 from dissensus.inference import completion
-from dissensus.views.audit_sentences import findings
+from dissensus.views.consultations.audit_sentences import findings
 from tests.inference.invented import bag_of_words, camps_of, two_camps
 
 

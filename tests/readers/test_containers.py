@@ -13,8 +13,8 @@ import polars as pl
 import pytest
 
 import dissensus as ds
-from dissensus.readers import source
-from dissensus.readers.tables import read_table
+from dissensus.readers.tables import source
+from dissensus.readers.tables.read import read_table
 
 COLUMNS = {"item": ["007", "NA", "None"], "ann": [1, 2, 3], "bo": [2.5, None, 1.0]}
 ROWS = [("007", "1", "2.5"), ("NA", "2", None), ("None", "3", "1")]

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dissensus as ds
-from dissensus.readers import delimited
-from dissensus.readers.numbers import numbers
-from dissensus.readers.tables import read_table
+from dissensus.readers.tables import delimited
+from dissensus.readers.tables.numbers import numbers
+from dissensus.readers.tables.read import read_table
 
 CLEAN = "item,Zoë,Bo\nCafé,1,2\nNA,2,1\n007,3,3\n"
 ROWS = [("Café", "1", "2"), ("NA", "2", "1"), ("007", "3", "3")]

@@ -13,7 +13,7 @@ from dissensus.errors import InputError
 from dissensus.inference.protocol import Indices
 from dissensus.inference.tuning import VALIDATION_SHARE
 from dissensus.progress import notice
-from dissensus.readers.export import check_ids_match
+from dissensus.readers.consultations.export import check_ids_match
 from dissensus.wording import counted
 
 TEST_SHARE = 0.15

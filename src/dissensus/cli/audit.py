@@ -52,9 +52,9 @@ def audit(
 ) -> None:
     """Measure how far inferring the missing votes distorts the collective picture."""
     from dissensus.audit import run
-    from dissensus.readers.held_out import read_held_out
-    from dissensus.readers.predictions import read_predictions
-    from dissensus.views import audit_data, audit_terminal
+    from dissensus.readers.consultations.held_out import read_held_out
+    from dissensus.readers.consultations.predictions import read_predictions
+    from dissensus.views.consultations import audit_data, audit_terminal
     from dissensus.views.outputs import Outputs
     from dissensus.views.progress import show_progress
 

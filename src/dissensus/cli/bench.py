@@ -36,7 +36,7 @@ def bench(
     """Rerun the papers' experiments or your own. A run that was cut short resumes."""
     from dissensus.experiments import run
     from dissensus.experiments.plan import named_plan
-    from dissensus.views import bench_data, bench_terminal
+    from dissensus.views.experiments import bench_data, bench_terminal
     from dissensus.views.outputs import Outputs
     from dissensus.views.progress import show_progress
 

@@ -24,9 +24,9 @@ def compare(
 ) -> None:
     """Show every ranking method side by side, and how fragile each one is."""
     from dissensus.ranking.compare import compare
-    from dissensus.views import compare_data, compare_terminal
     from dissensus.views.outputs import Outputs
     from dissensus.views.progress import show_progress
+    from dissensus.views.ranking import compare_data, compare_terminal
 
     publishing.check([csv], [file.path])
     with show_progress(), located(str(file.path)):

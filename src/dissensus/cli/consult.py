@@ -40,7 +40,7 @@ def consult(
     """Report what a consultation's participants support, and where their groups meet."""
     from dissensus.landscape.consult import consult as find
     from dissensus.ranking.standings import CONFIDENCE
-    from dissensus.views import consult_data, consult_terminal
+    from dissensus.views.consultations import consult_data, consult_terminal
     from dissensus.views.outputs import Outputs
     from dissensus.views.progress import show_progress
 

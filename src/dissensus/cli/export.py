@@ -18,7 +18,7 @@ from dissensus.errors import InputError
 
 if TYPE_CHECKING:
     from dissensus.data.consultation import Consultation
-    from dissensus.readers.spelling import Spelling
+    from dissensus.readers.consultations.spelling import Spelling
 
 Conversation = Annotated[
     str | None, reading_option("Which conversation, if the tables hold several.", metavar="ID")
@@ -69,20 +69,20 @@ class Export:
 
     @property
     def spelling(self) -> "Spelling":
-        from dissensus.readers.spelling import Spelling
+        from dissensus.readers.consultations.spelling import Spelling
 
         columns = roles_of(self.columns or [])
         return Spelling(self.agree, self.order, columns, self.ignore or (), self.conversation)
 
     def check_output(self, table: Path | None) -> None:
         """Refuse, before any work, a table that the export's folder would take for its own."""
-        from dissensus.readers.export_files import would_join
+        from dissensus.readers.consultations.export_files import would_join
 
         if table and would_join(self.path, table):
             cause = f"would be read as a part of {self.path} from then on"
             raise InputError(cause, "Write it outside that folder", str(table))
 
     def read(self) -> "Consultation":
-        from dissensus.readers.consultation import read_consultation
+        from dissensus.readers.consultations.read import read_consultation
 
         return read_consultation(self.path, **settings_of(self))

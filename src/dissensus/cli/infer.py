@@ -44,8 +44,8 @@ def infer(
 ) -> None:
     """Infer the votes that were never cast, as probabilities of agreeing."""
     from dissensus.inference import inferred
-    from dissensus.readers.pairs import read_pairs
-    from dissensus.views import infer_data, infer_terminal
+    from dissensus.readers.consultations.pairs import read_pairs
+    from dissensus.views.consultations import infer_data, infer_terminal
     from dissensus.views.outputs import Outputs
     from dissensus.views.progress import show_progress
 

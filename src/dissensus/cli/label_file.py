@@ -53,6 +53,6 @@ class LabelFile:
         return [self.path, self.texts]
 
     def read(self) -> "Annotations":
-        from dissensus.readers.labels import read_labels
+        from dissensus.readers.labels.read import read_labels
 
         return read_labels(self.path, **settings_of(self))

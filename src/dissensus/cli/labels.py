@@ -39,7 +39,7 @@ def labels(
     """Turn raters' conflicting labels into one label and one grade for each item."""
     from dissensus.labels.evaluation import PANELS, LabelReport, evaluate_labels
     from dissensus.labels.methods import label
-    from dissensus.views import label_data, label_terminal
+    from dissensus.views.labels import label_data, label_terminal
     from dissensus.views.outputs import Outputs
     from dissensus.views.progress import show_progress
 

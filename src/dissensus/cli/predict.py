@@ -24,8 +24,8 @@ def predict(
 ) -> None:
     """Label new texts with a classifier from `train`."""
     from dissensus.labels.classifier import PredictedItem, load_classifier
-    from dissensus.readers.item_texts import read_texts
-    from dissensus.views import training_terminal
+    from dissensus.readers.labels.item_texts import read_texts
+    from dissensus.views.labels import training_terminal
     from dissensus.views.outputs import Outputs
     from dissensus.views.progress import show_progress
 

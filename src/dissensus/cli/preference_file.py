@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument
 
 from dissensus.cli.table_options import Columns, Ignore, Sheet, reading_option, settings_of
-from dissensus.readers.hints import Orientation, Overvote, Unranked, Values
+from dissensus.readers.preferences.hints import Orientation, Overvote, Unranked, Values
 
 if TYPE_CHECKING:
     from dissensus.data.preferences import Preferences
@@ -48,6 +48,6 @@ class PreferenceFile:
             from dissensus.ranking.shards import read_shards
 
             return read_shards(self.path, scheduler=scheduler, **settings_of(self))
-        from dissensus.readers.preferences import read_preferences
+        from dissensus.readers.preferences.read import read_preferences
 
         return read_preferences(self.path, **settings_of(self))

@@ -66,9 +66,10 @@ def rank(
 ) -> None:
     """Rank items in tiers, and show how many voters each claim overrules."""
     from dissensus.ranking.report import selective_report
-    from dissensus.views import estimate_data, files, rank_data, rank_terminal
+    from dissensus.views import files
     from dissensus.views.outputs import Outputs
     from dissensus.views.progress import show_progress
+    from dissensus.views.ranking import estimate_data, rank_data, rank_terminal
 
     check_options(method, tau=tau, top=top, why=why, strict=strict, time_limit=time_limit)
     check_options(
@@ -99,8 +100,8 @@ def rank(
             )
         elif method == "strict-selective":
             from dissensus.ranking.strict import strict_selective
-            from dissensus.views import rule_data
-            from dissensus.views import strict as strict_views
+            from dissensus.views.ranking import rule_data
+            from dissensus.views.ranking import strict as strict_views
 
             tiers = strict_selective(preferences).at(limit)
             publishing.write(tiers, notes=[preferences.reading, *preferences.notes])
@@ -111,7 +112,7 @@ def rank(
             )
         else:
             from dissensus.ranking import methods
-            from dissensus.views import rule_data, rule_terminal
+            from dissensus.views.ranking import rule_data, rule_terminal
 
             ranking = methods.rank(preferences, method, strict=strict, time_limit=time_limit)
             publishing.write(ranking, notes=[preferences.reading, *preferences.notes])

@@ -55,7 +55,7 @@ def train(
     """Fine-tune a text classifier on raters' labels, and measure it out of fold."""
     from dissensus.labels.classifier import check_new_folder
     from dissensus.labels.training import train_each
-    from dissensus.views import training_data, training_terminal
+    from dissensus.views.labels import training_data, training_terminal
     from dissensus.views.outputs import Outputs
     from dissensus.views.progress import show_progress
 

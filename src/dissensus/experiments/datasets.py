@@ -15,11 +15,11 @@ from dissensus.data.consultation import Consultation
 from dissensus.data.votes import AGREE, DISAGREE
 from dissensus.errors import InputError, unknown
 from dissensus.experiments.catalogue import DataSet, Kind
-from dissensus.readers.consultation import read_consultation
-from dissensus.readers.labels import read_labels
-from dissensus.readers.numbers import numbers
-from dissensus.readers.preferences import read_preferences
-from dissensus.readers.tables import read_table
+from dissensus.readers.consultations.read import read_consultation
+from dissensus.readers.labels.read import read_labels
+from dissensus.readers.preferences.read import read_preferences
+from dissensus.readers.tables.numbers import numbers
+from dissensus.readers.tables.read import read_table
 
 _SIDE_FILES = ("participants", "statements", "texts")
 

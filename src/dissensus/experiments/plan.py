@@ -16,7 +16,7 @@ from dissensus.experiments.studies import audit, labels, rankings, truth
 from dissensus.experiments.studies.models import model_file
 from dissensus.experiments.studies.study import Setting, Study
 from dissensus.inference.registry import MODELS
-from dissensus.readers.source import source_of
+from dissensus.readers.tables.source import source_of
 
 PLAN_VERSION = 1
 MAX_CELLS = 100_000

@@ -22,8 +22,8 @@ from dissensus.data.weights import check_total
 from dissensus.errors import InputError
 from dissensus.progress import track
 from dissensus.ranking.tally import Tally
-from dissensus.readers.preferences import read_preferences
-from dissensus.readers.source import sources_in
+from dissensus.readers.preferences.read import read_preferences
+from dissensus.readers.tables.source import sources_in
 from dissensus.wording import counted
 
 _MOST_NOTES = 10

@@ -9,7 +9,8 @@ from rich.text import Text
 from dissensus.data.consultation import Consultation
 from dissensus.data.preferences import Preferences
 from dissensus.readers.inspection import Inspection
-from dissensus.views import consultation_source, rank_data
+from dissensus.views.consultations import consultation_source
+from dissensus.views.ranking import rank_data
 from dissensus.views.terminal import heading, line
 from dissensus.wording import listing, printable
 

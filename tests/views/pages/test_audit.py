@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import dissensus as ds
-from dissensus.views import audit_sentences as say
+from dissensus.views.consultations import audit_sentences as say
 from dissensus.views.figures.marks import Dots
 
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import dissensus as ds
-from dissensus.views import rank_sentences as say
 from dissensus.views.pages import path_blocks
+from dissensus.views.ranking import rank_sentences as say
 
 TIERS = """() => [...document.querySelectorAll('.tiers ul')]
     .map(tier => [...tier.children].map(item => item.textContent))"""

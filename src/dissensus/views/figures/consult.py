@@ -10,7 +10,7 @@ from dissensus.data.votes import NONE
 from dissensus.landscape.approval import Approval
 from dissensus.landscape.findings import MIN_VOTES_IN_GROUP
 from dissensus.landscape.result import Landscape
-from dissensus.views import consult_sentences as say
+from dissensus.views.consultations import consult_sentences as say
 from dissensus.views.figures import axes, charts
 from dissensus.views.figures.axes import Axis, Scale
 from dissensus.views.figures.figure import Figure, Panel

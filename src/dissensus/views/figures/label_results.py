@@ -9,7 +9,7 @@ from dissensus.views.figures.axes import Scale
 from dissensus.views.figures.figure import Figure, Panel
 from dissensus.views.figures.marks import Box
 from dissensus.views.figures.palette import series_colour
-from dissensus.views.label_sentences import grades as meaning
+from dissensus.views.labels.label_sentences import grades as meaning
 
 _EDGES = np.linspace(0, 1, 21)
 

@@ -3,11 +3,11 @@
 from typing import TYPE_CHECKING
 
 from dissensus.ranking.report import SelectiveReport
-from dissensus.views.estimate_text import wording
 from dissensus.views.figures import selective
 from dissensus.views.figures.charts import Estimates
 from dissensus.views.figures.figure import Figure
 from dissensus.views.figures.standings import estimated_values
+from dissensus.views.ranking.estimate_text import wording
 
 if TYPE_CHECKING:
     from dissensus.ranking.estimates.estimate import Estimate

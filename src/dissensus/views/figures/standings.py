@@ -5,7 +5,7 @@ import numpy as np
 from dissensus.views.figures.axes import Scale
 from dissensus.views.figures.charts import Estimates, intervals
 from dissensus.views.figures.figure import Figure
-from dissensus.views.standings_text import Wording
+from dissensus.views.ranking.standings_text import Wording
 
 _MOST_ROWS = 30
 

@@ -3,8 +3,8 @@
 from math import isnan
 
 from dissensus.audit.result import Audit
-from dissensus.views import audit_sentences as say
-from dissensus.views import audit_tables as tables
+from dissensus.views.consultations import audit_sentences as say
+from dissensus.views.consultations import audit_tables as tables
 from dissensus.views.demographics import for_sharing
 from dissensus.views.figures import audit as figures
 from dissensus.views.pages.blocks import Beside, Block, Card, Folded, Note, Page, Section, Table

@@ -1,7 +1,7 @@
 """The page of a run of experiments."""
 
 from dissensus.experiments.result import Bench
-from dissensus.views import bench_tables as tables
+from dissensus.views.experiments import bench_tables as tables
 from dissensus.views.figures.bench import figures_of
 from dissensus.views.pages.blocks import Block, Folded, Note, Page, Section, Table
 

@@ -2,11 +2,11 @@
 
 from dissensus.ranking.comparison import Comparison
 from dissensus.ranking.kemeny.result import KemenyRanking
-from dissensus.views import compare_tables as tables
-from dissensus.views import rule_sentences as say
 from dissensus.views.figures.compare import metrics, rankings
 from dissensus.views.pages.blocks import Block, Folded, Note, Page, Section, Table
 from dissensus.views.pages.rank import reading
+from dissensus.views.ranking import compare_tables as tables
+from dissensus.views.ranking import rule_sentences as say
 
 _METHODS = (
     "Five standard rules order the items however close the vote. Three selective rankings (SPA) "

@@ -2,9 +2,9 @@
 
 from dissensus.landscape.counts import SMALLEST_GROUP
 from dissensus.landscape.result import Landscape
-from dissensus.views import consult_sentences as say
-from dissensus.views import consult_standings
-from dissensus.views.consultation_source import reading_notes
+from dissensus.views.consultations import consult_sentences as say
+from dissensus.views.consultations import consult_standings
+from dissensus.views.consultations.consultation_source import reading_notes
 from dissensus.views.demographics import about, showable
 from dissensus.views.figures.consult import LISTS, opinion_map
 from dissensus.views.pages import standings

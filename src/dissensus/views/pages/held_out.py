@@ -2,8 +2,8 @@
 
 from dissensus.data.annotations import Annotations
 from dissensus.labels.evaluation import Evaluation
-from dissensus.views import label_sentences as say
 from dissensus.views.figures.held_out import figures
+from dissensus.views.labels import label_sentences as say
 from dissensus.views.pages.blocks import Block, Note, Page, Section, Table
 from dissensus.wording import without_options
 

@@ -2,8 +2,8 @@
 
 from dissensus.labels.evaluation import LabelReport
 from dissensus.labels.labelling import Labelling
-from dissensus.views import label_sentences as say
 from dissensus.views.figures.label_results import grades
+from dissensus.views.labels import label_sentences as say
 from dissensus.views.pages import held_out
 from dissensus.views.pages.blocks import Block, Page, Section, Table
 

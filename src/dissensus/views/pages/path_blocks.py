@@ -7,9 +7,9 @@ import numpy as np
 
 from dissensus.ranking.explain import why
 from dissensus.ranking.selective import SelectivePath, SelectiveRanking, Step
-from dissensus.views import rank_sentences as say
 from dissensus.views.figures.selective import path_diagram, trade_off
 from dissensus.views.pages.blocks import Beside, Block, Folded, Note, Section, Table, Widget
+from dissensus.views.ranking import rank_sentences as say
 from dissensus.wording import counted, number, percent, printable
 
 MOST_PAIRED = 400

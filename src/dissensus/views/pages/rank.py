@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 from dissensus.data.preferences import Preferences
 from dissensus.ranking.report import SelectiveReport
-from dissensus.views import estimate_text
-from dissensus.views import rank_sentences as say
 from dissensus.views.figures.rank import estimate_figures
 from dissensus.views.pages import selective, standings
 from dissensus.views.pages.blocks import Block, Note, Page, Section
-from dissensus.views.standings_text import Wording
+from dissensus.views.ranking import estimate_text
+from dissensus.views.ranking import rank_sentences as say
+from dissensus.views.ranking.standings_text import Wording
 from dissensus.wording import without_options
 
 if TYPE_CHECKING:

@@ -7,11 +7,11 @@ from dissensus.ranking.kemeny.result import KemenyRanking
 from dissensus.ranking.scoring import ScoredRanking
 from dissensus.ranking.selective import selective
 from dissensus.ranking.tiers import Ranking
-from dissensus.views import rule_sentences as say
 from dissensus.views.figures.rule import LEADING_TIERS, dissent_by_split, overruled
 from dissensus.views.pages.blocks import Beside, Block, Folded, Note, Page, Section, Table
 from dissensus.views.pages.path_blocks import path_sections, slider
 from dissensus.views.pages.selective import leaders
+from dissensus.views.ranking import rule_sentences as say
 from dissensus.wording import counted, listing, number, without_options
 
 

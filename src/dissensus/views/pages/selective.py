@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from dissensus.ranking.selective import Cut, SelectivePath, SelectiveRanking, selective
-from dissensus.views import rank_sentences as say
 from dissensus.views.pages.blocks import Block, Note, Page, Section
 from dissensus.views.pages.path_blocks import path_sections, slider
+from dissensus.views.ranking import rank_sentences as say
 from dissensus.wording import counted, listing
 
 KIND = "Ranking in tiers"

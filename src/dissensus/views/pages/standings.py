@@ -1,7 +1,7 @@
 """Standings on a page."""
 
 from dissensus.views.pages.blocks import Block, Facts, Folded, Note, Section, Table
-from dissensus.views.standings_text import Wording
+from dissensus.views.ranking.standings_text import Wording
 from dissensus.wording import counted
 
 _MOST_ASKS = 10

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from dissensus.landscape.approval import Approval
 from dissensus.landscape.result import Landscape
-from dissensus.views import consult_sentences as say
+from dissensus.views.consultations import consult_sentences as say
 from dissensus.views.demographics import Shown, about, showable
 from dissensus.views.figures.consult import heard, positions, with_interval
 from dissensus.views.figures.palette import series_colour

@@ -1,9 +1,9 @@
 """The page of a strict selective ranking."""
 
 from dissensus.ranking.strict import StrictRanking
-from dissensus.views import strict as say
 from dissensus.views.figures.strict import figures
 from dissensus.views.pages.blocks import Note, Page, Section, Table
+from dissensus.views.ranking import strict as say
 
 
 def page(ranking: StrictRanking) -> Page:

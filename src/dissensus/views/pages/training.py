@@ -1,9 +1,9 @@
 """The page of classifiers trained on raters' labels. It names no rater."""
 
 from dissensus.labels.training import Study, Training
-from dissensus.views import training_sentences as say
 from dissensus.views.figures.training import figures
-from dissensus.views.label_sentences import BALANCED_ERROR
+from dissensus.views.labels import training_sentences as say
+from dissensus.views.labels.label_sentences import BALANCED_ERROR
 from dissensus.views.pages.blocks import Block, Note, Page, Section, Table
 from dissensus.views.pages.held_out import reading
 from dissensus.wording import without_options

@@ -1,0 +1,1 @@
+"""Polis, Remesh and plain consultations, and the side files that go with them."""

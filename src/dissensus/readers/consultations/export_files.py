@@ -1,0 +1,85 @@
+"""Telling the files of an export apart by the endings of their names."""
+
+import re
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from dissensus.data.names import key
+from dissensus.errors import InputError
+from dissensus.readers.tables.read import read_table
+from dissensus.readers.tables.source import Source, sources_in
+from dissensus.readers.tables.table import Table
+from dissensus.wording import listing
+
+# Downloads carry a prefix. The matrix comes first, because its name also ends in "votes".
+_ROLES = {
+    "matrix": ("participantvotes", "participantsvotes"),
+    "votes": ("votes", "binary"),
+    "pairwise": ("preference",),
+    "statements": ("comments", "statements", "verbatimmap"),
+    "participants": ("participants",),
+    "summary": ("summary",),
+}
+_TABLE_NAME = re.compile(
+    r"(.*?)(?: \(\d+\))?\.(?:csv|tsv|txt|xlsx|xls|ods|parquet|jsonl?)(?:\.gz)?"
+)
+
+
+def export_tables(export: str | PathLike[str] | Any, sheet: str | None = None) -> dict[str, Table]:
+    """The tables of a folder or zip by their role. A file or frame on its own holds the votes."""
+    if not isinstance(export, str | PathLike) or not holds_files(Path(export)):
+        return {"votes": read_table(export, sheet=sheet)}
+    if sheet is not None:
+        raise InputError("is not a workbook, so it has no sheets", "Leave out --sheet", str(export))
+    tables = {role: read_table(file) for role, file in export_sources(export).items()}
+    if "votes" not in tables:
+        tables["votes"] = tables.pop("matrix")
+    return tables
+
+
+def export_sources(export: str | PathLike[str]) -> dict[str, Source]:
+    files = sources_in(export)
+    roles: dict[str, Source] = {}
+    for file in files:
+        if (role := _role(file.filename)) in roles:
+            cause = f"both {roles[role].name} and {file.name} look like its {role} file"
+            raise InputError(cause, "Keep one export in each folder", str(export))
+        if role:
+            roles[role] = file
+    if not roles.keys() & {"votes", "matrix"}:
+        others = [
+            file
+            for file in files
+            if _TABLE_NAME.fullmatch(file.filename) and not _role(file.filename)
+        ]
+        if len(others) != 1 or "summary" in roles:
+            found = listing(Path(file.name).name for file in files) or "no files"
+            raise InputError(
+                f"there are no votes here, only {found}",
+                "Expected votes.csv, participant-votes.csv or a name that ends in _binary.csv",
+                str(export),
+            )
+        roles["votes"] = others[0]
+    return roles
+
+
+def holds_files(path: Path) -> bool:
+    return path.is_dir() or path.suffix.lower() == ".zip"
+
+
+def would_join(export: Path, output: Path) -> bool:
+    """Whether a new file would change how the folder of an export is read."""
+    name = output.name.lower()
+    if output.resolve().parent != export.resolve() or not _TABLE_NAME.fullmatch(name):
+        return False
+    # Votes under a name of their own are found only while they are the one table without a role.
+    roles = {_role(file.filename) for file in sources_in(export)}
+    return bool(_role(name)) or roles.isdisjoint({"votes", "matrix"})
+
+
+def _role(filename: str) -> str | None:
+    name = _TABLE_NAME.fullmatch(filename)
+    if not name or filename.startswith("~$"):  # the lock beside a file that Excel has open
+        return None
+    return next((role for role, endings in _ROLES.items() if key(name[1]).endswith(endings)), None)

@@ -1,0 +1,54 @@
+"""The table of participants: their id, and one column per attribute."""
+
+from collections import Counter
+from collections.abc import Collection
+
+import polars as pl
+
+from dissensus.progress import notice
+from dissensus.readers.consultations.export import Labels, check_ids_match
+from dissensus.readers.consultations.plain_votes import PARTICIPANT
+from dissensus.readers.tables.table import Table, first_true, plain
+
+MOST_GROUPS = 100
+_ROWS_THAT_SHOW_A_NAME = 12  # so many people with no value in common
+
+
+def read_attributes(table: Table, voters: Collection[str]) -> dict[str, Labels]:
+    """Each attribute's group for every voter who has one. A blank is no group."""
+    column = table.require(*PARTICIPANT, "pid", "id")
+    table = table.where(table.cells.select(pl.struct(pl.all()).is_first_distinct()).to_series())
+    names = table.filled(column)
+    if (again := ~names.is_first_distinct()).any():
+        row = first_true(again)
+        raise table.error(f"participant {names[row]!r} has two different rows", "Keep one", row)
+    check_ids_match(table.error, names, voters, "participant")
+    if len(table.header) == 1:
+        raise table.error("there is no attribute", "Add a column such as age or region")
+    voted = names.is_in(list(voters))
+    if strangers := len(table) - voted.sum():
+        notice(
+            f"{table.name}: {strangers:,} of {len(table):,} participants cast no vote that counts."
+        )
+    attributes: dict[str, Labels] = {}
+    for position, title in enumerate(table.header):
+        if position == column:
+            continue
+        cells = zip(names.filter(voted), table.text(position).filter(voted), strict=True)
+        labels = _one_spelling({name: cell for name, cell in cells if cell})
+        groups = len(set(labels.values()))
+        if groups > MOST_GROUPS or _ROWS_THAT_SHOW_A_NAME <= groups == len(labels):
+            notice(f"{table.name}: left out {title!r}, whose {groups:,} values form no groups.")
+        elif labels:
+            repeated = not title or title in attributes
+            attributes[f"{title} (column {position + 1})".strip() if repeated else title] = labels
+    return attributes
+
+
+def _one_spelling(labels: dict[str, str]) -> dict[str, str]:
+    """Spell "Rural" and "rural" alike, in the way that is most common."""
+    uses = Counter(labels.values())
+    rarest_first = sorted(uses, key=lambda label: (uses[label], label))
+    spelling = {plain(label): label for label in rarest_first}
+    usual = {label: spelling[plain(label)] for label in uses}
+    return {name: usual[label] for name, label in labels.items()}

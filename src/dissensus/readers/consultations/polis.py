@@ -1,0 +1,80 @@
+"""Polis exports, in the old layout and the current one: a vote log, a vote matrix, or both."""
+
+from dataclasses import replace
+
+import polars as pl
+
+from dissensus.data.names import key
+from dissensus.readers.consultations.export import (
+    Export,
+    check_ids_match,
+    declared_sign,
+    vote_log,
+    vote_values,
+)
+from dissensus.readers.tables.table import Table
+
+_ABOUT_THE_PARTICIPANT = ("participant", "xid", "group-id", "n-comments", "n-votes")
+_NOT_STATEMENTS = {*map(key, _ABOUT_THE_PARTICIPANT), "nagree", "ndisagree"}
+
+
+def is_polis_log(table: Table) -> bool:
+    return table.find("voter-id") is not None and table.find("comment-id") is not None
+
+
+def is_polis_matrix(table: Table) -> bool:
+    return table.find("participant") is not None and table.find("group-id", "n-votes") is not None
+
+
+def read_polis_log(table: Table, agree: int) -> Export:
+    voter, comment = table.require("voter-id"), table.require("comment-id")
+    votes = vote_log(table, voter, comment, table.find("timestamp"), agree)
+    return Export("a Polis export", table.name, votes)
+
+
+def read_polis_matrix(table: Table, agree: int) -> Export:
+    if table.find("n-important") is not None or "importance" in table.name.lower()[-16:]:
+        raise table.error("holds marks of importance, not votes", "Give participant-votes.csv")
+    titles = {at: name for at, name in enumerate(table.header) if key(name) not in _NOT_STATEMENTS}
+    if not titles:
+        raise table.error("there are no votes", "The matrix needs a column for each statement")
+    if len(set(titles.values())) < len(titles) or "" in titles.values():
+        raise table.error("a statement's column has no id of its own", "Download the file again")
+    participants = table.filled(table.require("participant"))
+    columns = table.cells[:, list(titles)].rename(
+        {table.cells.columns[at]: name for at, name in titles.items()}
+    )
+    cast = (
+        columns.with_row_index(" row")
+        .unpivot(index=" row", variable_name="statement", value_name="vote")
+        .drop_nulls()
+    )
+    rows = cast[" row"].to_numpy()
+    cells = replace(table, header=("a vote",), cells=cast[["vote"]], lines=table.lines[rows])
+    votes = pl.DataFrame(
+        {
+            "participant": participants.gather(rows),
+            "statement": cast["statement"],
+            "vote": vote_values(cells, 0, agree),
+        }
+    )
+    return with_polis_groups(Export("a Polis vote matrix", table.name, votes), table)
+
+
+def with_polis_groups(export: Export, matrix: Table) -> Export:
+    """Add the group in which Polis placed each participant."""
+    if (column := matrix.find("group-id")) is None:
+        return export
+    participants = matrix.filled(matrix.require("participant"))
+    check_ids_match(matrix.error, participants, export.votes["participant"].unique(), "participant")
+    groups = zip(participants, matrix.text(column), strict=True)
+    return replace(export, polis_groups={who: group for who, group in groups if group})
+
+
+def read_polis_summary(table: Table) -> tuple[str | None, int | None]:
+    """The topic and the declared number for agreement, from rows of a key and a value."""
+    rows = [table.header, *table.cells.rows()]
+    topic = next((row[1] for row in rows if key(row[0] or "") == "topic" and row[1:]), None)
+    lines = [*table.preamble, *(",".join(filter(None, row)) for row in rows)]
+    conventions = (line for line in lines if key(line).startswith("voteconvention"))
+    return topic, declared_sign(conventions, table.name)

@@ -1,0 +1,215 @@
+"""Reading a consultation: find its format, then keep the votes that count."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from os import PathLike
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dissensus.data.arrays import stable_order
+from dissensus.data.consultation import Consultation, Source
+from dissensus.data.votes import AGREE, DISAGREE, Ids, locate
+from dissensus.errors import InputError, unknown
+from dissensus.progress import task
+from dissensus.readers.consultations import polis, polis_database, remesh
+from dissensus.readers.consultations.export import Export, declared_sign, with_vote_words
+from dissensus.readers.consultations.export_files import export_tables
+from dissensus.readers.consultations.participants import read_attributes
+from dissensus.readers.consultations.plain_votes import STATEMENT, read_plain_votes
+from dissensus.readers.consultations.statements import with_statements
+from dissensus.readers.tables.named_columns import check_roles, with_named_columns
+from dissensus.readers.tables.read import read_table
+from dissensus.readers.tables.roles import check_spelling
+from dissensus.readers.tables.table import Table, distinct
+
+_ROLES = ("participant", "statement", "vote", "timestamp", "text", "language", "author", "question")
+
+
+def read_consultation(
+    export: str | PathLike[str] | Any,
+    *,
+    participants: str | PathLike[str] | Any = None,
+    statements: str | PathLike[str] | Any = None,
+    conversation: str | int | None = None,
+    agree: int | None = None,
+    all_statements: bool = False,
+    exclude: Iterable[str | int] = (),
+    order: str | None = None,
+    sheet: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    ignore: Iterable[str] = (),
+) -> Consultation:
+    """Read a Polis or Remesh export or a plain table: a folder, zip, file or data frame.
+
+    The latest of repeated votes is kept. Statements that were rejected or that ask about the
+    participant are left out unless `all_statements` is set, as are the ids in `exclude`;
+    `source.counts` of the result says how many. `participants` is a table of attributes and
+    `statements` a table of texts. `conversation` picks one where the tables hold several, and
+    `agree` (1 or -1) overrides the number that the format uses for agreement.
+
+    For another platform's export, `columns` gives the header that plays each role, as
+    {"participant": "User"}, and `order` its words for the votes, as "yes > skip > no". `sheet`
+    picks one from a workbook, and `ignore` lists columns to leave out.
+    """
+    check_roles(columns or (), _ROLES)
+    if agree not in (None, 1, -1):
+        raise InputError(f"Agreement cannot be {agree!r}", "Give --agree 1 or --agree -1")
+    with task("Reading the votes"):
+        tables = export_tables(export, sheet)
+        given = {"participants": participants, "statements": statements}
+        tables |= {role: read_table(side) for role, side in given.items() if side is not None}
+        named = with_named_columns([*tables.values()], columns or {}, ignore)
+        tables = dict(zip(tables, named, strict=True))
+        if order:
+            tables["votes"] = with_vote_words(tables["votes"], order)
+        return from_tables(tables, conversation, agree, all_statements, exclude)
+
+
+def from_tables(
+    tables: dict[str, Table],
+    conversation: str | int | None = None,
+    agree: int | None = None,
+    all_statements: bool = False,
+    exclude: Iterable[str | int] = (),
+) -> Consultation:
+    """The consultation in an export's tables, which are given by their role."""
+    if not len(tables["votes"]):
+        raise tables["votes"].error("there are no votes", "Give a file with a row per vote")
+    asked = None if conversation is None else str(conversation)
+    chosen = polis_database.choose_conversation(tables["votes"], asked)
+    tables = {role: polis_database.within(table, chosen) for role, table in tables.items()}
+    read = _with_side_files(_read_votes(tables, agree), tables)
+    if chosen is not None:
+        read = replace(read, format=f"{read.format} (conversation {chosen})")
+    if all_statements:
+        read = replace(read, rejected=frozenset(), meta=frozenset())
+    excluded = [exclude] if isinstance(exclude, str) else exclude
+    return _settle(read, frozenset(map(str, excluded)), tables)
+
+
+def _read_votes(tables: dict[str, Table], agree: int | None) -> Export:
+    votes = tables["votes"]
+    title, declared = None, None
+    if "summary" in tables:
+        title, declared = polis.read_polis_summary(tables["summary"])
+    stated = agree or declared_sign(votes.preamble, votes.name) or declared
+    reader, usual = _format_of(votes)
+    read = reader(votes, stated or usual)
+    return replace(
+        read, title=title or read.title, agree=stated or usual, sign_is_stated=bool(stated)
+    )
+
+
+def _format_of(votes: Table) -> tuple[Callable[[Table, int], Export], int]:
+    """The reader for a table of votes, and the number that its format uses for agreement."""
+    if polis.is_polis_log(votes):
+        return polis.read_polis_log, 1
+    if polis_database.is_polis_database(votes):
+        return polis_database.read_polis_database, -1
+    if remesh.is_remesh(votes):
+        return remesh.read_remesh, 1
+    if polis.is_polis_matrix(votes) and votes.find("vote") is None:
+        return polis.read_polis_matrix, 1
+    return read_plain_votes, 1
+
+
+def consultation_evidence(table: Table) -> str | None:
+    """Why a table holds a consultation's votes, if it does."""
+    if _format_of(table)[0] is not read_plain_votes:
+        return "Its columns are those of a Polis or Remesh export."
+    if table.find(*STATEMENT) is not None and table.find("vote") is not None:
+        return "It has a column of statements and a column of votes."
+    return None
+
+
+def _with_side_files(read: Export, tables: dict[str, Table]) -> Export:
+    if "statements" in tables:
+        read = with_statements(read, tables["statements"])
+        read = remesh.name_questions(read, tables["statements"])
+    if "matrix" in tables:
+        read = polis.with_polis_groups(read, tables["matrix"])
+    if "pairwise" in tables:
+        read = remesh.with_pairwise_votes(read, tables["pairwise"])
+    return read
+
+
+def _settle(read: Export, excluded: frozenset[str], tables: dict[str, Table]) -> Consultation:
+    cast = read.votes.drop_nulls()
+    voter, subject = (Ids(*distinct(cast[name])) for name in ("participant", "statement"))
+    check_spelling(tables["votes"], *voter, subject.positions)
+    if not read.details:  # a list of statements settles which ones there are
+        check_spelling(tables["votes"], *subject, voter.positions)
+    value = cast["vote"].to_numpy()
+    latest = _latest_rows(voter.positions * np.int64(len(subject.names)) + subject.positions)
+    _check_sign(read, voter, subject, value, latest)
+    known = {*subject.names, *read.details}
+    for name in sorted(excluded - known):
+        raise unknown("statement", name, sorted(known), read.file)
+    unwanted = read.rejected | read.meta | excluded
+    wanted = np.array([name not in unwanted for name in subject.names], dtype=bool)
+    kept = latest[wanted[subject.positions[latest]]]
+    if not len(kept):
+        cause = "every vote is on a statement that is left out" if len(latest) else "all are blank"
+        raise InputError(f"there are no votes: {cause}", file=read.file)
+    everyone, voter, subject = voter.names, voter.at(kept), subject.at(kept)
+    details = {name: about for name, about in read.details.items() if name not in unwanted}
+    pairs = {row[:3]: row for row in read.pairwise}
+    pairwise = [row for row in pairs.values() if unwanted.isdisjoint(row[1:3])]
+    voters = {*voter.names, *(row[0] for row in pairwise)}
+    with_text = {name for name, about in details.items() if about.text}
+    no_text = np.array([bool(with_text) and name not in with_text for name in subject.names])
+    counts = {
+        "repeated votes replaced": len(cast) - len(latest),
+        "repeated pairwise votes replaced": len(read.pairwise) - len(pairs),
+        "blank votes left out": len(read.votes) - len(cast),
+        "inferred votes left out": read.inferred,
+        "rejected statements left out": len(read.rejected),
+        "meta statements left out": len(read.meta - read.rejected),
+        "excluded statements left out": len(excluded - read.rejected - read.meta),
+        "votes left out with those statements": len(latest) - len(kept),
+        "participants left out with those votes": len(set(everyone) - voters),
+        "votes kept on statements without a text": int(no_text[subject.positions].sum()),
+    }
+    people = tables.get("participants")
+    if people is not None and remesh.is_remesh_participants(people):
+        people = remesh.poll_columns(people)
+    return Consultation.from_columns(
+        voter,
+        subject,
+        value[kept],
+        details=details,
+        attributes=None if people is None else read_attributes(people, voters),
+        polis_groups=read.polis_groups,
+        pairwise=pairwise,
+        source=Source(
+            read.format, read.title, {what: n for what, n in counts.items() if n}, unwanted
+        ),
+    )
+
+
+def _latest_rows(cell: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The last row for each participant and statement."""
+    order = stable_order(cell)
+    return order[np.flatnonzero(np.diff(cell[order], append=-1))]
+
+
+def _check_sign(
+    read: Export, voter: Ids, subject: Ids, value: NDArray[np.int8], rows: NDArray[np.int64]
+) -> None:
+    """Authors agree with what they wrote, so their own votes show which number means agree."""
+    authors = {name: about.author for name, about in read.details.items() if about.author}
+    if read.sign_is_stated or not authors:
+        return
+    author = locate(map(authors.get, subject.names), voter.names)
+    own = value[rows[voter.positions[rows] == author[subject.positions[rows]]]]
+    supported, opposed = (int((own == vote).sum()) for vote in (AGREE, DISAGREE))
+    if opposed > max(supported, 1):
+        raise InputError(
+            f"authors disagree with their own statement in {opposed:,} of "
+            f"{opposed + supported:,} cases, so the sign of the votes looks flipped",
+            f"Give --agree {-read.agree} if {-read.agree} means agree, "
+            f"or --agree {read.agree} to read the votes as they are",
+            read.file,
+        )

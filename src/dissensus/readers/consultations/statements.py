@@ -1,0 +1,68 @@
+"""Tables that describe statements: Polis's comments, Remesh's verbatim map, or one's own."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import polars as pl
+
+from dissensus.data.consultation import Statement
+from dissensus.readers.consultations.export import FLAGS, Export, check_ids_match, marked
+from dissensus.readers.tables.table import Table
+
+_ID = ("statement", "comment-id", "tid", "thought id", "statement-id", "id")
+_TEXT = ("text", "comment-body", "txt", "thought text")
+_MODERATION = {"-1": 1, "0": 0, "1": 0}
+
+
+def with_statements(export: Export, table: Table) -> Export:
+    """Add what a side file says of the statements. Its entries replace the export's own."""
+    column = table.require(*_ID)
+    if table.find(*_TEXT, "language", "question", "author", "moderated") is None:
+        table.require(*_TEXT)
+    names = table.filled(column)
+    check_ids_match(table.error, names, export.votes["statement"].unique(), "statement")
+    # The verbatim map and the database list authors under the name that votes use for voters.
+    authors = ("author", "author-id", "pid", "participant id")
+    rejected = _marked(table, names, ("moderated", "mod"), _MODERATION, "Expected 1, 0 or -1")
+    meta = _marked(table, names, ("is-meta",), FLAGS, "Expected true or false")
+    return replace(
+        export,
+        details=describe(table, names, export.details, authors=authors),
+        rejected=export.rejected | rejected,
+        meta=export.meta | meta,
+    )
+
+
+def describe(
+    table: Table,
+    names: pl.Series,
+    known: Mapping[str, Statement] | None = None,
+    *,
+    authors: tuple[str, ...] = ("author",),
+) -> dict[str, Statement]:
+    """The details in a table's optional columns. A statement may fill several rows."""
+    details = dict(known or {})
+    headers = {
+        "text": _TEXT,
+        "language": ("language", "lang"),
+        "question": ("question", "question text", "question id"),
+        "author": authors,
+    }
+    for detail, titles in headers.items():
+        if (column := table.find(*titles)) is None:
+            continue
+        cells = pl.DataFrame({"id": names, "value": table.text(column)}).with_row_index()
+        stated = cells.drop_nulls().unique(["id", "value"], keep="first", maintain_order=True)
+        for row, name, _ in stated.filter(~pl.col("id").is_first_distinct()).head(1).iter_rows():
+            cause = f"statement {name!r} has a different {detail} here than further up"
+            raise table.error(cause, f"Give each statement one {detail}", row)
+        for _, name, value in stated.iter_rows():
+            details[name] = replace(details.get(name, Statement()), **{detail: value})
+    return details
+
+
+def _marked(
+    table: Table, names: pl.Series, titles: tuple[str, ...], codes: dict[str, int], remedy: str
+) -> frozenset[str]:
+    column = table.find(*titles)
+    return frozenset(() if column is None else names.filter(marked(table, column, codes, remedy)))

@@ -1,0 +1,1 @@
+"""Raters' labels, and the texts that they are about."""

@@ -1,0 +1,1 @@
+"""Ranks, ratings and comparisons: a file for each layout."""

@@ -1,0 +1,62 @@
+"""Ordered labels: the order that a user gives, or a scale whose direction the words make plain."""
+
+from collections.abc import Collection
+
+from dissensus.errors import InputError
+from dissensus.readers.tables.table import plain
+
+_MIDDLE = "neutral = undecided = unsure = not sure"
+_SCALES = (
+    "strongly agree > agree > somewhat agree = tend to agree > slightly agree"
+    f" > neither agree nor disagree = neither disagree nor agree = {_MIDDLE} > slightly disagree"
+    " > somewhat disagree = tend to disagree > disagree > strongly disagree",
+    "strongly support > support > somewhat support > neither support nor oppose"
+    f" = {_MIDDLE} > somewhat oppose > oppose > strongly oppose",
+    "extremely satisfied > very satisfied > satisfied > somewhat satisfied"
+    f" > neither satisfied nor dissatisfied = {_MIDDLE} > somewhat dissatisfied > dissatisfied"
+    " > very dissatisfied > extremely dissatisfied",
+    "extremely likely > very likely > likely > somewhat likely > neither likely nor unlikely"
+    f" = {_MIDDLE} > somewhat unlikely > unlikely > very unlikely > extremely unlikely",
+    "very favorably = very favourably > somewhat favorably = somewhat favourably"
+    f" > neither favorably nor unfavorably (neutral) = {_MIDDLE}"
+    " > somewhat unfavorably = somewhat unfavourably > very unfavorably = very unfavourably",
+    "extremely important > very important > important > moderately important"
+    " > somewhat important > slightly important > not very important > not important"
+    " > not at all important",
+    "outstanding > excellent > very good > good > average = fair = ok = okay = neutral"
+    " > poor = bad > very poor = very bad > terrible",
+    "strong accept > accept > weak accept > borderline > weak reject > reject > strong reject",
+    "always > very often > often > sometimes > rarely = seldom > never",
+    f"yes > maybe = {_MIDDLE} > no",
+    "true > false",
+)
+NO_OPINION = frozenset(
+    {"don't know", "do not know", "no opinion", "not applicable", "prefer not to say"}
+    | {"unfamiliar (n/a)"}
+)
+
+
+def parse_order(order: str) -> dict[str, int]:
+    """Scores for labels that are joined by `>` or by `<`, with `=` for equals.
+
+    >>> parse_order("Good > OK = fair > bad")
+    {'good': 3, 'ok': 2, 'fair': 2, 'bad': 1}
+    """
+    if (">" in order) == ("<" in order):
+        cause = f"--order is {order!r}, which does not say which end is best"
+        raise InputError(cause, "Write it like 'good > fair > poor'")
+    groups = order.split(">") if ">" in order else order.split("<")[::-1]
+    scored = [
+        (plain(label), len(groups) - place)
+        for place, group in enumerate(groups)
+        for label in group.split("=")
+    ]
+    scores = dict(scored)
+    if "" in scores or len(scores) < len(scored):
+        raise InputError("--order has an empty or repeated label", "List each label once")
+    return scores
+
+
+def closest_scale(labels: Collection[str]) -> dict[str, int]:
+    """The known scale that holds the most of `labels`; the caller checks for the rest."""
+    return max(map(parse_order, _SCALES), key=lambda scale: len(scale.keys() & labels))

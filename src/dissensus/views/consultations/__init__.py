@@ -1,0 +1,1 @@
+"""Findings, inferred votes and audits as sentences, terminal summaries, JSON and CSV."""

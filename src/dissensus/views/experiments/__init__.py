@@ -1,0 +1,1 @@
+"""Runs of experiments as terminal summaries, JSON and CSV."""

@@ -1,0 +1,1 @@
+"""Labels and classifiers as sentences, terminal summaries, JSON and CSV."""

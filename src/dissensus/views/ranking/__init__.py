@@ -1,0 +1,1 @@
+"""Rankings and comparisons as sentences, terminal summaries, JSON and CSV."""
