@@ -97,3 +97,9 @@ def test_bad_options_exit_2(cli, examples, options, message):
     code, out, err = cli("rank", examples / "jury_rankings.csv", *options)
     assert (code, out) == (2, "")
     assert message in err
+
+
+def test_coarse_tiers_and_a_missing_top_are_explained(cli, examples):
+    out = " ".join(cli("rank", examples / "arena.csv", "--top", "3").out.split())
+    assert "Nor is there a top of any other size." in out
+    assert "Tiers must all hold together, so they can be coarser than ranges" in out

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.linalg import block_diag
 from scipy.optimize import minimize
 from scipy.stats import binomtest
 
@@ -218,3 +219,41 @@ def test_any_tiny_profile_gives_valid_ranges(profile, route):
 def test_bad_options_are_refused(options, message):
     with pytest.raises(ds.InputError, match=message):
         ds.estimate(duels(("a", "b", 3)), **options)
+
+
+def committees(*parts):
+    """Each part is (its items' scores, how many reviewers give them)."""
+    blocks = [np.tile(np.array(scores, float), (reviewers, 1)) for scores, reviewers in parts]
+    scores = block_diag(*blocks)
+    return ds.Preferences.from_ratings(np.where(scores > 0, scores, np.nan))
+
+
+@pytest.mark.parametrize("harsh", [(1, 2, 3, 4, 5), (5, 6, 7, 8, 9)])
+def test_committees_that_share_no_proposal_are_not_ranked_against_each_other(harsh):
+    found = ds.estimate(committees(((6, 7, 8, 9, 10), 10), (harsh, 10)), top=2)
+    standings = found.standings
+    assert found.unlinked == 2
+    assert standings.low.tolist() == [5, 4, 3, 2, 1] * 2
+    assert standings.high.tolist() == [10, 9, 8, 7, 6] * 2
+    assert standings.claims.above[:5, :5].any()
+    assert not standings.claims.above[:5, 5:].any()
+    assert not standings.claims.above[5:, :5].any()
+    assert standings.chance[4] == pytest.approx(standings.chance[9], abs=0.1)
+
+
+def test_a_proposal_whose_reviewers_scored_no_other_could_be_anywhere():
+    found = ds.estimate(committees(((1, 3, 5, 7, 9), 10), ((10,), 4)), top=1).standings
+    assert found.at(5).low == 1
+    assert found.at(5).high == 6
+
+
+def test_a_decisive_cycle_is_disagreement_and_needs_no_more_votes():
+    rows = [row for a, b in ["ab", "bc", "ca"] for row in [(a, b, 54), (b, a, 6)]]
+    found = ds.estimate(duels(*rows), top=1).standings
+    assert [one.reason for one in found] == ["disagreement"] * 3
+    assert found.asks == ()
+
+
+def test_two_open_items_are_asked_against_each_other_alone(examples):
+    found = ds.estimate(ds.read_preferences(examples / "arena.csv"), top=3).standings
+    assert [{ask.item, ask.against} for ask in found.asks] == [set(found.shortlist("undecided"))]

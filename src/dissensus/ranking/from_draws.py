@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
 
+from dissensus.data.answers import Positions
 from dissensus.ranking.claims import Claims, Reason, jointly
 from dissensus.ranking.graphs import Mask
 from dissensus.ranking.ranges import rank_ranges
@@ -23,6 +24,20 @@ _LEAST_VOTES = 2
 _WELL_VOTED = 30
 
 
+class Parts(NamedTuple):
+    """Groups of items that no votes connect, so that only the order within each is known."""
+
+    of_item: Positions
+    strengths: Rates  # draws × items; a part that is far ahead would have all its values tie at 1
+
+    def ranks(self) -> tuple[Ranks, Ranks]:
+        """Each item's rank in each draw, were the other parts all below it, or all above."""
+        part, sizes = self.of_item, np.bincount(self.of_item)
+        best, worst = _ranks(self.strengths - part * (np.ptp(self.strengths) + 1))  # part by part
+        through = np.cumsum(sizes)[part]
+        return best - through + sizes[part], worst + len(part) - through
+
+
 @dataclass(frozen=True, eq=False)
 class Draws:
     """What a model believes about values that run from 0 to 1, higher being better."""
@@ -34,6 +49,7 @@ class Draws:
     unknown: Mask  # items with too few votes to be placed at all
     p_value: float  # of the hypothesis that the items do not differ
     confidence: float
+    parts: Parts | None = None
 
     @property
     def differ(self) -> bool:
@@ -43,13 +59,7 @@ class Draws:
     @cached_property
     def ranks(self) -> tuple[Ranks, Ranks]:
         """Each item's best and worst rank in each draw; they differ where values tie."""
-        best, worst = (np.empty(self.values.shape, dtype=np.intp) for _ in range(2))
-        for draw, values in enumerate(-self.values):
-            order = np.argsort(values)
-            ascending = values[order]
-            best[draw, order] = np.searchsorted(ascending, ascending, side="left") + 1
-            worst[draw, order] = np.searchsorted(ascending, ascending, side="right")
-        return best, worst
+        return _ranks(self.parts.strengths if self.parts else self.values)
 
     def gaps(self, top: int) -> Rates:
         """How far each item is, in each draw, above the rival that it must beat for a place."""
@@ -60,7 +70,8 @@ class Draws:
         size, (best, worst) = len(self.items), self.ranks
         blank = self.unknown | (not self.differ)
         well_voted = self.votes >= _WELL_VOTED
-        low, high = rank_ranges(best, worst, ~blank, well_voted, top, self.confidence)
+        supported = self.parts.ranks() if self.parts else self.ranks
+        low, high = rank_ranges(*supported, ~blank, well_voted, top, self.confidence)
         low, high = np.where(blank, 1, low), np.where(blank, size, high)
         chance = all_hold = None
         if top is not None and self.differ:
@@ -119,8 +130,10 @@ class Draws:
     def claims(self, doubt: Rates) -> Claims:
         """The surest pairs, given each one's chance of being wrong."""
         known = ~self.unknown & self.differ
-        doubt = np.where(known[:, None] & known & ~np.eye(len(known), dtype=bool), doubt, 1)
-        return Claims(self.items, jointly(doubt, self.confidence))
+        comparable = known[:, None] & known & ~np.eye(len(known), dtype=bool)
+        if self.parts:
+            comparable &= self.parts.of_item[:, None] == self.parts.of_item
+        return Claims(self.items, jointly(np.where(comparable, doubt, 1), self.confidence))
 
     def needs(self, standings: Standings) -> tuple[Rates, Rates]:
         """How urgently each item needs votes, and by what factor its variance must fall.
@@ -144,6 +157,16 @@ class Draws:
         rivals = ~waiting & (chance * (1 - chance) * per_vote > urgency[waiting].max(initial=0))
         rivals &= waiting.any()
         return ((waiting | rivals) * urgency).round(9), np.where(rivals, 2, factor.clip(min=1.1))
+
+
+def _ranks(draws: Rates) -> tuple[Ranks, Ranks]:
+    best, worst = (np.empty(draws.shape, dtype=np.intp) for _ in range(2))
+    for draw, values in enumerate(-draws):
+        order = np.argsort(values)
+        ascending = values[order]
+        best[draw, order] = np.searchsorted(ascending, ascending, side="left") + 1
+        worst[draw, order] = np.searchsorted(ascending, ascending, side="right")
+    return best, worst
 
 
 def next_round(needed: Rates, votes: Rates) -> Rates:

@@ -6,13 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from dissensus.ranking.from_draws import Draws, Rates, next_round, votes_to_shrink
+from dissensus.ranking.graphs import Mask
 from dissensus.ranking.standings import Ask, Standings
 from dissensus.ranking.tally import Tally
 
 
-def with_asks(standings: Standings, draws: Draws, tally: Tally, *, in_pairs: bool) -> Standings:
+def with_asks(
+    standings: Standings, draws: Draws, tally: Tally, circling: Mask, *, in_pairs: bool
+) -> Standings:
     """Add the most useful questions: single items to score, or pairs to compare."""
     urgency, factor = draws.needs(standings)
+    if not urgency[~circling].any():  # more votes would only confirm the circle
+        return replace(standings, votes_needed=0)
     needed = np.where(urgency > 0, votes_to_shrink(draws.votes, factor), 0)
     votes = next_round(needed, draws.votes)
     urgent = draws.most_urgent(urgency)
@@ -31,12 +36,19 @@ def _comparisons(
     value = draws.values.mean(axis=0).round(6)
     appeal = urgency + urgency.max() / 100
     matched = np.eye(len(value), dtype=bool)
+    asked: dict[tuple[int, int], int] = {}
     for item in urgent:
         met = tally.answered[item] / max(tally.answered[item].mean(), 1)
         worth = appeal * (1 - np.abs(value - value[item])) ** 2 / (1 + met) * ~matched[item]
         if not worth.any():
             continue
         rival = draws.descending(worth)[0]
-        matched[item, rival] = matched[rival, item] = True
-        appeal[rival] /= 2
-        yield Ask(draws.items[item], int(np.ceil(votes[item] / 2)), against=draws.items[rival])
+        pair = item, rival
+        if not urgency[rival]:  # meeting an open item again tells more than meeting a settled one
+            pair = next((earlier for earlier in asked if earlier[1] == item), pair)
+        if pair not in asked:
+            matched[item, rival] = matched[rival, item] = True
+            appeal[rival] /= 2
+        asked[pair] = asked.get(pair, 0) + int(np.ceil(votes[item] / 2))
+    for (item, rival), count in asked.items():
+        yield Ask(draws.items[item], count, against=draws.items[rival])

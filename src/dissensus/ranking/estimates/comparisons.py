@@ -7,6 +7,7 @@ from scipy.special import expit
 
 from dissensus.data.answers import Comparisons
 from dissensus.ranking.estimates.strengths import Evidence, Likelihood, Reals, Scatter, totals
+from dissensus.ranking.graphs import linked_parts
 
 _LEAST_CORRELATION = 0.02  # so that no voter counts for more than fifty on one item
 _MOST_STEPS = 100
@@ -30,7 +31,8 @@ def comparison_evidence(answers: Comparisons, weights: Reals, size: int) -> Evid
     freedom = log.weight.sum() - weights[np.unique(answers.voter)].sum() - likelihood.rank
     votes = totals(log.item, log.weight * log.repeats, size)
     if_equal = log.around_equality(weight * discount)
-    return Evidence(likelihood, if_equal, max(noise, found), float(freedom), scatter, votes)
+    part = linked_parts(if_equal.information != 0)
+    return Evidence(likelihood, if_equal, max(noise, found), float(freedom), scatter, votes, part)
 
 
 class _Log:

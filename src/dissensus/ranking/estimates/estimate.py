@@ -23,7 +23,7 @@ from dissensus.ranking.estimates.scores import leniency, log_odds, score_evidenc
 from dissensus.ranking.estimates.shares import Curve, Fit, Pairs, Shares, check_fit
 from dissensus.ranking.estimates.strengths import Evidence, Reals
 from dissensus.ranking.exposure import votes_per_item
-from dissensus.ranking.from_draws import Draws
+from dissensus.ranking.from_draws import Draws, Parts
 from dissensus.ranking.standings import CONFIDENCE, Standings, check_confidence, check_top
 from dissensus.ranking.tally import Tally
 from dissensus.ranking.tau import Tau, exact_tau
@@ -33,6 +33,7 @@ Rows = TypeVar("Rows", Comparisons, SparseScores)
 
 MOST_ITEMS = 5_000
 _DRAWS = 2_000
+_DRIFT = 3  # of a group that no votes connect to the rest, in standard deviations of strengths
 _LEAST_SCORES, _LEAST_COMPARISONS = 2, 3  # an item with fewer would be placed by the prior alone
 
 
@@ -158,15 +159,17 @@ def _from_model(
     fit, added = check_fit(pairs, curve, strengths.mean(axis=0))
     if cycles := Claims(items, sure_majorities(pairs, len(items), confidence)).cycles:
         fit = replace(fit, fits=False, cycles=cycles)
-    strengths += np.sqrt(added) * normal[1]
+    circling = np.isin(items, [item for cycle in cycles for item in cycle])
+    strengths += np.sqrt(added) * normal[1] + _DRIFT * strengths.std() * evidence.drift(normal[1])
     draws = Draws(
         items=items,
         values=curve.win_shares(strengths),
         votes=evidence.votes,
-        divided=evidence.scatter.divided(confidence),
+        divided=evidence.scatter.divided(confidence) | circling,
         unknown=evidence.votes < (_LEAST_COMPARISONS if in_pairs else _LEAST_SCORES),
         p_value=evidence.p_value,
         confidence=confidence,
+        parts=Parts(evidence.part, strengths) if evidence.unlinked else None,
     )
     shares = Shares.of(pairs, curve, strengths)
     found = draws.standings(draws.claims(shares.doubt(needed)), top)
@@ -174,7 +177,7 @@ def _from_model(
     wins = np.vstack([draws.values.mean(axis=0), np.quantile(draws.values, levels[1:], axis=0)])
     return Estimate(
         route="model",
-        standings=with_asks(found, draws, tally, in_pairs=in_pairs),
+        standings=with_asks(found, draws, tally, circling, in_pairs=in_pairs),
         shares=Interval.of(*map(shares.quantile, levels)),
         votes=votes_per_item(preferences),
         in_pairs=in_pairs,

@@ -6,6 +6,7 @@ from scipy.special import logit
 
 from dissensus.data.answers import Floats, Positions, SparseScores
 from dissensus.ranking.estimates.strengths import Evidence, Likelihood, Reals, Scatter, totals
+from dissensus.ranking.graphs import linked_parts
 from dissensus.threads import spans
 
 _ENOUGH_FOR_OWN_ORDER = 20  # items per voter, from which the order says as much as the scores
@@ -32,31 +33,32 @@ def score_evidence(scores: SparseScores, weights: Reals, size: int, *, scale: bo
         return np.asarray(column - (totals(voter, column, len(weights)) * absorbed)[voter])
 
     shared = _co_scored(scores, weights * absorbed, size)
+    part = linked_parts(shared > 0)
     information = np.diag(totals(item, weight, size)) - shared
     adjusted = weight * apart_from_voter(value)
     score, total = totals(item, adjusted, size), float(adjusted @ value)
     answers = float(weight.sum() - weights[count > 0].sum())
-    if pooling:  # the overall level is free too
+    if pooling:  # each part's level is free too: its voters may all be harsh, or its items poor
         level = information.sum(axis=1)
-        information -= np.outer(level, level) / level.sum()
-        score, total = (
-            score - level * score.sum() / level.sum(),
-            total - score.sum() ** 2 / level.sum(),
-        )
-        answers = float(weight.sum()) - 1
+        mass, surplus = totals(part, level).clip(min=1e-12), totals(part, score)
+        information -= np.outer(level, level / mass[part]) * (part[:, None] == part)
+        score, total = score - level * (surplus / mass)[part], total - surplus @ (surplus / mass)
+        answers = float(weight.sum()) - len(np.unique(part[item]))
     likelihood = Likelihood(information, score)
     freedom = answers - likelihood.rank
     # One imagined score of pure noise keeps a few voters who agree from being taken as infallible.
     noise = (max(total - likelihood.explained, 0) + 1 / 12) / (max(freedom, 0) + 1)
 
     residual = value - likelihood.mean(1e-6)[item]
-    residual = apart_from_voter(residual - np.average(residual, weights=weight))
+    within = part[item]
+    middle = totals(within, weight * residual)[within] / totals(within, weight)[within]
+    residual = apart_from_voter(residual - middle)
     own = 1 - absorbed[voter]
     free = own * (1 - own / information.diagonal()[item].clip(min=1e-9)).clip(min=0)
     scatter = Scatter.of(item, weight * residual**2, weight * free, size)
-    return Evidence(
-        likelihood, likelihood, noise, freedom, scatter, totals(item, weight * (own > 0), size)
-    )
+    # Scores say nothing of an item whose voters scored no other.
+    votes = totals(item, weight * (own > 0), size) * (np.bincount(part)[part] > 1)
+    return Evidence(likelihood, likelihood, noise, freedom, scatter, votes, part)
 
 
 def log_odds(strengths: Reals) -> Reals:

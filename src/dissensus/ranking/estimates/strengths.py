@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.special import chdtrc, fdtrc, softmax, stdtr
 
 from dissensus.data.answers import Positions
-from dissensus.ranking.graphs import Mask, strong_components
+from dissensus.ranking.graphs import Mask
 
 Reals = NDArray[np.float64]
 
@@ -95,12 +95,13 @@ class Evidence:
     freedom: float  # the degrees of freedom behind `noise`
     scatter: Scatter
     votes: Reals  # per item
+    part: Positions  # per item: the same for those that a chain of voters connects
 
     @cached_property
     def unlinked(self) -> list[Positions]:
         """The groups of items that no chain of votes connects, if there are several."""
-        groups = strong_components(np.abs(self.likelihood.information) > 1e-12)
-        groups = [group for group in groups if len(group) > 1]
+        several = np.flatnonzero(np.bincount(self.part) > 1)
+        groups: list[Positions] = [np.flatnonzero(self.part == part) for part in several]
         return groups if len(groups) > 1 else []
 
     @property
@@ -118,6 +119,13 @@ class Evidence:
         largest = np.max(np.abs(likelihood.score) / np.sqrt(variance + 1e-9))
         return float(2 * min(many, 2 * len(variance) * stdtr(self.freedom, -largest), 0.5))
 
+    def drift(self, normal: Reals) -> Reals:
+        """Standard normal numbers by which each unlinked group moves as one; 0 for the rest."""
+        drift = np.zeros_like(normal)
+        for group in self.unlinked:
+            drift[:, group] = normal[:, group].sum(axis=1, keepdims=True) / np.sqrt(len(group))
+        return drift
+
     def draw(self, normal: Reals, rng: np.random.Generator) -> Reals:
         """Turn standard normal numbers, draws × items, into centred draws of the strengths."""
         count = len(normal)
@@ -126,8 +134,8 @@ class Evidence:
         precision = information + spread**-2
         # Rotating the random numbers makes the draws independent of the choice of eigenvectors.
         luck = normal @ directions / np.sqrt(precision) @ directions.T
-        for group in self.unlinked:  # no vote says how one group stands to another
-            luck[:, group] += 2 * np.sqrt(len(group)) * luck[:, group].mean(axis=1, keepdims=True)
+        for group in self.unlinked:  # their levels are left to `drift`
+            luck[:, group] -= luck[:, group].mean(axis=1, keepdims=True)
         luck -= luck.mean(axis=1, keepdims=True)
         freedom = max(round(self.freedom), 1)
         noise = self.noise * freedom / rng.chisquare(freedom, (count, 1))

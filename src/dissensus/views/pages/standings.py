@@ -25,7 +25,9 @@ def ranks(words: Wording, shown: int = 30, *, rest: bool = True) -> list[Block]:
 
 def core(words: Wording) -> list[Block]:
     sentence = words.core()
-    return [sentence, Table(*words.core_table(most_names=40))] if sentence else []
+    return (
+        [sentence, Table(*words.core_table(most_names=40)), words.core_legend()] if sentence else []
+    )
 
 
 def asks(words: Wording) -> list[Section]:

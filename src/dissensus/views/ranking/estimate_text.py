@@ -55,7 +55,8 @@ def cautions(estimate: "Estimate") -> Iterator[str]:
     if estimate.unlinked:
         yield (
             f"The items fall into {estimate.unlinked:,} groups that no votes connect. "
-            "The ranges allow for any group being far above the others."
+            "The ranges allow for any group being far above the others, until some voters "
+            "judge items from several groups."
         )
     fit = estimate.fit
     if fit is None or fit.fits is not False:
@@ -76,7 +77,7 @@ def cautions(estimate: "Estimate") -> Iterator[str]:
 
 def leniency(estimate: "Estimate") -> str | None:
     by = estimate.leniency
-    if not by or estimate.standings.says_nothing:
+    if not by or estimate.unlinked or estimate.standings.says_nothing:
         return None
     order = sorted(by, key=lambda voter: (by[voter], voter))
     harsh, lenient = order[0], order[-1]

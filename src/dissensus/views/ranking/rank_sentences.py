@@ -79,7 +79,9 @@ def top(report: SelectiveReport) -> str | None:
     if cut is None:
         sizes = sorted(sorted(path.top_sizes, key=lambda size: abs(size - (report.top or 0)))[:12])
         some = "The nearest sizes" if len(sizes) < len(path.top_sizes) else "The sizes"
-        others = f"{some} that exist: {listing(sizes, most=12)}." if sizes else "No size exists."
+        others = f"{some} that exist: {listing(sizes, most=12)}."
+        if not sizes:
+            others = "Nor is there a top of any other size."
         return (
             f"There is no top {report.top} without overruling half of the voters or more. {others}"
         )

@@ -32,6 +32,8 @@ def core(words: Wording) -> Iterator[RenderableType]:
         yield table(header, rows[:_MOST_TIERS], right=[0])
         if len(rows) > _MOST_TIERS:
             yield line(f"… and {len(rows) - _MOST_TIERS:,} more rows; --json lists them all.")
+        if legend := words.core_legend():
+            yield line(legend, "dim")
 
 
 def asks(words: Wording, most: int) -> Iterator[RenderableType]:

@@ -101,6 +101,14 @@ class Wording:
             f"{aside if core.stragglers else f'The {self.noun}s'} form {len(core.tiers):,} tiers."
         )
 
+    def core_legend(self) -> str | None:
+        """Why a model's tiers may join items that its ranges tell apart."""
+        if self.standings.confidence is None or self.standings.unknown is None:
+            return None
+        return (
+            "Tiers must all hold together, so they can be coarser than ranges, which hold singly."
+        )
+
     def core_table(self, most_names: int) -> Cells:
         core = self.standings.core
         rows = [
