@@ -21,7 +21,7 @@ def comments(examples):
 def test_a_tie_is_reported_as_a_tie(cli, write, method):
     command = ["labels", write(TIE), "--positive", "cat", "--method", method]
     tied, clear = cli(*command, "--json").json["items"]
-    assert list(tied) == ["id", "label", "grade", "split", "tie", "ratings"]
+    assert list(tied) == ["id", "label", "grade", "split", "tie", "ratings", "overrules_all"]
     assert (tied["id"], tied["split"], tied["tie"]) == ("1", True, True)
     assert (clear["label"], clear["split"]) == ("dog", False)
     assert "split on 1 item, 1 of them tied" in cli(*command).out
@@ -70,3 +70,17 @@ def test_even_the_smallest_files_get_a_page(cli, write, tmp_path, text):
     page = tmp_path / "page.html"
     assert cli("labels", write(text), "--positive", "cat", "--html", page, "--json").json["items"]
     assert "Grades and labels" in page.read_text()
+
+
+@pytest.mark.parametrize(
+    ("method", "rows", "overruled"),
+    [
+        ("borda", "a,x,1 a,y,1 b,x,0 b,y,0 c,z,1 c,w,1", 1),
+        ("selective", "a,x,1 b,x,0 c,y,1 d,y,0", 2),
+    ],
+)
+def test_a_baseline_that_overrules_every_rater_says_so(cli, write, method, rows, overruled):
+    command = ["labels", write("\n".join(["task,worker,label", *rows.split()])), "--method", method]
+    assert sum(item["overrules_all"] for item in cli(*command, "--json").json["items"]) == overruled
+    assert "goes against every rating" in cli(*command).out
+    assert "Labelled 2 items as '1' and " in cli(*command[:2]).out

@@ -37,7 +37,7 @@ def test_a_unanimous_panel_keeps_its_labels(method):
 def test_an_item_that_nobody_rated_gets_no_label_and_changes_nothing(method):
     grid = [[1, 1, 0], [0, 0, 0], [1, 1, 1], [0, 1, 0]]
     *rated, unrated = ds.label(from_grid([*grid, [-1, -1, -1]]), method).items
-    assert unrated[1:] == (None, None, False, False, 0)
+    assert unrated[1:] == (None, None, False, False, 0, False)
     assert tuple(rated) == ds.label(from_grid(grid), method).items
 
 
@@ -53,8 +53,8 @@ def test_the_order_of_items_and_raters_is_irrelevant(method, grid):
 
 def test_a_majority_tie_goes_to_the_higher_label_and_is_reported():
     tied, clear = ds.label(with_counts((2, 2), (3, 0)), "majority").items
-    assert tied[1:] == ("1", 0.5, True, True, 4)
-    assert clear[1:] == ("0", 0.0, False, False, 3)
+    assert tied[1:] == ("1", 0.5, True, True, 4, False)
+    assert clear[1:] == ("0", 0.0, False, False, 3, False)
 
 
 @pytest.mark.parametrize(
@@ -95,6 +95,15 @@ def test_selective_takes_the_least_tau_with_the_least_error():
 def test_the_default_stays_within_an_items_ratings(grid):
     for level, ratings in zip(ds.label(from_grid(grid, 4)).level, grid, strict=True):
         assert ratings[ratings >= 0].min() <= level <= ratings.max()
+
+
+@settings(max_examples=25)
+@pytest.mark.parametrize("method", ["majority", "borda", "selective"])
+@given(grid=oracles.grids(3))
+def test_a_label_beyond_all_of_an_items_ratings_is_marked(method, grid):
+    for item, ratings in zip(ds.label(from_grid(grid, 3), method).items, grid, strict=True):
+        within = ratings[ratings >= 0].min() <= int(item.label) <= ratings.max()
+        assert item.overrules_all != within
 
 
 @pytest.mark.parametrize(

@@ -41,6 +41,9 @@ def of_labels(*labels):
         ("x,item,y,notes\nYes,a,No,odd\nNo,b,No,\n,c,Yes,\n", {}),
         ("item,x,y,Total\na,1,0,1\nb,0,0,0\nc,,1E+00,1\nTotal,1,1,2\n", {}),
         (LONG + "Source: our panel,,\n", {}),
+        ("item,x,y,Majority vote,n_yes\nc,,Yes,Yes,1\na,Yes,No,No,1\nb,No,No,No,0\n", {}),
+        ("item,No.,x,y\nc,3,,Yes\na,1,Yes,No\nb,2,No,No\n", {}),
+        ("rater,a,b,c\nx,Yes,No,\ny,No,No,Yes\nconsensus,No,No,Yes\ngold,No,No,No\n", {}),
         ("annotator,a,b,c\nx,Yes,No,\ny,No,No,Yes\n", {}),
         (",x,y\nc,,Yes\na,Yes,No\nb,No,No\n", {"items": "rows"}),
     ],
@@ -98,12 +101,47 @@ def test_everything_left_out_is_counted(write):
         ("item,x,y\na,Yes,No\na,No,No\n", {}, 3, "'a' appears twice"),
         ("thing,x,y\na,Yes,No\n", {}, 1, "--items rows"),
         ("task,worker,label\n", {}, 1, "no rows"),
+        ("item,yes,no\na,4,1\nb,0,5\nc,3,2\n", {}, 1, "'yes' and 'no' are labels, not raters"),
+        ("item,Yes,No,Total\na,4,1,5\nb,0,4,4\n", {}, 1, "table of counts"),
+        ("item,cat,dog\na,4,1\nb,0,4\n", {"order": "cat > dog"}, 1, "table of counts"),
+        ("item,0,1\na,4,1\nb,0,5\nc,3,2\nd,5,0\ne,4,1\n", {}, 1, "add up alike"),
+        ("item,x,gold,truth\na,1,1,1\nb,0,0,0\n", {}, 1, "could each be the expert's"),
     ],
 )
 def test_bad_labels_name_their_line_and_cause(write, text, options, line, message):
     with pytest.raises(ds.InputError, match=message) as caught:
         ds.read_labels(write(text), **options)
     assert caught.value.line == line
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "item,x,gold,y\nc,,,Yes\na,Yes,No,No\nb,No,Yes,No\n",
+        "item,x,y,Ground truth,Total\nc,,1,,1\na,1,0,0,1\nb,0,0,1,0\nTotal,1,1,1,2\n",
+        "task,worker,label,expert\na,x,1,0\na,y,0,0\nb,x,0,1\nb,y,0,1\nc,y,1,\n",
+    ],
+)
+def test_a_gold_column_is_the_expert_and_no_rater(write, text):
+    annotations = ds.read_labels(write(text))
+    assert ratings(annotations) == RATINGS
+    assert annotations.expert.tolist() == [0, 1, -1]
+
+
+def test_a_column_that_says_which_raters_are_experts_holds_no_labels(write):
+    annotations = ds.read_labels(write("task,worker,label,expert\na,x,1,1\na,y,0,0\n"))
+    assert annotations.expert is None
+    assert annotations.notes == ("Took no labels from 'expert'.",)
+
+
+def test_a_row_sum_is_no_rater_whatever_its_name(write):
+    annotations = ds.read_labels(write("item,x,y,z,flags\na,1,1,0,2\nb,0,0,0,0\nc,0,1,0,1\n"))
+    assert annotations.raters == ("x", "y", "z")
+    assert annotations.notes == ("Left out 'flags', which sums up the other cells.",)
+
+
+def test_a_column_headed_no_stays_unless_it_numbers_the_rows(write):
+    assert ds.read_labels(write("item,Li,No\na,4,1\nb,1,5\nc,3,2\n")).raters == ("Li", "No")
 
 
 class TestTexts:

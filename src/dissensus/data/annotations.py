@@ -83,6 +83,13 @@ class Annotations(Displayed):
         return frozen(np.asarray((counts == counts.max(axis=1, keepdims=True)) & (counts > 0)))
 
     @property
+    def within_ratings(self) -> NDArray[np.bool_]:
+        """Items × labels: the labels from an item's lowest rating to its highest."""
+        given = self.item_counts > 0
+        from_below = np.logical_or.accumulate(given, axis=1)
+        return from_below & np.logical_or.accumulate(given[:, ::-1], axis=1)[:, ::-1]
+
+    @property
     def active_raters(self) -> Positions:
         """The raters who have a rating."""
         return np.flatnonzero(self.rater_counts.any(axis=1))

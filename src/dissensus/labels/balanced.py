@@ -6,7 +6,6 @@ that are missing, and allows for lenient, strict and careless raters on the way.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dissensus.data.annotations import Annotations
 from dissensus.inference.encoders import Encoder
@@ -38,7 +37,8 @@ def balanced(
     gain = np.einsum("gi,gk->ik", posterior, (chances / usual).mean(axis=1)).round(5)
     gain += _MAJORITY_LEAD * annotations.commonest
     grade = np.einsum("gi,g->i", posterior, chances.mean(axis=1) @ scale_of(annotations))
-    highest_first = np.where(_within_ratings(annotations), gain, -1)[:, ::-1]
+    # No model may take an item above or below everything its raters said.
+    highest_first = np.where(annotations.within_ratings, gain, -1)[:, ::-1]
     level = gain.shape[1] - 1 - highest_first.argmax(axis=1)
     return Labelling(
         annotations,
@@ -47,10 +47,3 @@ def balanced(
         text_weight=text_weight,
         converged=model.converged,
     )
-
-
-def _within_ratings(annotations: Annotations) -> NDArray[np.bool_]:
-    """Items × labels: no model may take an item above or below everything its raters said."""
-    given = annotations.item_counts > 0
-    from_below = np.logical_or.accumulate(given, axis=1)
-    return from_below & np.logical_or.accumulate(given[:, ::-1], axis=1)[:, ::-1]

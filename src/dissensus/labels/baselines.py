@@ -53,7 +53,7 @@ def selective(annotations: Annotations) -> Labelling:
 def expert(annotations: Annotations) -> Labelling:
     """The expert's own labels, whatever the raters said."""
     if annotations.expert is None:
-        remedy = "Give --texts a file with a column called expert or gold, or name it with --expert"
+        remedy = "Add a column called expert or gold to the file or its --texts"
         raise InputError("There are no expert labels", remedy)
     level = annotations.expert
     grade = np.where(level == UNLABELLED, np.nan, scale_of(annotations)[level])

@@ -27,6 +27,7 @@ class LabelledItem(NamedTuple):
     split: bool
     tie: bool
     ratings: int
+    overrules_all: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,12 +84,19 @@ class Labelling(Displayed):
         leading = self.annotations.commonest[np.arange(len(self.level)), self.level]
         return np.asarray(~leading & self.annotations.rated & (self.level != UNLABELLED))
 
+    @cached_property
+    def overrules_all(self) -> NDArray[np.bool_]:
+        """Whether the label is above or below every one of the item's own ratings."""
+        within = self.annotations.within_ratings[np.arange(len(self.level)), self.level]
+        return frozen(np.asarray(~within & self.annotations.rated & (self.level != UNLABELLED)))
+
     def to_frame(self) -> pl.DataFrame:
         """A row per item, with the fields of `LabelledItem`."""
         annotations = self.annotations
         labels = pl.Series([*annotations.labels, None]).gather(self.level)
         ratings = annotations.item_counts.sum(axis=1)
-        columns = pl.Series(annotations.items), labels, self.grade, self.split, self.tie, ratings
+        marks = self.split, self.tie, ratings, self.overrules_all
+        columns = pl.Series(annotations.items), labels, self.grade, *marks
         return pl.DataFrame(dict(zip(LabelledItem._fields, columns, strict=True)), nan_to_null=True)
 
     @cached_property
@@ -101,6 +109,8 @@ class Labelling(Displayed):
         mark = "tie" if self.tie[item] else "split" if self.split[item] else ""
         if level == UNLABELLED:
             return [name, "–", "–", mark]
+        if self.overrules_all[item]:
+            mark = "all overruled"
         return [name, self.annotations.labels[level], f"{self.grade[item]:.2f}", mark]
 
     def _summary(self) -> Summary:

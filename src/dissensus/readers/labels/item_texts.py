@@ -70,12 +70,19 @@ def with_texts(
         notes.append(f"Took the texts from {listing(repr(table.header[c]) for c in chosen)}.")
     if spare:
         notes.append(f"Left out the texts of {counted(spare, 'item')} that nobody rated.")
-    for column in experts:
-        levels = _expert_levels(table, rows, column, scale)
-        annotations = replace(annotations, expert=levels)
-        given = counted(np.count_nonzero(levels != UNLABELLED), "expert label")
-        notes.append(f"Took {given} from {table.header[column]!r}, as a baseline only.")
-    return replace(annotations, notes=tuple(notes))
+    annotations = replace(annotations, notes=tuple(notes))
+    if expert_column is None:
+        return annotations
+    return with_expert(annotations, table.columns([ids, expert_column]), scale)
+
+
+def with_expert(annotations: Annotations, table: Table, scale: LabelScale) -> Annotations:
+    """Join the expert's labels from a table of two columns: the item and its label."""
+    rows, _ = _rows_of(annotations.items, table, 0, [1])
+    levels = _expert_levels(table, rows, 1, scale)
+    given = counted(np.count_nonzero(levels != UNLABELLED), "expert label")
+    note = f"Took {given} from {table.header[1]!r}, as a baseline only."
+    return replace(annotations, expert=levels, notes=(*annotations.notes, note))
 
 
 def _id_column(table: Table) -> int | None:

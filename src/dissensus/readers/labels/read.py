@@ -14,14 +14,16 @@ from dissensus.data.answers import Positions
 from dissensus.data.arrays import stable_order
 from dissensus.data.names import ITEM_WORDS, VOTER_WORDS, key
 from dissensus.errors import InputError, unknown
-from dissensus.readers.labels.item_texts import ID_WORDS, ITEM_ID_WORDS, with_texts
+from dissensus.readers.labels.item_texts import ID_WORDS, ITEM_ID_WORDS, with_expert, with_texts
 from dissensus.readers.labels.label_scale import LabelScale, label_scale, word
+from dissensus.readers.labels.not_raters import check_not_counts, expert_among, without_other_rows
 from dissensus.readers.preferences.long import VALUE_WORDS, repeated_rows
 from dissensus.readers.preferences.wide import names_first, which_side
-from dissensus.readers.tables.margins import without_extras, without_footer, without_index
+from dissensus.readers.tables.margins import without, without_extras, without_footer, without_index
 from dissensus.readers.tables.named_columns import check_roles
 from dissensus.readers.tables.read import read_table
 from dissensus.readers.tables.roles import check_spelling, column_for, column_names, row_names
+from dissensus.readers.tables.scales import parse_order
 from dissensus.readers.tables.table import Table, distinct
 from dissensus.wording import counted, listing
 
@@ -51,6 +53,7 @@ class _Cells(NamedTuple):
     text: pl.Series
     row: Positions
     notes: list[str]
+    expert: Table | None  # two columns: the item and the expert's label
 
 
 def read_labels(
@@ -92,15 +95,23 @@ def read_labels(
         if not len(table):
             raise table.error("there is a header but no rows", "Add the ratings below it")
         table, footer = without_footer(without_index(table))
-        cells = (None if items else _long_cells(table)) or _wide_cells(table, items)
-        cells.notes.extend(footer)
         skipped = [skip] if isinstance(skip, str) else list(map(str, skip))
         chosen = None if positive is None else str(positive)
+        named = [*skipped, *filter(None, [chosen]), *(parse_order(order) if order else ())]
+        cells = (None if items else _long_cells(table)) or _wide_cells(table, items, named)
+        cells.notes.extend(footer)
         scale, level = _levels(cells, positive=chosen, order=order, skip=skipped)
         annotations = _assembled(cells, scale, level)
-        if texts is None:
+        if texts is not None:
+            annotations = with_texts(annotations, read_table(texts), scale, text_columns, expert)
+        if cells.expert is None:
             return annotations
-        return with_texts(annotations, read_table(texts), scale, text_columns, expert)
+        if annotations.expert is None:
+            return with_expert(annotations, cells.expert, scale)
+        note = (
+            f"The texts have expert labels, so the ratings' {cells.expert.header[1]!r} is unused."
+        )
+        return replace(annotations, notes=(*annotations.notes, note))
 
 
 def _column(table: Table, role: str) -> int | None:
@@ -129,13 +140,17 @@ def _long_cells(table: Table) -> _Cells | None:
     (items, item), (raters, rater) = table.ids(found[0]), table.ids(found[1])
     check_spelling(table, items, item, rater)
     check_spelling(table, raters, rater, item)
-    titles = listing(repr(table.header[column]) for column in unused)
-    notes = [f"Took no labels from {titles}."] if unused else []
+    gold = expert_among(table, unused)
+    expert = None if gold is None else table.columns([found[0], gold])
+    if expert is not None and expert.cells.n_unique() > len(items):
+        gold = expert = None  # it differs within an item, so it describes the raters or the rows
+    titles = listing(repr(table.header[column]) for column in unused if column != gold)
+    notes = [f"Took no labels from {titles}."] if titles else []
     rows = np.arange(len(table))
-    return _Cells(table, items, raters, item, rater, table.text(found[2]), rows, notes)
+    return _Cells(table, items, raters, item, rater, table.text(found[2]), rows, notes, expert)
 
 
-def _wide_cells(table: Table, side: Side | None) -> _Cells:
+def _wide_cells(table: Table, side: Side | None, labels: list[str]) -> _Cells:
     if len(table.header) < 2:
         remedy = "Separate the columns with commas, semicolons or tabs"
         raise table.error("the table has only one column", remedy)
@@ -145,7 +160,15 @@ def _wide_cells(table: Table, side: Side | None) -> _Cells:
         cause = f"the first header, {table.header[0]!r}, does not say which side holds the items"
         raise which_side(table, cause)
     in_rows = side == "rows" if side else _column(corner, "item") is not None
-    table, notes = without_extras(table, columns_are_voters=in_rows)
+    expert, notes = None, list[str]()
+    if not in_rows:
+        table, notes = without_other_rows(table)
+    elif len(table.header) > 2 and (gold := expert_among(table, range(1, len(table.header)))):
+        expert, table = table.columns([0, gold]), without(table, columns=[gold])
+    if in_rows:
+        check_not_counts(table, labels)
+    table, about_extras = without_extras(table, columns_are_voters=in_rows)
+    notes += about_extras
     nouns = ("item", "rater") if in_rows else ("rater", "item")
     down, of_row = distinct(pl.Series(row_names(table, nouns[0])))
     across, of_column = distinct(pl.Series(column_names(table, nouns[1])))
@@ -153,7 +176,7 @@ def _wide_cells(table: Table, side: Side | None) -> _Cells:
     column, row = np.divmod(text.is_not_null().arg_true().to_numpy().astype(np.int64), len(table))
     sides = [(down, of_row[row]), (across, of_column[column])]
     (items, item), (raters, rater) = sides if in_rows else sides[::-1]
-    return _Cells(table, items, raters, item, rater, text.drop_nulls(), row, notes)
+    return _Cells(table, items, raters, item, rater, text.drop_nulls(), row, notes, expert)
 
 
 def _levels(

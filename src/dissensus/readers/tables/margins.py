@@ -14,9 +14,15 @@ from dissensus.wording import counted
 
 _REMARK = re.compile(r"(note|remark|comment)s?|title|description|email|timestamp|date")
 _STATISTIC = re.compile(
-    r"id|no|nr|#|(final|overall|total)?(rank|ranking|position|place)|median|min(imum)?|max(imum)?"
+    r"id|nr|#|(final|overall|total)?(rank|ranking|position|place)|median|min(imum)?|max(imum)?"
     r"|sd|std(dev)?|stdev|standarddeviation|variance"
 )
+_OUTCOME = re.compile(
+    r"(majority|consensus|aggregated?)(vote|label|answer|rating)?|agreement|finallabel"
+    r"|(n|num|count|pct|share)(yes|no|true|false|pos(itive)?|neg(ative)?|votes|raters|ratings)"
+    r"|(yes|no)(count|votes|share)"
+)
+_DISTINCT_BY_CHANCE = 7  # rows of votes that might all differ
 _TOTAL = (
     r"^(grand ?)?(totals?|sum|average|avg|mean)"
     r"([\s_.:\-]*(score|rating|rank|point|mark|vote)s?)?:?$"
@@ -60,7 +66,11 @@ def without_extras(table: Table, *, columns_are_voters: bool) -> tuple[Table, li
         title = key(table.header[column])
         if _REMARK.fullmatch(title):
             return not table.text(column).cast(float, strict=False).count()
-        return title == "id" or (columns_are_voters and bool(_STATISTIC.fullmatch(title)))
+        if not columns_are_voters:
+            return title == "id"
+        if title == "no":
+            return _numbers_rows(table.text(column))
+        return bool(_STATISTIC.fullmatch(title)) or is_outcome(title)
 
     extras = list(filter(is_extra, range(1, len(table.header))))
     if len(extras) == len(table.header) - 1:
@@ -68,6 +78,22 @@ def without_extras(table: Table, *, columns_are_voters: bool) -> tuple[Table, li
     notes = [f"Left out the column {table.header[column]!r}." for column in extras]
     table, about_totals = _without_totals(without(table, columns=extras))
     return table, notes + about_totals
+
+
+def is_outcome(name: str) -> bool:
+    """Whether a supposed voter is named like something worked out from the real ones."""
+    return bool(_OUTCOME.fullmatch(key(name)))
+
+
+def _numbers_rows(cells: pl.Series) -> bool:
+    """Whole numbers that count up, or did before the rows were sorted."""
+    values = cells.drop_nulls().cast(float, strict=False).to_numpy()
+    steps = np.diff(np.sort(values))
+    if not (values % 1 == 0).all() or not steps.all():
+        return False
+    return (
+        bool((np.diff(values) > 0).all() or (steps == 1).all()) or len(values) > _DISTINCT_BY_CHANCE
+    )
 
 
 def _without_totals(table: Table) -> tuple[Table, list[str]]:
@@ -104,7 +130,7 @@ def _ends_in_sums(table: Table) -> bool:
     head = table.cells[:50, 1:].cast(pl.Float64, strict=False)
     *parts, last = head.to_numpy().T
     return bool(
-        np.allclose(np.nansum(parts, axis=0), last) and (last > np.fmax.reduce(parts)).all()
+        np.allclose(np.nansum(parts, axis=0), last) and (last > np.fmax.reduce(parts)).any()
     )
 
 

@@ -33,8 +33,20 @@ _GRADES = {
 def finding(labelling: Labelling) -> str:
     labels = labelling.annotations.labels
     counts = np.bincount(labelling.level + 1, minlength=len(labels) + 1)[1:].tolist()
-    amounts = [f"{count:,} {label}" for count, label in zip(counts, labels, strict=True)]
-    return f"Labelled {listing(amounts[::-1], most=len(labels))}, {_METHODS[labelling.method]}."
+    given = list(zip(labels, counts, strict=True))[::-1]
+    return f"Labelled {amounts(given)}, {_METHODS[labelling.method]}."
+
+
+def amounts(counts: Sequence[tuple[str, int]]) -> str:
+    """
+    >>> amounts([("1", 2), ("0", 3)])
+    "2 items as '1' and 3 as '0'"
+    """
+    parts = (
+        f"{f'{count:,}' if place else counted(count, 'item')} as {label!r}"
+        for place, (label, count) in enumerate(counts)
+    )
+    return listing(parts, most=len(counts))
 
 
 def details(labelling: Labelling) -> Iterator[str]:
@@ -48,6 +60,11 @@ def details(labelling: Labelling) -> Iterator[str]:
         yield (
             f"On {counted(outvoted, 'item')} the label is not the one that most raters gave; "
             "--method majority follows the count."
+        )
+    if overruled := int(labelling.overrules_all.sum()):
+        yield (
+            f"On {counted(overruled, 'item')} the label goes against every rating of the item. "
+            "overrules_all marks these rows; the default method gives no such label."
         )
     if labelling.text_weight is not None:
         if labelling.text_weight:

@@ -10,7 +10,7 @@ from dissensus.data.annotations import Texts
 from dissensus.labels.classifier import PredictedItem
 from dissensus.labels.training import Study
 from dissensus.views.labels import training_sentences as say
-from dissensus.views.labels.label_sentences import BALANCED_ERROR
+from dissensus.views.labels.label_sentences import BALANCED_ERROR, amounts
 from dissensus.views.labels.label_terminal import reading
 from dissensus.views.terminal import heading, line, table
 from dissensus.wording import counted, listing
@@ -40,8 +40,7 @@ def predictions(
 ) -> Iterator[RenderableType]:
     yield line(f"{counted(len(items), 'text')}, read from {listing(map(repr, texts.fields))}")
     counts = Counter(item.label for item in items).most_common()
-    amounts = listing((f"{count:,} {label}" for label, count in counts), most=len(counts))
-    yield heading(f"Labelled {amounts}, at the {point} point.")
+    yield heading(f"Labelled {amounts(counts)}, at the {point} point.")
     yield line()
     rows = ([item.id, item.label, f"{item.score:+.2f}"] for item in items[:_MOST_ROWS])
     yield table(["Item", "Label", "Score"], rows, right=[2])

@@ -1,0 +1,70 @@
+"""What stands among a table's raters without being one: an expert's labels, outcomes and counts."""
+
+import re
+from collections.abc import Collection, Iterable
+
+import numpy as np
+import polars as pl
+
+from dissensus.data.names import key
+from dissensus.readers.labels.label_scale import word
+from dissensus.readers.tables.margins import is_outcome, without
+from dissensus.readers.tables.scales import closest_scale
+from dissensus.readers.tables.table import Table
+from dissensus.wording import listing
+
+# Narrower than in a file of texts, because a rater may be called Marigold or legal_expert.
+_EXPERT = re.compile(
+    r"(expert|gold(standard)?|(ground)?truth)(label|answer|rating)?|(true|correct)(label|answer)"
+)
+_SUFFIX = re.compile(r"(?!is_)\w+_(gold|truth)", re.IGNORECASE)
+_LEAST_EQUAL_SUMS = 5  # fewer rows of ratings might add up alike by chance
+
+
+def _is_expert(name: str) -> bool:
+    return bool(_EXPERT.fullmatch(key(name)) or _SUFFIX.fullmatch(name))
+
+
+def expert_among(table: Table, columns: Iterable[int]) -> int | None:
+    found = [column for column in columns if _is_expert(table.header[column])]
+    if len(found) > 1:
+        titles = listing(repr(table.header[column]) for column in found)
+        cause = f"{titles} could each be the expert's labels"
+        raise table.error(cause, "Leave all but one out with --ignore, or rename the raters")
+    return found[0] if found else None
+
+
+def without_other_rows(table: Table) -> tuple[Table, list[str]]:
+    """A table with a row per rater, without the rows that are none."""
+    names = table.text(0).fill_null("").to_list()
+    rows = [row for row, name in enumerate(names) if is_outcome(name) or _is_expert(name)]
+    return without(table, rows), [f"Left out the row {names[row]!r}." for row in rows]
+
+
+def check_not_counts(table: Table, labels: Collection[str]) -> None:
+    """Refuse a table with a row per item whose columns are labels, and so not raters.
+
+    `labels` are the ones that the user named.
+    """
+    titles = table.header[1:]
+    words = set(map(word, titles))
+    known = closest_scale(words).keys() | set(map(word, labels))
+    named = [title for title in titles if word(title) in known and not word(title).isdigit()]
+    if len(named) >= max(2, len(titles) / 2):
+        cause = f"the headers {listing(map(repr, named))} are labels, not raters"
+    elif _equal_sums(table):
+        cause = f"the numbers under {listing(map(repr, titles))} add up alike in every row"
+    else:
+        return
+    raise table.error(
+        f"{cause}, so this looks like a table of counts",
+        "Give each rater's own labels, in a column per rater or as item,rater,label",
+    )
+
+
+def _equal_sums(table: Table) -> bool:
+    if len(table) < _LEAST_EQUAL_SUMS or len(table.header) < 3:
+        return False
+    counts = table.cells[:200, 1:].cast(pl.Float64, strict=False).to_numpy()
+    varied = counts.min() == 0 and counts.max() > 1 and np.ptp(counts, axis=0).any()
+    return bool(varied and not np.ptp(counts.sum(axis=1)))
