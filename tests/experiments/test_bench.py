@@ -143,7 +143,7 @@ def test_with_no_names_it_lists_what_there_is(cli):
         ("seed =", "seeds =", "Did you mean 'seed'"),
         ("[0, 1]", '["x"]', "whole number"),
         ('"mean"', '"meen"', "Did you mean 'mean'"),
-        ('dataset = "town"', 'dataset = "nba"', "kind 'consultation' called 'nba'"),
+        ('dataset = "town"', 'dataset = "nba"', "'nba' is of the kind 'preferences'"),
         ('"town_centre"', '"nowhere"', "there is no .*nowhere"),
         ("experiments.mine", 'experiments."../x"', "letters, digits and dashes"),
     ],

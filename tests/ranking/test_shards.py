@@ -53,6 +53,11 @@ def test_the_command_ranks_a_folder_by_any_method(cli, folder, tmp_path):
         ]
 
 
+def test_no_output_is_written_among_the_shards(cli, folder):
+    assert cli("rank", folder, "--csv", folder / "tiers.csv").code == 2
+    assert not (folder / "tiers.csv").exists()
+
+
 def test_what_needs_ballots_says_so(cli, folder):
     assert cli("rank", folder, "--json").json["overruled"] is None
     for arguments in (["compare", folder], ["rank", folder, "--estimate", "model"]):

@@ -76,6 +76,7 @@ def rank(
         method, ranges=ranges, estimate=estimate, confidence=confidence, pairs_csv=pairs_csv
     )
     publishing.check([csv, pairs_csv], [file.path])
+    file.check_outputs(csv, pairs_csv, publishing.html)
     with show_progress(), located(str(file.path)):
         limit = None if tau is None else exact_tau(tau)
         preferences = file.read(scheduler)

@@ -148,7 +148,10 @@ def _experiment(entry: dict[str, Any], datasets: Mapping[str, DataSet], folder: 
         raise InputError(f"the study {study!r} needs data", 'Add dataset = "NAME"')
     suitable = [name for name, dataset in datasets.items() if dataset.kind in kinds]
     for name in sorted({*grid.get("dataset", ())} - {*suitable}):
-        raise unknown(f"data set of the kind {kinds[0]!r} called", name, suitable)
+        if name in datasets:
+            cause = f"the data set {name!r} is of the kind {datasets[name].kind!r}"
+            raise InputError(cause, f"The study {study!r} needs the kind {kinds[0]!r}")
+        raise unknown("data set", name, suitable)
     if "model" in grid:
         grid["model"] = [_model(name, folder) for name in grid["model"]]
     if (cells := prod(map(len, grid.values()))) > MAX_CELLS:

@@ -83,6 +83,8 @@ def bench(
     store, release = _store_in(Path(out), loaded.values()), _release()
     keys = {cell: cell.key(release) for cell in cells}
     pending = [cell for cell in cells if store.read(keys[cell]) is None]
+    if pending:
+        notice(f"Cells are saved in {out} as they end. If stopped, run the same again to resume.")
     failed = {}
     for at, outcome in track(
         as_finished(_compute, pending, scheduler), "Running cells", len(pending)

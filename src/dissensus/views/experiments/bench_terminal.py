@@ -29,7 +29,7 @@ def summary(bench: Bench) -> Iterator[RenderableType]:
         yield heading("Failed cells, which the same command tries again")
         yield from map(line, map(tables.failure, bench.failures[:_MOST_FAILURES]))
     yield line()
-    yield line(f"Every table and figure is in {bench.folder}; open {bench.folder / PAGE}.")
+    yield line(f"The tables are in {bench.folder}, and this run's page is {bench.folder / PAGE}.")
 
 
 def listing(plan: Plan, data: Path | None) -> Iterator[RenderableType]:
