@@ -31,7 +31,7 @@ demo: .venv/installed
 	@echo; echo "Open the pages in build/demo with a browser."
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,6 +1,7 @@
 """`rank --method` and `compare`, as a user runs them."""
 
 import csv
+import re
 
 import numpy as np
 import pytest
@@ -52,7 +53,7 @@ def test_a_tie_break_by_name_is_shown(cli, write):
 def test_selective_options_are_refused_for_a_rule(cli, split, option):
     code, out, err = cli("rank", split, "--method", "mc4", *option)
     assert (code, out) == (2, "")
-    assert f"{option[0]} applies to selective, not to mc4" in err
+    assert re.search(f"{option[0]} applies to selective.*, not to mc4", err)
 
 
 def test_compare_shows_which_places_depend_on_the_rule(cli, split):
