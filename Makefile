@@ -30,8 +30,9 @@ demo: .venv/installed
 	$(BIN)/dissensus labels examples/moderation/labels.csv --positive rude --skip unsure --html build/demo/labels.html > /dev/null
 	@echo; echo "Open the pages in build/demo with a browser."
 
+# One thread for each test process: PyTorch's idle threads spin, and starve the other processes.
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
