@@ -20,9 +20,11 @@ def large_consultation(participants=54_000, statements=4_400, votes=900_000, see
     """Three overlapping camps. A few people vote a lot, and a few statements are seen a lot."""
     rng = np.random.default_rng(seed)
 
+    surplus = 1.1 if votes < participants * statements / 100 else 3  # for cells drawn twice
+
     def skewed(count):
         weights = rng.lognormal(0, 1, count)
-        return rng.choice(count, int(votes * 1.1), p=weights / weights.sum())
+        return rng.choice(count, int(votes * surplus), p=weights / weights.sum())
 
     cells = rng.choice(
         np.unique(skewed(participants) * statements + skewed(statements)), votes, replace=False

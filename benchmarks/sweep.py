@@ -42,7 +42,7 @@ def battles(folder, rows, rng):
 
 
 def consultation(folder, votes, rng):
-    cast = large_consultation(votes // 25, 200, votes, seed=rng)
+    cast = large_consultation(votes // 20, 200, votes, seed=rng)
     columns = {"participant": cast.participant, "statement": cast.statement, "vote": cast.value}
     pl.DataFrame(columns).write_csv(folder / "votes.csv")
     pl.DataFrame(columns).select("participant", pl.col("statement").reverse()).write_csv(

@@ -4,10 +4,13 @@ import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from threading import current_thread
 from typing import TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+_NAME = "dissensus-"
 
 
 def thread_count() -> int:
@@ -19,13 +22,13 @@ def thread_count() -> int:
 @cache
 def _pool(workers: int, process: int) -> ThreadPoolExecutor:
     # Keyed by process because a forked child inherits the pool but none of its threads.
-    return ThreadPoolExecutor(workers, thread_name_prefix=f"dissensus-{process}")
+    return ThreadPoolExecutor(workers, thread_name_prefix=f"{_NAME}{process}")
 
 
 def in_threads(work: Callable[[T], R], pieces: Iterable[T]) -> list[R]:
-    """`work` on each piece, with results in order. `work` must not call this again."""
+    """`work` on each piece, with results in order. Within `work`, a further call runs in line."""
     pieces = list(pieces)
-    if len(pieces) < 2 or thread_count() < 2:
+    if len(pieces) < 2 or thread_count() < 2 or current_thread().name.startswith(_NAME):
         return [work(piece) for piece in pieces]
     return list(_pool(thread_count(), os.getpid()).map(work, pieces))
 

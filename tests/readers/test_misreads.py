@@ -22,6 +22,8 @@ COLUMNS = {"items": "columns", "values": "ratings"}
         ("voter,A,B,Total score\nx,9,1,10\ny,5,2,7\n", RATINGS, 2, "A B"),
         ("voter,A,B,C,Summe\nx,9,2,1,12\ny,5,2,1,8\nz,4,3,2,9\n", RATINGS, 3, "A B C"),
         ("item,Ann,Bo,Final rank,Std dev\nA,9,8,1,0.5\nB,5,7,2,1\n", RATINGS, 2, "A B"),
+        ("item,Ann,Max\nA,9,8\nB,5,7\n", RATINGS, 2, "A B"),
+        ("item,Ann,Bo,Min,Max\nA,9,8,8,9\nB,5,7,5,7\n", RATINGS, 2, "A B"),
         ("item,Ann,Bo\nA,9,8\nB,5,6\nSource: the minutes,,\n", RATINGS, 2, "A B"),
         ("rank1,rank2\nA,B\nA,B\nB,(blank)\nTotal ballots: 3,\n", {}, 3, "A B"),
         ("voter,Choice 1,Choice 2\nx,Good,Poor\n", {}, 1, "Choice 1 Choice 2"),

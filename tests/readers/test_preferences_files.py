@@ -1,9 +1,14 @@
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import rankdata
 
 import dissensus as ds
+from dissensus.readers.preferences.values import form_rankings
 
 WIDE = "item,ann,bo,cy\nx,1,1,2\ny,2,3,1\nz,3,2,3\n"
 WINS = {"xy": 2, "yx": 1, "xz": 3, "yz": 2, "zy": 1}
@@ -123,3 +128,19 @@ def test_every_ordinal_preflib_file_has_its_declared_totals(shared):
 def test_unranked_last_equals_preflibs_own_completion(shared):
     partial = ds.read_preferences(shared / "preflib/00002-00000001.soi", unranked="last")
     assert wins(partial) == wins(ds.read_preferences(shared / "preflib/00002-00000001.toc"))
+
+
+@given(
+    st.lists(
+        st.lists(st.sampled_from([0, 1, 1, 1.5, 2, 2, 2.5, 3, 4, np.nan]), min_size=1, max_size=4),
+        min_size=1,
+        max_size=2,
+    )
+)
+def test_rankings_are_recognised_as_scipy_would_rank_them(ballots):
+    def is_ranking(ballot):
+        given = np.array(ballot)[~np.isnan(ballot)]
+        return ((given == rankdata(given, "min")) | (given == rankdata(given))).all()
+
+    voter = np.repeat(np.arange(len(ballots)), list(map(len, ballots)))
+    assert form_rankings(voter, np.concatenate(ballots)) == all(map(is_ranking, ballots))

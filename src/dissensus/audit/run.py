@@ -1,7 +1,9 @@
 """The audit from start to finish: plan the cells, measure each, and gather the results."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import product
+
+from threadpoolctl import threadpool_limits
 
 from dissensus import progress
 from dissensus.audit.cell import Cell, Measurement, measure
@@ -24,6 +26,7 @@ from dissensus.errors import InputError
 from dissensus.inference.bayes import bayes
 from dissensus.inference.encoders import Encoder
 from dissensus.landscape.groups import find_groups
+from dissensus.threads import in_threads
 
 SPLITS = 3
 MOST_SPLITS = 100
@@ -53,6 +56,11 @@ def audit(
     """
     if models is None:
         models = () if predictions else QUICK_MODELS
+    models = models if isinstance(models, str | Mapping) else list(models)
+    # Nothing says that PyTorch's seeds, or a user's own model, can be shared between threads.
+    side_by_side = (
+        encoder is None and isinstance(models, list) and all(m in QUICK_MODELS for m in models)
+    )
     entered = contenders(models, {"encoder": encoder, "llm": llm, "device": device}, test_only)
     consultation, parts = _divide(consultation, test, splits, seed)
     if predictions and test is None:
@@ -73,11 +81,8 @@ def audit(
         for (part, quota_groups), contender in product(trials, everyone)
     ]
     measured: dict[Contender, list[Measurement]] = {contender: [] for contender in everyone}
-    done = dict(
-        progress.track(results(measure, cells, scheduler), "Auditing the models", len(cells))
-    )
-    for position, cell in enumerate(cells):
-        measured[cell.contender].append(done[position])
+    for cell, result in zip(cells, _measure_all(cells, scheduler, side_by_side), strict=True):
+        measured[cell.contender].append(result)
     return Audit(
         consultation,
         {contender.name: ModelAudit.of(contender, measured[contender]) for contender in entered},
@@ -88,6 +93,22 @@ def audit(
         test is not None,
         seed,
     )
+
+
+def _measure_all(
+    cells: Sequence[Cell], scheduler: str | None, side_by_side: bool
+) -> list[Measurement]:
+    with progress.task("Auditing the models", len(cells)) as auditing:
+
+        def counted(result: Measurement) -> Measurement:
+            auditing.done += 1
+            return result
+
+        if side_by_side and scheduler is None:
+            with threadpool_limits(1, "blas"):
+                return in_threads(lambda cell: counted(measure(cell)), cells)
+        done = {at: counted(result) for at, result in results(measure, cells, scheduler)}
+        return [done[at] for at in range(len(cells))]
 
 
 def _divide(

@@ -151,7 +151,13 @@ def form_rankings(voter: Positions, values: Floats) -> bool:
 
     Ties written 1, 2, 2, 3 do not count, since ratings that use a whole scale look the same.
     """
-    answers = pl.DataFrame({"voter": voter, "value": values}, nan_to_null=True).drop_nulls()
-    value = pl.col("value")
-    fits = (value == value.rank("min").over("voter")) | (value == value.rank().over("voter"))
-    return bool(answers.select(fits.all()).item())
+    given = ~np.isnan(values)
+    halves = 2 * values[given]
+    if not ((halves >= 2) & (halves < 2**16) & (halves == np.rint(halves))).all():
+        return False
+    answers = np.sort(voter[given].astype(np.int64) << 16 | halves.astype(np.int64))
+    starts = np.flatnonzero(np.diff(answers, prepend=-1))  # of each voter's runs of equal numbers
+    who, stated = answers[starts] >> 16, answers[starts] & 2**16 - 1
+    place = 1 + starts - np.maximum.accumulate(starts * (np.diff(who, prepend=-1) != 0))
+    others_tied = np.diff(starts, append=len(answers)) - 1
+    return bool(((stated == 2 * place) | (stated == 2 * place + others_tied)).all())

@@ -25,6 +25,7 @@ from dissensus.readers.tables.numbers import numbers
 from dissensus.readers.tables.roles import WEIGHT_WORDS, column_names, row_names
 from dissensus.readers.tables.scales import closest_scale
 from dissensus.readers.tables.table import Table, plain
+from dissensus.threads import spans
 
 _NUMBERING = re.compile(r"|#|.*(id|no|nr|number|index|code)")
 
@@ -163,11 +164,8 @@ def _run_across(values: Floats) -> bool:
 
 
 def _rows_are_rankings(values: Floats) -> bool:
-    # The first row alone settles most tables that are not rankings.
-    return all(
-        form_rankings(np.arange(rows.size) // rows.shape[1], rows.ravel())
-        for rows in (values[:1], values)
-    )
+    blocks = (values[rows] for rows in spans(len(values), 2**16 // values.shape[1]))
+    return all(form_rankings(np.arange(b.size) // b.shape[1], b.ravel()) for b in blocks)
 
 
 def _take_weights(

@@ -14,7 +14,7 @@ from dissensus.wording import counted
 
 _REMARK = re.compile(r"(note|remark|comment)s?|title|description|email|timestamp|date")
 _STATISTIC = re.compile(
-    r"id|nr|#|(final|overall|total)?(rank|ranking|position|place)|median|min(imum)?|max(imum)?"
+    r"id|nr|#|(final|overall|total)?(rank|ranking|position|place)|median|minimum|maximum"
     r"|sd|std(dev)?|stdev|standarddeviation|variance"
 )
 _OUTCOME = re.compile(
@@ -70,6 +70,8 @@ def without_extras(table: Table, *, columns_are_voters: bool) -> tuple[Table, li
             return title == "id"
         if title == "no":
             return _numbers_rows(table.text(column))
+        if title in ("min", "max"):  # alone, either is somebody's name
+            return {"min", "max"} <= set(map(key, table.header))
         return bool(_STATISTIC.fullmatch(title)) or is_outcome(title)
 
     extras = list(filter(is_extra, range(1, len(table.header))))
