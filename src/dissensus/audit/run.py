@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from itertools import product
+from threading import Semaphore
 
 from threadpoolctl import threadpool_limits
 
@@ -30,6 +31,8 @@ from dissensus.threads import in_threads
 
 SPLITS = 3
 MOST_SPLITS = 100
+# A cell of the largest consultation holds most of a gigabyte, whatever the number of cores.
+_MOST_CELLS_AT_ONCE = 4
 _REFERENCE = Contender("the noise ceiling", bayes, "quota")
 
 
@@ -105,8 +108,14 @@ def _measure_all(
             return result
 
         if side_by_side and scheduler is None:
+            room = Semaphore(_MOST_CELLS_AT_ONCE)
+
+            def in_turn(cell: Cell) -> Measurement:
+                with room:
+                    return counted(measure(cell))
+
             with threadpool_limits(1, "blas"):
-                return in_threads(lambda cell: counted(measure(cell)), cells)
+                return in_threads(in_turn, cells)
         done = {at: counted(result) for at, result in results(measure, cells, scheduler)}
         return [done[at] for at in range(len(cells))]
 
