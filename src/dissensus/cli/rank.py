@@ -71,9 +71,17 @@ def rank(
     from dissensus.views.progress import show_progress
     from dissensus.views.ranking import estimate_data, rank_data, rank_terminal
 
-    check_options(method, tau=tau, top=top, why=why, strict=strict, time_limit=time_limit)
     check_options(
-        method, ranges=ranges, estimate=estimate, confidence=confidence, pairs_csv=pairs_csv
+        method,
+        tau=tau,
+        top=top,
+        why=why,
+        strict=strict,
+        time_limit=time_limit,
+        ranges=ranges,
+        estimate=estimate,
+        confidence=confidence,
+        pairs_csv=pairs_csv,
     )
     publishing.check([csv, pairs_csv], [file.path])
     file.check_outputs(csv, pairs_csv, publishing.html)

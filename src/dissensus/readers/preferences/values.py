@@ -153,11 +153,13 @@ def form_rankings(voter: Positions, values: Floats) -> bool:
     """
     given = ~np.isnan(values)
     halves = 2 * values[given]
-    if not ((halves >= 2) & (halves < 2**16) & (halves == np.rint(halves))).all():
+    room = 2**16  # over twice the last place of the largest ranking
+    if not ((halves >= 2) & (halves < room) & (halves == np.rint(halves))).all():
         return False
-    answers = np.sort(voter[given].astype(np.int64) << 16 | halves.astype(np.int64))
+    # Voter and number share one integer, so that one plain sort orders both.
+    answers = np.sort(voter[given].astype(np.int64) * room + halves.astype(np.int64))
     starts = np.flatnonzero(np.diff(answers, prepend=-1))  # of each voter's runs of equal numbers
-    who, stated = answers[starts] >> 16, answers[starts] & 2**16 - 1
+    who, stated = answers[starts] // room, answers[starts] % room
     place = 1 + starts - np.maximum.accumulate(starts * (np.diff(who, prepend=-1) != 0))
     others_tied = np.diff(starts, append=len(answers)) - 1
     return bool(((stated == 2 * place) | (stated == 2 * place + others_tied)).all())
