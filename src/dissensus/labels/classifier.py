@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, get_args
 import numpy as np
 
 from dissensus.data.annotations import Texts
-from dissensus.errors import InputError, unknown
+from dissensus.errors import InputError, needs_extra, unknown
 from dissensus.labels.error import levels_at
 from dissensus.labels.recipe import Point
 
@@ -100,7 +100,8 @@ def check_new_folder(folder: str | PathLike[str]) -> None:
 def load_classifier(folder: str | PathLike[str], *, device: str | None = None) -> Classifier:
     """Open a folder written by `Classifier.save` or `dissensus train --out`."""
     manifest = _read_manifest(Path(folder) / MANIFEST)
-    from dissensus.labels.network import Network
+    with needs_extra("neural", "The classifier"):
+        from dissensus.labels.network import Network
 
     return Classifier(manifest, Network.load(str(Path(folder).resolve()), device))
 

@@ -7,20 +7,17 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+import torch
+import transformers
+from safetensors import SafetensorError
 
 from dissensus import progress
 from dissensus.data.annotations import Levels
 from dissensus.data.answers import Floats, Positions
-from dissensus.errors import InputError, needs_extra
+from dissensus.errors import InputError
+from dissensus.inference.devices import usable_device
 from dissensus.labels.recipe import Recipe
 from dissensus.threads import spans
-
-with needs_extra("neural", "The classifier"):
-    import torch
-    import transformers
-    from safetensors import SafetensorError
-
-    from dissensus.inference.devices import usable_device
 
 Tokens = Sequence[Sequence[int]]
 

@@ -12,7 +12,7 @@ from dissensus import progress
 from dissensus.data.annotations import UNLABELLED, Annotations, Levels, Texts
 from dissensus.data.answers import Floats
 from dissensus.display import Displayed, Summary
-from dissensus.errors import InputError
+from dissensus.errors import InputError, needs_extra
 from dissensus.labels.classifier import Classifier, Manifest
 from dissensus.labels.error import (
     OperatingPoint,
@@ -240,7 +240,8 @@ def _fit(
     rng: np.random.Generator,
     device: str | None,
 ) -> _Fit:
-    from dissensus.labels.network import Examples, Network, fine_tune, seeded
+    with needs_extra("neural", "The classifier"):
+        from dissensus.labels.network import Examples, Network, fine_tune, seeded
 
     texts, level = _texts_of(labelling.annotations), labelling.level
     joined, rows = texts.joined(), np.flatnonzero(allowed & (level != UNLABELLED))
