@@ -7,7 +7,7 @@ import numpy as np
 
 import dissensus as ds
 from benchmarks.harness import DATA, print_table
-from dissensus.audit.result import HEADLINE
+from dissensus.auditing.result import HEADLINE
 
 POLIS = ["seattle", "bowling-green", "austria-climate", "bg2050", "farmland", "vtaiwan"]
 REMESH = ["campus-protests", "right-to-assemble", "foreign-intervention"]

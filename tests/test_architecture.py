@@ -12,7 +12,7 @@ LAYERS = [
     "ranking",
     "inference",
     "landscape",
-    "audit",
+    "auditing",
     "labels",
     "experiments",
     "views",

@@ -1,5 +1,5 @@
-from .audit.result import Audit as Audit
-from .audit.run import audit as audit
+from .auditing.result import Audit as Audit
+from .auditing.run import audit as audit
 from .data.annotations import Annotations as Annotations
 from .data.consultation import Consultation as Consultation
 from .data.preferences import Preferences as Preferences

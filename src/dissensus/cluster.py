@@ -43,7 +43,7 @@ def results(
 def _on_cluster(
     work: Callable[[T], R], pieces: Sequence[T], scheduler: str
 ) -> Iterator[tuple[int, R | Exception]]:
-    with needs_extra("cluster", "--scheduler"):
+    with needs_extra("cluster", "A scheduler"):
         from distributed import Client, as_completed
 
     try:

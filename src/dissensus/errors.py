@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Self
 
+from dissensus.hints import Answer, Option, Phrase, Question, Spelling, spelled
 from dissensus.wording import listing
 
 
@@ -16,25 +17,26 @@ class InputError(ValueError):
     """
 
     def __init__(
-        self, cause: str, remedy: str = "", file: str | None = None, line: int | None = None
+        self, cause: Phrase, remedy: Phrase = "", file: str | None = None, line: int | None = None
     ) -> None:
-        super().__init__(cause, remedy, file, line)
+        super().__init__(cause)
         self.cause, self.remedy, self.file, self.line = cause, remedy, file, line
 
-    def __str__(self) -> str:
+    def worded(self, spell: Spelling) -> str:
+        """The message, with options spelled for one front end."""
         place = ":".join(str(part) for part in (self.file, self.line) if part is not None)
-        sentences = " ".join(
-            text if text.endswith((".", "?")) else f"{text}."
-            for text in (self.cause, self.remedy)
-            if text
-        )
+        texts = (spelled(phrase, spell) for phrase in (self.cause, self.remedy) if phrase)
+        sentences = " ".join(text if text.endswith((".", "?")) else f"{text}." for text in texts)
         return f"{place}: {sentences}" if place else sentences
+
+    def __str__(self) -> str:
+        return self.worded(Option.keyword)
 
 
 class Undecided(InputError):  # noqa: N818
-    """The file is sound but can be read in several ways, each picked by one of `choices`."""
+    """The file is sound, but can be read in several ways until its `questions` are answered."""
 
-    choices: tuple[tuple[str, str], ...] = ()  # an option and its setting
+    questions: tuple[Question, ...] = ()
 
     @classmethod
     def between(
@@ -42,12 +44,13 @@ class Undecided(InputError):  # noqa: N818
         option: str,
         settings: Iterable[str],
         cause: str,
-        remedy: str,
+        remedy: Phrase,
         file: str,
         line: int | None = None,
     ) -> Self:
         error = cls(cause, remedy, file, line)
-        error.choices = tuple((option, setting) for setting in settings)
+        answers = tuple(Answer(setting, (Option(option, setting),)) for setting in settings)
+        error.questions = (Question(cause, answers),)
         return error
 
 
@@ -69,9 +72,9 @@ def located(file: str, line: int | None = None) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        if error.file is not None:
-            raise
-        raise InputError(error.cause, error.remedy, file, line) from None
+        if error.file is None:
+            error.file, error.line = file, line
+        raise
 
 
 @contextmanager

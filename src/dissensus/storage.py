@@ -3,30 +3,87 @@
 import json
 import math
 import os
+import shutil
+import signal
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from pathlib import Path
+from threading import current_thread, main_thread
+from typing import BinaryIO
 
 import numpy as np
 
 from dissensus.errors import InputError
 
+_unfinished: set[Path] = set()
+
 
 @contextmanager
-def atomic(path: Path) -> Iterator[Path]:
-    """Give a scratch path beside `path`, which takes its place once the block has succeeded."""
-    target = path.resolve()
-    scratch = target.with_name(f".{target.stem}.{os.getpid()}.partial{target.suffix}")
-    try:
+def atomic(path: Path) -> Iterator[BinaryIO]:
+    """Give a scratch file beside `path`, which takes its place once the block has succeeded."""
+    with _replacing(path) as (scratch, target):
+        # A private file must not be readable while its successor is being written.
+        scratch.touch(0o600 if target.exists() else 0o666)
+        with scratch.open("wb") as file:
+            yield file
+
+
+@contextmanager
+def atomic_folder(path: Path) -> Iterator[Path]:
+    """The same for a folder, which may exist if it is empty."""
+    with _replacing(path) as (scratch, target):
+        scratch.mkdir(0o700 if target.exists() else 0o777)
         yield scratch
-        scratch.replace(target)
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[tuple[Path, Path]]:
+    target = path.resolve()
+    scratch = target.with_name(f".{target.name[:100]}.{os.getpid()}.partial")
+    try:
+        with _removed_at_the_end(scratch):
+            yield scratch, target
+            if target.exists():
+                shutil.copymode(target, scratch)
+            if target.is_dir() and scratch.is_dir():
+                target.rmdir()  # Windows renames nothing onto a folder
+            scratch.replace(target)
     except OSError as error:
-        raise InputError(
-            f"cannot be written ({error.strerror})", "Choose another path", str(path)
-        ) from error
+        raise unwritable(path, error) from error
+
+
+def unwritable(path: Path | str, error: OSError) -> InputError:
+    cause = f"cannot be written ({error.strerror or error})"
+    return InputError(cause, "Make room for it, or choose another path", str(path))
+
+
+@contextmanager
+def _removed_at_the_end(scratch: Path) -> Iterator[None]:
+    """Also if the process is told to terminate, which would skip every `finally`."""
+    ours = current_thread() is main_thread() and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
+    if ours:
+        signal.signal(signal.SIGTERM, _terminate)
+    _unfinished.add(scratch)
+    try:
+        yield
     finally:
-        scratch.unlink(missing_ok=True)
+        _remove(scratch)
+        _unfinished.discard(scratch)
+        if ours:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
+def _terminate(number: int, _: object) -> None:
+    for scratch in list(_unfinished):
+        _remove(scratch)
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)
+
+
+def _remove(scratch: Path) -> None:
+    with suppress(OSError):
+        shutil.rmtree(scratch) if scratch.is_dir() else scratch.unlink()
 
 
 def json_text(document: object) -> str:
@@ -37,7 +94,9 @@ def json_text(document: object) -> str:
 def jsonable(value: object) -> object:
     """Built-in types only, with `None` for a figure that is not finite."""
     match value:
-        case str() | int() | None:
+        case str():
+            return str(value)
+        case int() | None:
             return value
         case np.ndarray() | np.generic():
             return jsonable(value.tolist())

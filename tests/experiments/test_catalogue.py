@@ -51,7 +51,7 @@ def test_a_bad_download_is_not_kept(host, file, message):
 
 
 def test_nothing_is_fetched_unasked(tmp_path):
-    with pytest.raises(ds.InputError, match=r"nba and csrankings\. Add --download"):
+    with pytest.raises(ds.InputError, match=r"nba and csrankings\. Add `download=True`"):
         ds.bench("table1", out=tmp_path / "out")
 
 

@@ -205,7 +205,7 @@ class TestTexts:
     [
         ({"method": "majorty"}, "Did you mean 'majority'"),
         ({"method": "expert"}, "no expert labels"),
-        ({"encoder": "any"}, "Add --texts"),
+        ({"encoder": "any"}, "Add `texts`"),
     ],
 )
 def test_what_cannot_be_done_is_refused(options, message):

@@ -122,7 +122,7 @@ def test_a_later_or_damaged_manifest_is_refused(copy, change, message):
 
 
 def test_what_cannot_be_learned_is_refused_before_any_training(comments):
-    with pytest.raises(ds.InputError, match="--texts"):
+    with pytest.raises(ds.InputError, match="`texts`"):
         ds.train(replace(comments, texts=None))
     with pytest.raises(ds.InputError, match="every item the same label"):
         ds.train(replace(comments, expert=comments.expert * 0), "expert")

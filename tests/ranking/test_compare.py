@@ -128,5 +128,5 @@ def test_the_csrankings_row_of_the_paper(shared):
 def test_limits_are_stated():
     with pytest.raises(ds.InputError, match="limit of 2,000"):
         ds.compare(ds.Preferences.from_ratings(np.zeros((1, 2001))))
-    with pytest.raises(ds.InputError, match="--repeats is 0"):
+    with pytest.raises(ds.InputError, match="`repeats` is 0"):
         ds.compare(ds.Preferences.from_ranks([[1, 2]]), repeats=0)

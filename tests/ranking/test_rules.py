@@ -85,9 +85,9 @@ def test_the_default_is_selective_and_takes_tau_and_top(examples):
     ("options", "message"),
     [
         ({"method": "kemeney"}, "Did you mean 'kemeny'"),
-        ({"method": "borda", "tau": 0}, "--tau applies to selective.*, not to borda"),
-        ({"strict": True}, "--strict applies to kemeny and bioconsert"),
-        ({"method": "bioconsert", "time_limit": 5}, "--time-limit applies to kemeny"),
+        ({"method": "borda", "tau": 0}, "`tau` applies to selective.*, not to borda"),
+        ({"strict": True}, "`strict` applies to kemeny and bioconsert"),
+        ({"method": "bioconsert", "time_limit": 5}, "`time_limit` applies to kemeny"),
         ({"method": "kemeny", "time_limit": float("nan")}, "seconds above 0"),
     ],
 )

@@ -184,7 +184,7 @@ def test_a_printed_tau_gives_back_its_own_cut(voters, data):
 
 @pytest.mark.parametrize("tau", [-0.1, 0.5, 2, "half", "1/0", float("nan"), "1e-99999999"])
 def test_tau_outside_its_range_is_refused(tau):
-    with pytest.raises(ds.InputError, match="--tau"):
+    with pytest.raises(ds.InputError, match="`tau`"):
         path_of([[1, 2]]).at(tau)
 
 

@@ -20,6 +20,7 @@ from dissensus.cli import (
     train,
 )
 from dissensus.errors import InputError
+from dissensus.hints import Option
 from dissensus.wording import printable
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -59,7 +60,7 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         app(arguments, prog_name="dissensus")
     except InputError as error:
-        print(f"error: {printable(error)}", file=sys.stderr)
+        print(f"error: {printable(error.worded(Option.flag))}", file=sys.stderr)
         raise SystemExit(2) from None
     except MemoryError:
         print("error: there is not enough memory for this input.", file=sys.stderr)

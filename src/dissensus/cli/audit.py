@@ -51,7 +51,7 @@ def audit(
     csv: options.Csv = None,
 ) -> None:
     """Measure how far inferring the missing votes distorts the collective picture."""
-    from dissensus.audit import run
+    from dissensus.auditing import run
     from dissensus.readers.consultations.held_out import read_held_out
     from dissensus.readers.consultations.predictions import read_predictions
     from dissensus.views.consultations import audit_data, audit_terminal

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from dissensus.data.answers import Positions, stored_scores
 from dissensus.data.arrays import frozen
 from dissensus.data.preferences import Preferences
-from dissensus.display import Displayed, Summary
+from dissensus.results import Displayed, Summary
 from dissensus.wording import counted
 
 Levels = NDArray[np.int64]

@@ -15,8 +15,8 @@ from dissensus.data.matrices import Matrix, label_scores, matrix_of, score_matri
 from dissensus.data.names import Numbered, as_text, distinct_names
 from dissensus.data.pair_rows import comparisons_from_rows
 from dissensus.data.weights import in_voters, whole_weights
-from dissensus.display import Displayed, Summary
 from dissensus.errors import InputError
+from dissensus.results import Displayed, Summary
 from dissensus.wording import counted
 
 Kind = Literal["ranks", "ratings", "labels", "pairs"]

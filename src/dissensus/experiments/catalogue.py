@@ -9,6 +9,7 @@ from typing import Any, Literal
 from urllib.parse import quote
 
 from dissensus.errors import InputError
+from dissensus.hints import Option
 from dissensus.progress import notice, track
 from dissensus.storage import cache_folder
 
@@ -64,5 +65,8 @@ def download(dataset: DataSet, host: str = _RAW_FILES) -> None:
             pooch.retrieve(address, f"sha256:{checksum}", target.name, target.parent)
         except (OSError, ValueError) as error:
             cause = "does not match its checksum" if "SHA256" in str(error) else "cannot be fetched"
-            remedy = f"Try again, or put the file at {name} in a folder and give that as --data"
+            remedy = (
+                f"Try again, or put the file at {name} in a folder and give that as ",
+                Option("data"),
+            )
             raise InputError(f"{address} {cause}", remedy) from error

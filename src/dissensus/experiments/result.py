@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from dissensus.display import Displayed, Summary
 from dissensus.experiments.catalogue import DataSet
 from dissensus.experiments.datasets import Loaded
 from dissensus.experiments.plan import Experiment
 from dissensus.experiments.studies.study import Setting, Tables
+from dissensus.results import Displayed, Summary
 from dissensus.wording import counted
 
 

@@ -20,6 +20,7 @@ from dissensus.experiments.result import Bench, Failure, Outcome
 from dissensus.experiments.store import Key, Store
 from dissensus.experiments.studies.models import model_file
 from dissensus.experiments.studies.study import Row, Rows, Setting
+from dissensus.hints import Option
 from dissensus.progress import notice, track
 from dissensus.wording import listing
 
@@ -78,7 +79,7 @@ def bench(
     ]
     if not cells:
         name, dataset = next(iter(datasets.items()))
-        remedy = f"Put it at {dataset.path} in the --data folder. {dataset.supply}"
+        remedy = (f"Put it at {dataset.path} in the ", Option("data"), f" folder. {dataset.supply}")
         raise InputError(f"The data set {name!r} is yours to supply", remedy)
     store, release = _store_in(Path(out), loaded.values()), _release()
     keys = {cell: cell.key(release) for cell in cells}
@@ -109,12 +110,19 @@ def _load_all(
 ) -> dict[str, Loaded]:
     folder = None if data is None else Path(data)
     if folder and not folder.is_dir():
-        raise InputError("is not a folder", "Give --data the folder of data sets", str(folder))
+        raise InputError(
+            "is not a folder", ("Give ", Option("data"), " the folder of data sets"), str(folder)
+        )
     absent = [
         name for name, each in datasets.items() if each.files and not catalogue.locate(each, folder)
     ]
     if absent and not download:
-        remedy = "Add --download to fetch and cache them, or give --data FOLDER"
+        remedy = (
+            "Add ",
+            Option("download", True),
+            " to fetch and cache them, or give their folder as ",
+            Option("data"),
+        )
         raise InputError(f"These data sets are not on this machine: {listing(absent)}", remedy)
     for name in absent:
         catalogue.download(datasets[name])
@@ -132,7 +140,7 @@ def _store_in(out: Path, loaded: Iterable[Loaded]) -> Store:
         path.resolve().is_relative_to(out.resolve()) for each in loaded for path in each.paths
     )
     if inside or out.is_file() or (not cells.is_dir() and any(out.glob("*"))):
-        raise InputError("holds other files", "Give --out a new folder", str(out))
+        raise InputError("holds other files", ("Give ", Option("out"), " a new folder"), str(out))
     try:
         cells.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -36,5 +36,5 @@ class Store:
         return dict(rows)
 
     def write(self, key: Key, rows: Rows) -> None:
-        with atomic(self._file(key)) as scratch:
-            scratch.write_text(json_text({"version": FORMAT_VERSION, "key": key, "rows": rows}))
+        with atomic(self._file(key)) as file:
+            file.write(json_text({"version": FORMAT_VERSION, "key": key, "rows": rows}).encode())

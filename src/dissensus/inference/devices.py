@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import torch
 
 from dissensus.errors import InputError
+from dissensus.hints import Option
 
 
 def usable_device(name: str | None) -> str:
@@ -16,7 +17,9 @@ def usable_device(name: str | None) -> str:
         torch.zeros(1, device=name).cpu()
     except (RuntimeError, AssertionError, ImportError) as error:  # each backend has its own
         cause = f"The device {name!r} cannot be used ({str(error).splitlines()[0]})"
-        raise InputError(cause, "Give --device cpu, or a GPU such as cuda:0") from error
+        raise InputError(
+            cause, ("Give ", Option("device", "cpu"), ", or a GPU such as cuda:0")
+        ) from error
     return name
 
 

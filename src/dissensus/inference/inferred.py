@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from dissensus.data.consultation import Consultation, Statement
 from dissensus.data.names import as_text
 from dissensus.data.votes import AGREE, DISAGREE, NONE, Grouping, Positions, locate
-from dissensus.display import Displayed, Summary
 from dissensus.errors import InputError
 from dissensus.inference.completion import UNSEEN, Block, blocks, by_quota, predict
 from dissensus.inference.protocol import Prediction, Probabilities, VoteModel
 from dissensus.inference.registry import model_named
+from dissensus.results import Displayed, Summary
 from dissensus.wording import counted
 
 

@@ -12,6 +12,7 @@ from dissensus import progress
 from dissensus.data.consultation import Consultation
 from dissensus.data.votes import AGREE, DISAGREE, Votes
 from dissensus.errors import InputError, needs_extra
+from dissensus.hints import Option
 from dissensus.inference.accuracy import CUT
 from dissensus.inference.protocol import Indices, Probabilities
 from dissensus.wording import counted
@@ -43,7 +44,9 @@ def llm(
 ) -> "Prompted":
     """`llm` is the name or folder of any causal model that transformers can load."""
     if not any(seen.texts):
-        raise InputError("No statement has a text to prompt with", "Give them with --statements")
+        raise InputError(
+            "No statement has a text to prompt with", ("Give them with ", Option("statements"))
+        )
     with needs_extra("neural", "The model 'llm'"):
         from dissensus.inference.devices import usable_device
         from dissensus.inference.llm_reader import load_reader

@@ -9,6 +9,7 @@ import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from dissensus.errors import InputError
+from dissensus.hints import Option
 from dissensus.inference.protocol import Probabilities
 from dissensus.progress import task
 from dissensus.threads import spans
@@ -82,5 +83,5 @@ def load_reader(name: str, device: str) -> Reader:
     except (OSError, ValueError) as error:
         raise InputError(
             f"The language model {name!r} cannot be loaded ({str(error).splitlines()[0]})",
-            "Give --llm the name or folder of a causal Hugging Face model",
+            ("Give ", Option("llm"), " the name or folder of a causal Hugging Face model"),
         ) from error

@@ -5,6 +5,7 @@ import numpy as np
 from dissensus.data.annotations import UNLABELLED, Annotations, Levels
 from dissensus.data.answers import Floats
 from dissensus.errors import InputError
+from dissensus.hints import Option
 from dissensus.labels.error import best_thresholds, gains, levels_at
 from dissensus.labels.labelling import Labelling, PathStep, labelled, scale_of
 from dissensus.ranking.rule_limits import MOST_ITEMS
@@ -33,7 +34,7 @@ def selective(annotations: Annotations) -> Labelling:
     rated, worth = annotations.rated, gains(annotations)
     if rated.sum() > (most := MOST_ITEMS["strict-selective"]):
         cause = f"{rated.sum():,} items are more than the selective method's limit of {most:,}"
-        raise InputError(cause, "Choose another --method")
+        raise InputError(cause, ("Choose another ", Option("method")))
     path = strict_selective(annotations.preferences())
     steps, outcomes = [], []
     for tau in path.taus:
@@ -53,7 +54,7 @@ def selective(annotations: Annotations) -> Labelling:
 def expert(annotations: Annotations) -> Labelling:
     """The expert's own labels, whatever the raters said."""
     if annotations.expert is None:
-        remedy = "Add a column called expert or gold to the file or its --texts"
+        remedy = ("Add a column called expert or gold to the file or its ", Option("texts"))
         raise InputError("There are no expert labels", remedy)
     level = annotations.expert
     grade = np.where(level == UNLABELLED, np.nan, scale_of(annotations)[level])

@@ -1,7 +1,6 @@
 """A fine-tuned classifier: its predictions, and the folder in which it is kept."""
 
 import json
-import tempfile
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from os import PathLike
@@ -14,6 +13,7 @@ from dissensus.data.annotations import Texts
 from dissensus.errors import InputError, needs_extra, unknown
 from dissensus.labels.error import levels_at
 from dissensus.labels.recipe import Point
+from dissensus.storage import atomic_folder
 
 if TYPE_CHECKING:
     from dissensus.labels.network import Network
@@ -75,17 +75,10 @@ class Classifier:
     def save(self, folder: str | PathLike[str]) -> None:
         """Write a new folder, whole or not at all, that Transformers can also load by itself."""
         check_new_folder(folder)
-        target = Path(folder).resolve()
-        try:
-            with tempfile.TemporaryDirectory(prefix=f".{target.name}.", dir=target.parent) as work:
-                scratch = Path(work) / target.name
-                self.network.save(scratch)
-                document = {"version": VERSION, **asdict(self.manifest)}
-                (scratch / MANIFEST).write_text(json.dumps(document, indent=2), "utf-8")
-                scratch.replace(target)
-        except OSError as error:
-            cause = f"cannot be written ({error.strerror})"
-            raise InputError(cause, "Choose another path", str(folder)) from error
+        with atomic_folder(Path(folder)) as scratch:
+            self.network.save(scratch)
+            document = {"version": VERSION, **asdict(self.manifest)}
+            (scratch / MANIFEST).write_text(json.dumps(document, indent=2), "utf-8")
 
 
 def check_new_folder(folder: str | PathLike[str]) -> None:
@@ -98,7 +91,7 @@ def check_new_folder(folder: str | PathLike[str]) -> None:
 
 
 def load_classifier(folder: str | PathLike[str], *, device: str | None = None) -> Classifier:
-    """Open a folder written by `Classifier.save` or `dissensus train --out`."""
+    """Open a folder written by `Classifier.save`."""
     manifest = _read_manifest(Path(folder) / MANIFEST)
     with needs_extra("neural", "The classifier"):
         from dissensus.labels.network import Network
@@ -113,7 +106,7 @@ def _read_manifest(path: Path) -> Manifest:
             return Manifest(**document)
     except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
         cause = f"is not a saved classifier ({MANIFEST}: {getattr(error, 'strerror', error)})"
-        remedy = "Give a folder written by dissensus train --out"
+        remedy = "Give the folder in which a trained classifier was saved"
         raise InputError(cause, remedy, str(path.parent)) from error
     cause = f"has format version {version!r}, and this release reads version {VERSION}"
     raise InputError(cause, "Update dissensus", str(path))

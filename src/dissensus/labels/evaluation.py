@@ -10,19 +10,20 @@ import numpy as np
 from dissensus import progress
 from dissensus.data.annotations import Annotations, Levels
 from dissensus.data.answers import Floats
-from dissensus.display import Displayed, Summary
 from dissensus.errors import InputError
+from dissensus.hints import Option
 from dissensus.inference.encoders import Encoder
 from dissensus.labels.error import rater_errors
 from dissensus.labels.labelling import Labelling
 from dissensus.labels.methods import METHODS, label
+from dissensus.results import Displayed, Summary
 from dissensus.wording import counted, percent
 
 PANELS = 30
 _MOST_ITEMS_FOR_SELECTIVE = 2_000  # beyond this it would take longer than all the others together
 
 
-class Panel(NamedTuple):
+class RaterSplit(NamedTuple):
     """The ratings that methods may see, and those of everybody else."""
 
     training: Annotations
@@ -33,7 +34,7 @@ class Panel(NamedTuple):
         return len(self.held_out.level) > 0
 
 
-def random_panels(annotations: Annotations, size: int, seed: int = 0) -> Iterator[Panel]:
+def random_panels(annotations: Annotations, size: int, seed: int = 0) -> Iterator[RaterSplit]:
     """Panels of `size` raters, without end. One seed gives the same ones to every method."""
     raters = annotations.active_raters
     if not 0 < size < len(raters):
@@ -42,7 +43,7 @@ def random_panels(annotations: Annotations, size: int, seed: int = 0) -> Iterato
     rng = np.random.default_rng(seed)
     while True:
         inside = np.isin(annotations.rater, rng.permutation(raters)[:size])
-        yield Panel(annotations.keeping(inside), annotations.keeping(~inside))
+        yield RaterSplit(annotations.keeping(inside), annotations.keeping(~inside))
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +83,7 @@ class PanelErrors(NamedTuple):
     held_out: Errors
 
     @classmethod
-    def of(cls, panel: Panel, level: Levels) -> Self:
+    def of(cls, panel: RaterSplit, level: Levels) -> Self:
         """The errors of one set of labels, from any source, on both sides of a panel."""
         return cls(*(Errors(rater_errors(side, level)[None]) for side in panel))
 
@@ -148,7 +149,9 @@ def evaluate_labels(
     Majority is always among the methods, as the one to beat.
     """
     if panels < 1:
-        raise InputError("There are no panels to evaluate", "Give --panels 1 or more")
+        raise InputError(
+            "There are no panels to evaluate", ("Give ", Option("panels"), " 1 or more")
+        )
     if panel is None:
         panel = (len(annotations.active_raters) + 1) // 2
     names = [*(methods or _suited(annotations)), "majority"]

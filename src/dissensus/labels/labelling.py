@@ -13,8 +13,8 @@ from scipy.special import betainc
 from dissensus.data.annotations import UNLABELLED, Annotations, Levels
 from dissensus.data.answers import Floats
 from dissensus.data.arrays import frozen
-from dissensus.display import Displayed, Summary
 from dissensus.labels.error import first_positive
+from dissensus.results import Displayed, Summary
 from dissensus.wording import counted
 
 _CAMP = 1 / 3  # the share of raters that each side of a real split holds

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from dissensus.data.annotations import Annotations
 from dissensus.errors import InputError, unknown
+from dissensus.hints import Option
 from dissensus.inference.encoders import Encoder
 from dissensus.labels.balanced import balanced
 from dissensus.labels.baselines import borda, expert, majority, selective
@@ -30,7 +31,10 @@ def label(
     Only "balanced" reads the texts: their words and, with an `encoder`, their embeddings too.
     """
     if encoder and not annotations.texts:
-        raise InputError("There are no texts to encode", "Add --texts, or leave out --encoder")
+        raise InputError(
+            "There are no texts to encode",
+            ("Add ", Option("texts"), ", or leave out ", Option("encoder")),
+        )
     if method not in METHODS:
         raise unknown("method", method, METHODS)
     if method in _BASELINES:

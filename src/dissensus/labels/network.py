@@ -15,6 +15,7 @@ from dissensus import progress
 from dissensus.data.annotations import Levels
 from dissensus.data.answers import Floats, Positions
 from dissensus.errors import InputError
+from dissensus.hints import Option
 from dissensus.inference.devices import usable_device
 from dissensus.labels.recipe import Recipe
 from dissensus.threads import spans
@@ -152,7 +153,7 @@ def fine_tune(
         if epoch - best_epoch >= recipe.patience:
             break
     if not best_epoch:
-        raise InputError("Training diverged", "Give a lower --learning-rate")
+        raise InputError("Training diverged", ("Give a lower ", Option("learning_rate")))
     model.load_state_dict(best_weights)
     return best_epoch
 

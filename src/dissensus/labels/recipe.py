@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from dissensus.errors import InputError, unknown
+from dissensus.hints import Option
 
 Target = Literal["labels", "grades"]
 Point = Literal["balanced", "sensitive"]
@@ -28,8 +29,8 @@ class Recipe:
         least = {"folds": 2, "batch_size": 1, "epochs": 1, "patience": 1, "max_length": 8}
         for name, lowest in least.items():
             if getattr(self, name) < lowest:
-                option = f"--{name.replace('_', '-')}"
-                raise InputError(f"{option} is {getattr(self, name)}", f"Give {lowest} or more")
+                cause = Option(name), f" is {getattr(self, name)}"
+                raise InputError(cause, f"Give {lowest} or more")
         if not 0 < self.learning_rate < 1:
-            cause = f"--learning-rate is {self.learning_rate:g}"
+            cause = (Option("learning_rate"), f" is {self.learning_rate:g}")
             raise InputError(cause, "Give a number between 0 and 1, such as 2e-5")

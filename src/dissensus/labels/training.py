@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from dissensus import progress
 from dissensus.data.annotations import UNLABELLED, Annotations, Levels, Texts
 from dissensus.data.answers import Floats
-from dissensus.display import Displayed, Summary
 from dissensus.errors import InputError, needs_extra
+from dissensus.hints import Option
 from dissensus.labels.classifier import Classifier, Manifest
 from dissensus.labels.error import (
     OperatingPoint,
@@ -22,11 +22,12 @@ from dissensus.labels.error import (
     levels_at,
     roc,
 )
-from dissensus.labels.evaluation import Panel, PanelErrors, random_panels
+from dissensus.labels.evaluation import PanelErrors, RaterSplit, random_panels
 from dissensus.labels.folds import text_folds
 from dissensus.labels.labelling import Labelling, scale_of
 from dissensus.labels.methods import label
 from dissensus.labels.recipe import Recipe
+from dissensus.results import Displayed, Summary
 from dissensus.wording import counted, percent
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ class Training(Displayed):
     Thresholds are chosen on the raters of `panel.training` alone.
     """
 
-    panel: Panel
+    panel: RaterSplit
     labelling: Labelling
     recipe: Recipe
     scores: Floats  # per item, from the model that did not see it
@@ -176,7 +177,7 @@ def train_each(
     recipe = recipe or Recipe()
     texts = _texts_of(annotations)
     if panel is None:
-        sides = Panel(annotations, annotations.keeping(np.zeros(len(annotations.level), bool)))
+        sides = RaterSplit(annotations, annotations.keeping(np.zeros(len(annotations.level), bool)))
     else:
         sides = next(random_panels(annotations, panel, seed))
     labellings = {method: label(sides.training, method, seed=seed) for method in methods}
@@ -191,7 +192,9 @@ def train_each(
 
 def _texts_of(annotations: Annotations) -> Texts:
     if annotations.texts is None:
-        raise InputError("There are no texts to learn from", "Give each item's text with --texts")
+        raise InputError(
+            "There are no texts to learn from", ("Give each item's text with ", Option("texts"))
+        )
     return annotations.texts
 
 
@@ -203,11 +206,11 @@ def _check_learnable(labelling: Labelling, texts: Texts, recipe: Recipe) -> None
         raise InputError(cause, f"Training in {recipe.folds} folds needs at least {least}")
     if len(np.unique(labelling.level[known])) < 2:
         cause = f"The {labelling.method} method gives every item the same label"
-        raise InputError(cause, "There is nothing to learn, so choose another --method")
+        raise InputError(cause, ("There is nothing to learn, so choose another ", Option("method")))
 
 
 def _cross_validated(
-    panel: Panel, labelling: Labelling, recipe: Recipe, seed: int, device: str | None
+    panel: RaterSplit, labelling: Labelling, recipe: Recipe, seed: int, device: str | None
 ) -> Training:
     texts = _texts_of(panel.training).joined()
     fold = text_folds(texts, recipe.folds, np.random.default_rng([seed, 0]))
@@ -247,7 +250,7 @@ def _fit(
     joined, rows = texts.joined(), np.flatnonzero(allowed & (level != UNLABELLED))
     stopping = text_folds([joined[row] for row in rows], _VALIDATION_PARTS, rng) == 0
     if stopping.all():
-        raise InputError("A fold has too few labelled texts", "Give a larger --panel")
+        raise InputError("A fold has too few labelled texts", ("Give a larger ", Option("panel")))
     target = (
         labelling.grade if recipe.target == "grades" else scale_of(labelling.annotations)[level]
     )

@@ -32,7 +32,7 @@ _LEAST_SAMPLE = 500
 _LEAST_SAMPLE_OF_A_GROUP = 60
 
 
-class Draws(Protocol):
+class FactorDraws(Protocol):
     """A posterior in which each draw gives the chance of agreeing as Φ(left @ right.T)."""
 
     @property
@@ -80,7 +80,7 @@ def interval(draws: Rates) -> tuple[Rates, Rates]:
 
 def estimate_approval(
     consultation: Consultation,
-    posterior: Draws,
+    posterior: FactorDraws,
     groupings: Sequence[Grouping],
     *,
     rng: np.random.Generator,
@@ -144,10 +144,10 @@ class _Forecaster:
     def forecast(self, left: Rates, right: Rates, rng: np.random.Generator) -> Rates:
         """The mean probability and its mean square, each by group and statement."""
         moments = np.empty((2, self.members.shape[1], len(right)))
-        luck = rng.random(len(left))
-        certain = luck < self.least_chance
+        uniform = rng.random(len(left))
+        certain = uniform < self.least_chance
         for block, unseen, share in self.blocks:
-            rows = np.flatnonzero(certain | (luck < share))
+            rows = np.flatnonzero(certain | (uniform < share))
             chance = np.maximum(self.least_chance[rows], share).clip(max=1).astype(np.float32)
             weights = self.members[rows].T / chance
             probability = normal_cdf(left[rows] @ right[block].T)
@@ -161,7 +161,7 @@ class _Forecaster:
 
 
 def _draw(
-    tally: _Tally, forecaster: _Forecaster, posterior: Draws, rng: np.random.Generator
+    tally: _Tally, forecaster: _Forecaster, posterior: FactorDraws, rng: np.random.Generator
 ) -> tuple[Rates, Rates]:
     """Mean approval by group and statement, and its draws by group, draw and statement."""
     groups, statements = tally.agree.shape
@@ -186,7 +186,7 @@ def _complete(tally: _Tally, forecast: Rates, rng: np.random.Generator) -> Rates
     added = rng.binomial(tally.unseen, tally.side_rate)
     # People whose leanings differ vary less in total than as many alike coins would.
     explained = tally.side_rate * (forecast[1] - mean**2) / (mean * (1 - mean))
-    luck = (rng.binomial(added, mean) - added * mean) * np.sqrt((1 - explained).clip(0, 1))
-    agreeing = tally.agree + np.stack([added * mean, np.rint(added * mean + luck)])
+    noise = (rng.binomial(added, mean) - added * mean) * np.sqrt((1 - explained).clip(0, 1))
+    agreeing = tally.agree + np.stack([added * mean, np.rint(added * mean + noise)])
     deciding = tally.sides + added
     return np.asarray(np.where(deciding > 0, agreeing / deciding.clip(1), mean))

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import compress
-from types import MappingProxyType
 from typing import Literal
 
 import numpy as np
@@ -14,6 +13,7 @@ from threadpoolctl import threadpool_limits
 from dissensus.data.consultation import Consultation
 from dissensus.data.votes import AGREE, DISAGREE, Grouping
 from dissensus.errors import InputError
+from dissensus.hints import Option
 from dissensus.inference.bayes import bayes
 from dissensus.inference.encoders import Encoder
 from dissensus.inference.posterior import Posterior
@@ -30,6 +30,7 @@ from dissensus.landscape.groups import (
 from dissensus.landscape.result import OPINION_GROUP, Landscape
 from dissensus.landscape.standings import rank_statements
 from dissensus.ranking.standings import CONFIDENCE, check_confidence, check_top
+from dissensus.results import FrozenDict
 
 MOST_FIGURES = 1_000_000
 _MANY_VOTES = 100_000
@@ -75,8 +76,8 @@ def consult(
     groupings = [everyone(consultation), *attributes.values(), *opinion.alternatives]
     whole, *parts = estimate_approval(consultation, posterior, groupings, rng=rng)
     (overall,) = whole.values()
-    by = dict(zip(attributes, map(MappingProxyType, parts), strict=False))
-    by_group = by.get(OPINION_GROUP, MappingProxyType({}))
+    by = dict(zip(attributes, map(FrozenDict, parts), strict=False))
+    by_group = by.get(OPINION_GROUP, FrozenDict({}))
     apart = differences(by_group)
     alternatives = {
         len(other): decide(consultation.statements, overall, other, differences(other))
@@ -88,14 +89,14 @@ def consult(
     return Landscape(
         consultation,
         overall,
-        MappingProxyType(by),
+        FrozenDict(by),
         opinion,
-        MappingProxyType(apart),
+        FrozenDict(apart),
         findings,
         rank_statements(
             consultation.statements, overall, by_group, findings, top=top, confidence=confidence
         ),
-        MappingProxyType(alternatives),
+        FrozenDict(alternatives),
         yea_sayers,
         posterior.converged or overall.is_complete,
     )
@@ -135,7 +136,7 @@ def _check(consultation: Consultation, groups: object, min_group_size: int) -> N
         remedy = f"Give a number from 2 to {MOST_GROUPS}, or 'polis'"
         raise InputError(f"The groups cannot be {groups!r}", remedy)
     if min_group_size < 2:
-        raise InputError("A group needs at least two members", "Raise --min-group-size")
+        raise InputError("A group needs at least two members", ("Raise ", Option("min_group_size")))
     if OPINION_GROUP in consultation.attributes:
         raise InputError(f"The attribute name {OPINION_GROUP!r} is taken", "Rename that column")
     figures = len(consultation.statements) * sum(

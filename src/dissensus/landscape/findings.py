@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from types import MappingProxyType
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -12,6 +11,7 @@ from scipy.special import betaincinv
 from dissensus.data.arrays import frozen
 from dissensus.landscape.approval import Approval, Rates, interval
 from dissensus.landscape.counts import SMALLEST_GROUP
+from dissensus.results import FrozenDict
 
 MIN_VOTES = 7
 """The agrees and disagrees that a statement needs before anything is said of it."""
@@ -56,7 +56,7 @@ class Findings:
         def kept(ids: tuple[str, ...]) -> tuple[str, ...]:
             return tuple(id_ for id_ in ids if id_ in wanted)
 
-        distinctive = MappingProxyType({name: kept(ids) for name, ids in self.distinctive.items()})
+        distinctive = FrozenDict({name: kept(ids) for name, ids in self.distinctive.items()})
         return type(self)(
             kept(self.agree),
             kept(self.disagree),
@@ -152,6 +152,6 @@ def decide(
         divisive=listed(
             (for_ > 0.5) & (against < 0.5) & (for_ - against > CLEAR_GAP), for_ - against
         ),
-        distinctive=MappingProxyType(distinctive),
+        distinctive=FrozenDict(distinctive),
         too_few_votes=tuple(statements[position] for position in np.flatnonzero(~enough)),
     )

@@ -15,14 +15,14 @@ _AS_CLEAN = 0.93
 _BEYOND_A_BELL = 0.5
 _ONLY_READINESS = 0.97
 _LEAST_STABILITY, _FIRM_STABILITY = 0.3, 0.8
-_LEAST_FORESIGHT = 2.5
+_LEAST_HELD_OUT_Z = 2.5
 
 
 class Trial(NamedTuple):
     """How splitting into some number of groups fared on samples of the votes."""
 
     stability: float  # adjusted Rand index between samples
-    foresight: float  # how well the groups predict the other votes, as a z-score
+    held_out_z: float  # how well the groups predict the other votes, as a z-score
 
 
 def choose_count(
@@ -54,7 +54,7 @@ def _candidates(gaps: Mapping[int, float], trial: Callable[[int], Trial]) -> Ite
 
 
 def _doubt(splitter: Splitter, split: Labels, gap: float, trial: Trial) -> str | None:
-    if trial.foresight < _LEAST_FORESIGHT:
+    if trial.held_out_z < _LEAST_HELD_OUT_Z:
         return "no split of the participants helps to predict their other votes"
     if gap < VALLEY and splitter.readiness_correlation() > _ONLY_READINESS:
         return "participants differ mainly in how readily they agree, whatever the statement"

@@ -13,6 +13,7 @@ from dissensus.data.arrays import frozen
 from dissensus.data.consultation import Consultation
 from dissensus.data.votes import NONE, Grouping, Votes
 from dissensus.errors import InputError
+from dissensus.hints import Option
 from dissensus.landscape.clustering import Floats, Labels, adjusted_rand_index
 from dissensus.landscape.group_count import VALLEY, Trial, choose_count
 from dissensus.landscape.splitting import Splitter
@@ -73,7 +74,7 @@ def find_groups(
         raise InputError(
             f"The {placed.sum():,} participants with enough votes do not form "
             f"{count} groups of {min_size} or more",
-            "Ask for fewer groups, or lower --min-group-size",
+            ("Ask for fewer groups, or lower ", Option("min_group_size")),
         )
     trial = cache(partial(_trial, whole, samples, min_size, seed))
     chosen = count or choose_count(whole, splits, trial, min_size)
@@ -170,8 +171,8 @@ def _trial(whole: Splitter, samples: list[Splitter], min_size: int, seed: int, c
         0 if one is None or other is None else adjusted_rand_index(one, other)
         for one, other in combinations(splits, 2)
     ]
-    foresight = [
-        0 if split is None else sample.foresight(split, whole)
+    held_out_z = [
+        0 if split is None else sample.held_out_z(split, whole)
         for sample, split in zip(samples, splits, strict=True)
     ]
-    return Trial(float(np.mean(agreement)), float(np.mean(foresight)))
+    return Trial(float(np.mean(agreement)), float(np.mean(held_out_z)))

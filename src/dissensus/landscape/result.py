@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from dissensus.data.consultation import Consultation
 from dissensus.data.votes import Grouping
-from dissensus.display import Displayed, Summary
 from dissensus.landscape.approval import Approval
 from dissensus.landscape.counts import everyone, group_informed_consensus
 from dissensus.landscape.findings import Difference, Findings
 from dissensus.landscape.groups import OpinionGroups
 from dissensus.ranking.standings import Standings
+from dissensus.results import Displayed, Summary
 from dissensus.wording import counted, percent
 
 OPINION_GROUP = "opinion_group"

@@ -76,7 +76,7 @@ class Splitter:
         (across, both), (_, along) = np.cov(readiness[known], self.positions.likely[known, 0])
         return float(abs(both) / max(np.sqrt(across * along), 1e-12))
 
-    def foresight(self, labels: Labels, whole: Self) -> float:
+    def held_out_z(self, labels: Labels, whole: Self) -> float:
         """How well the groups predict the votes that `whole` has and this sample lacks.
 
         It is a z-score, standard normal if who is in which group has no bearing on those votes.

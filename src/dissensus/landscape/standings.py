@@ -9,7 +9,7 @@ from scipy.special import bdtr, chdtrc
 
 from dissensus.landscape.approval import Approval
 from dissensus.landscape.findings import MIN_VOTES, Findings
-from dissensus.ranking.from_draws import Draws, next_round, votes_to_shrink
+from dissensus.ranking.from_draws import ValueDraws, next_round, votes_to_shrink
 from dissensus.ranking.standings import MOST_ITEMS_UNASKED, Ask, Standings
 
 
@@ -27,7 +27,7 @@ def rank_statements(
     With no vote missing they are exact, and a statement on which everyone passed displaces none.
     """
     unknown, exact = np.isin(statements, findings.too_few_votes), overall.is_complete
-    draws = Draws(
+    draws = ValueDraws(
         items=statements,
         values=np.where(unknown, -1, overall.draws) if exact else overall.draws,
         votes=overall.sides.astype(float),
@@ -56,7 +56,7 @@ def equal_approval(agree: NDArray[np.intp], sides: NDArray[np.intp]) -> float:
 
 
 def _with_asks(
-    standings: Standings, draws: Draws, overall: Approval, groups: Mapping[str, Approval]
+    standings: Standings, draws: ValueDraws, overall: Approval, groups: Mapping[str, Approval]
 ) -> Standings:
     urgency, factor = draws.needs(standings)
     seen = (overall.sides + overall.passes).astype(float)

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from dissensus.data.answers import Positions
 from dissensus.data.arrays import frozen
-from dissensus.display import Displayed, Summary
 from dissensus.errors import unknown
 from dissensus.ranking.counting import Counts
 from dissensus.ranking.graphs import Mask, strong_components
+from dissensus.results import Displayed, Summary
 from dissensus.wording import counted, listing
 
 Reason = Literal["disagreement", "near_tie", "too_few_votes"]

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
-from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from threadpoolctl import threadpool_limits
 from dissensus import progress
 from dissensus.data.preferences import Preferences
 from dissensus.errors import InputError
+from dissensus.hints import Option
 from dissensus.ranking.canonical import canonical
 from dissensus.ranking.comparison import RULES, Comparison, MethodFigures, Place
 from dissensus.ranking.kemeny.budget import Budget
@@ -33,6 +33,7 @@ from dissensus.ranking.rule_limits import check_size
 from dissensus.ranking.selective import SelectiveRanking, selective
 from dissensus.ranking.tally import Tally
 from dissensus.ranking.tiers import Ranking, share_of_pairs
+from dissensus.results import FrozenDict
 from dissensus.threads import in_threads, spans
 
 _PLACES = 10
@@ -61,7 +62,9 @@ def compare(preferences: Preferences, *, repeats: int = 100, seed: int = 0) -> C
     """
     check_size(len(preferences.items), "compare")
     if not 1 <= repeats <= _MOST_REPEATS:
-        raise InputError(f"--repeats is {repeats:,}", f"Give a number from 1 to {_MOST_REPEATS:,}")
+        raise InputError(
+            (Option("repeats"), f" is {repeats:,}"), f"Give a number from 1 to {_MOST_REPEATS:,}"
+        )
     # In canonical order, so that names and rows do not decide which answers are drawn.
     tally, _ = canonical(Tally.of(preferences))
     loops_for(repeats * 20 * len(tally.items) ** 2)  # one search may not repay Numba, but all may
@@ -86,9 +89,7 @@ def compare(preferences: Preferences, *, repeats: int = 100, seed: int = 0) -> C
     }
     proved = {"drop": sum(r.proved for r in drops), "flip": sum(r.proved for r in flips)}
     places = tuple(islice(_places(rankings), _PLACES))
-    return Comparison(
-        preferences, MappingProxyType(methods), places, repeats, seed, MappingProxyType(proved)
-    )
+    return Comparison(preferences, FrozenDict(methods), places, repeats, seed, FrozenDict(proved))
 
 
 def _rank_all(tally: Tally, searched: KemenyRanking, exact: KemenyRanking) -> dict[str, Ranking]:
@@ -161,4 +162,4 @@ def _median_overruled(preferences: Preferences, ranking: Ranking) -> float:
 def _places(rankings: dict[str, Ranking]) -> Iterator[Place]:
     filled = [[tier for tier in rankings[rule].tiers for _ in tier] for rule in RULES]
     for place, holders in enumerate(zip(*filled, strict=True), 1):
-        yield Place(place, MappingProxyType(dict(zip(RULES, holders, strict=True))))
+        yield Place(place, FrozenDict(dict(zip(RULES, holders, strict=True))))

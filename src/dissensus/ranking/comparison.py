@@ -6,9 +6,9 @@ from fractions import Fraction
 from typing import Any
 
 from dissensus.data.preferences import Preferences
-from dissensus.display import Displayed, Summary
 from dissensus.ranking.robustness import Robustness
 from dissensus.ranking.tiers import Ranking
+from dissensus.results import Displayed, Summary
 from dissensus.wording import counted, percent
 
 RULES = ("borda", "copeland", "mc4", "kemeny", "bioconsert")

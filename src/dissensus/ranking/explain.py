@@ -7,12 +7,12 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from dissensus.display import Displayed, Summary
 from dissensus.errors import InputError
 from dissensus.ranking.graphs import distances, strong_components
 from dissensus.ranking.selective import Cut, SelectivePath, SelectiveRanking
 from dissensus.ranking.tally import HeadToHead, Tally
 from dissensus.ranking.tau import Tau
+from dissensus.results import Displayed, Summary
 
 Cause = Literal["disagreement", "ties", "blanks", "ties and blanks"]
 Chain = tuple[HeadToHead, ...]

@@ -39,7 +39,7 @@ class Parts(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Draws:
+class ValueDraws:
     """What a model believes about values that run from 0 to 1, higher being better."""
 
     items: tuple[str, ...]

@@ -3,6 +3,7 @@
 from typing import Literal, get_args
 
 from dissensus.errors import InputError, unknown
+from dissensus.hints import Option
 from dissensus.wording import listing
 
 Estimating = Literal["model", "pairs", "none"]
@@ -32,8 +33,7 @@ def check_options(method: str, **options: object) -> None:
         raise unknown("method", method, METHODS)
     for name, value in options.items():
         if value is not None and value is not False and method not in _APPLIES_TO[name]:
-            flag = f"--{name.replace('_', '-')}"
             raise InputError(
-                f"{flag} applies to {listing(_APPLIES_TO[name])}, not to {method}",
-                "Leave it out, or choose another --method",
+                (Option(name), f" applies to {listing(_APPLIES_TO[name])}, not to {method}"),
+                ("Leave it out, or choose another ", Option("method")),
             )

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from dissensus.data.preferences import Preferences
 from dissensus.errors import InputError
+from dissensus.hints import Option
 from dissensus.ranking.kemeny.budget import Budget
 from dissensus.ranking.kemeny.rules import bioconsert, kemeny
 from dissensus.ranking.method_names import TIME_LIMIT, Method, check_options
@@ -58,7 +59,9 @@ def rank(
     check_size(len(preferences.items), method)
     seconds = TIME_LIMIT if time_limit is None else time_limit
     if not seconds > 0:
-        raise InputError(f"--time-limit is {seconds:g}", "Give a number of seconds above 0")
+        raise InputError(
+            (Option("time_limit"), f" is {seconds:g}"), "Give a number of seconds above 0"
+        )
     tally = Tally.of(preferences)
     match method:
         case "selective":

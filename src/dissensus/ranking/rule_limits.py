@@ -15,5 +15,5 @@ def check_size(items: int, job: str) -> None:
     if items > MOST_ITEMS.get(job, items):
         raise InputError(
             f"{items:,} items are more than the limit of {MOST_ITEMS[job]:,} for {job}",
-            "Give a shortlist, or rank with --method selective, borda or copeland",
+            "Give a shortlist, or rank with the method selective, borda or copeland",
         )

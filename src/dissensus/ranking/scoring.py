@@ -4,16 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import pairwise
-from types import MappingProxyType
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dissensus import progress
-from dissensus.display import Summary
 from dissensus.ranking.rule_limits import check_size
 from dissensus.ranking.tally import Tally
 from dissensus.ranking.tiers import Ranking, Tiers
+from dissensus.results import FrozenDict, Summary
 from dissensus.wording import listing, number
 
 TELEPORT = Fraction(15, 100)
@@ -31,7 +30,7 @@ class ScoredRanking(Ranking):
     def scores(self) -> Mapping[str, int | float]:
         """Each item's score, best first."""
         scored = zip(self.tiers, self.tier_scores, strict=True)
-        return MappingProxyType({name: score for tier, score in scored for name in sorted(tier)})
+        return FrozenDict({name: score for tier, score in scored for name in sorted(tier)})
 
     def _summary(self) -> Summary:
         rows = (

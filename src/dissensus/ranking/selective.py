@@ -13,12 +13,13 @@ import numpy as np
 
 from dissensus.data.answers import Positions
 from dissensus.data.preferences import Preferences
-from dissensus.display import Displayed, Summary
 from dissensus.errors import InputError
+from dissensus.hints import Option
 from dissensus.ranking.counting import Counts
 from dissensus.ranking.tally import Tally
 from dissensus.ranking.tau import Tau, exact_tau
 from dissensus.ranking.tiers import Ranking, newly_ordered, share_of_pairs
+from dissensus.results import Displayed, Summary
 from dissensus.threads import spans
 from dissensus.wording import counted, number, percent
 
@@ -111,7 +112,9 @@ class SelectivePath(Displayed):
         """The ranking at the smallest τ that sets `k` items above the rest, if any τ does."""
         if not 0 < k < len(self.order):
             cause = f"There is no top {k} among {counted(len(self.order), 'item')}"
-            raise InputError(cause, "Give --top a number above 0 and below the number of items")
+            raise InputError(
+                cause, ("Give ", Option("top"), " a number above 0 and below the number of items")
+            )
         return next((self.at(cut.tau) for cut in self.cuts if cut.after == k), None)
 
     @property

@@ -20,6 +20,7 @@ from dissensus.data.names import Numbered
 from dissensus.data.preferences import Kind, Preferences
 from dissensus.data.weights import check_total
 from dissensus.errors import InputError
+from dissensus.hints import Option
 from dissensus.progress import track
 from dissensus.ranking.tally import Tally
 from dissensus.readers.preferences.read import read_preferences
@@ -133,7 +134,9 @@ def _one_meaning(meanings: Mapping[str, tuple[Kind, str]]) -> tuple[Kind, str]:
     for file, (other_kind, other_meaning) in rest:
         if other_kind != kind:
             cause = f"is read as {other_meaning}, but {first} as {meaning}"
-            raise InputError(cause, "Keep one kind of file in the folder, or give --values", file)
+            raise InputError(
+                cause, ("Keep one kind of file in the folder, or give ", Option("values")), file
+            )
     return kind, meaning
 
 

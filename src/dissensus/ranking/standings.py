@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 
 from dissensus.data.arrays import frozen
 from dissensus.data.preferences import Preferences
-from dissensus.display import Displayed, Summary
 from dissensus.errors import InputError, unknown
+from dissensus.hints import Option
 from dissensus.ranking.claims import Claims, Reason
 from dissensus.ranking.graphs import Mask
 from dissensus.ranking.stragglers import CoreTiers, core_tiers
 from dissensus.ranking.tally import Tally
 from dissensus.ranking.tau import Tau, exact_tau
+from dissensus.results import Displayed, Summary
 from dissensus.wording import counted, percent
 
 Verdict = Literal["in", "out", "undecided"]
@@ -129,13 +130,15 @@ def rank_range(standing: Standing) -> str:
 def check_top(top: int | None, items: int, noun: str = "item") -> None:
     if top is not None and not 0 < top < items:
         cause = f"There is no top {top} among {counted(items, noun)}"
-        raise InputError(cause, f"Give --top a number above 0 and below the number of {noun}s")
+        raise InputError(
+            cause, ("Give ", Option("top"), f" a number above 0 and below the number of {noun}s")
+        )
 
 
 def check_confidence(confidence: float, highest: float = 0.999) -> None:
     if not 0.5 <= confidence <= highest:
         cause = f"The confidence is {confidence:g}, outside 0.5 to {highest}"
-        raise InputError(cause, "Give --confidence a share such as 0.9 or 0.95")
+        raise InputError(cause, ("Give ", Option("confidence"), " a share such as 0.9 or 0.95"))
 
 
 def standings(

@@ -7,12 +7,12 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from dissensus.display import Displayed, Summary
 from dissensus.ranking.claims import Claims, Reason
 from dissensus.ranking.counting import Counts
 from dissensus.ranking.graphs import Mask
 from dissensus.ranking.selective import weakest_support
 from dissensus.ranking.tiers import Tiers
+from dissensus.results import Displayed, Summary
 from dissensus.wording import counted, listing
 
 Group = NDArray[np.intp]

@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 
 from dissensus import progress
 from dissensus.data.preferences import Preferences
-from dissensus.display import Displayed, Summary
 from dissensus.ranking.rule_limits import check_size
 from dissensus.ranking.tally import Tally
 from dissensus.ranking.tau import Tau, exact_tau
 from dissensus.ranking.tiers import Ranking
+from dissensus.results import Displayed, Summary
 from dissensus.wording import counted
 
 

@@ -10,9 +10,9 @@ from dissensus.data.answers import PairCounts, ScoreGrid
 from dissensus.data.arrays import frozen
 from dissensus.data.preferences import Preferences
 from dissensus.data.weights import in_voters
-from dissensus.display import Displayed, Summary
 from dissensus.errors import unknown
 from dissensus.ranking.counting import Counts, count_comparisons, count_scores
+from dissensus.results import Displayed, Summary
 from dissensus.wording import counted
 
 

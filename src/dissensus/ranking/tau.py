@@ -4,6 +4,7 @@ import re
 from fractions import Fraction
 
 from dissensus.errors import InputError
+from dissensus.hints import Option
 
 Tau = float | Fraction | str
 
@@ -22,8 +23,8 @@ def exact_tau(tau: Tau) -> Fraction:
             raise ValueError("the exponent would take too long to expand")
         value = Fraction(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
     except (ValueError, ZeroDivisionError):
-        raise InputError(f"τ (--tau) is {text!r}, which is not a number", _REMEDY) from None
+        raise InputError((Option("tau"), f" is {text!r}, which is not a number"), _REMEDY) from None
     if not 0 <= value < Fraction(1, 2):
-        raise InputError(f"τ (--tau) is {text}, outside [0, 0.5)", _REMEDY)
+        raise InputError((Option("tau"), f" is {text}, outside [0, 0.5)"), _REMEDY)
     simple = value.limit_denominator(10**9)
     return simple if repr(float(simple)) == text else value

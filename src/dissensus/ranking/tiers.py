@@ -10,8 +10,8 @@ import numpy as np
 
 from dissensus.data.answers import Positions
 from dissensus.data.arrays import frozen
-from dissensus.display import Displayed, Summary
 from dissensus.ranking.tally import Tally
+from dissensus.results import Displayed, Summary
 from dissensus.wording import counted, listing
 
 Tiers = tuple[frozenset[str], ...]

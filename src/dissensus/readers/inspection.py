@@ -9,13 +9,13 @@ from typing import Any, Literal
 
 from dissensus.data.consultation import Consultation
 from dissensus.data.preferences import Preferences
-from dissensus.display import Displayed, Summary
 from dissensus.errors import InputError, Undecided
 from dissensus.readers.consultations.export_files import export_sources, holds_files
 from dissensus.readers.consultations.read import consultation_evidence, read_consultation
 from dissensus.readers.preferences.read import read_preferences, text_reader
 from dissensus.readers.tables.read import read_table
 from dissensus.readers.tables.source import Source, source_of
+from dissensus.results import Displayed, Summary
 from dissensus.wording import counted, listing
 
 Kind = Literal["preferences", "consultation"]

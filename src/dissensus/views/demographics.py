@@ -16,8 +16,8 @@ from dissensus.data.votes import NONE
 from dissensus.landscape.counts import SMALLEST_GROUP
 
 if TYPE_CHECKING:
-    from dissensus.audit.result import Audit, ModelAudit
-    from dissensus.audit.scores import Scores
+    from dissensus.auditing.result import Audit, ModelAudit
+    from dissensus.auditing.scores import Scores
     from dissensus.landscape.approval import Approval
     from dissensus.landscape.result import Landscape
 

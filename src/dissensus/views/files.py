@@ -1,6 +1,7 @@
 """CSV files, in which nothing is something that a spreadsheet would run."""
 
 import csv
+import io
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from dissensus.storage import atomic, jsonable
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Write UTF-8 CSV. A figure that cannot be computed is an empty cell."""
-    with atomic(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+    with atomic(path) as scratch, io.TextIOWrapper(scratch, "utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(map(_cell, header))
         writer.writerows(map(_cell, row) for row in rows)

@@ -21,8 +21,11 @@ def next_commands(inspection: Inspection, arguments: Sequence[str]) -> list[str]
     """The commands that suit the file, with the arguments given so far and any still needed."""
     command = {"preferences": "rank", "consultation": "consult", None: "inspect"}[inspection.kind]
     if inspection.undecided:
-        choices = inspection.undecided.choices[:_MOST_CHOICES]
-        return [shlex.join(["dissensus", command, *arguments, *choice]) for choice in choices]
+        choices = [a.options[0].arguments() for a in inspection.undecided.questions[0].answers]
+        return [
+            shlex.join(["dissensus", command, *arguments, *choice])
+            for choice in choices[:_MOST_CHOICES]
+        ]
     return [shlex.join(["dissensus", command, *arguments])]
 
 

@@ -55,7 +55,7 @@ def write_page(
     opening = [*page.opening, *map(Note, notes)]
     html = render(replace(page, title=title or page.title, opening=opening))
     with atomic(Path(path)) as scratch:
-        scratch.write_text(html, "utf-8", errors="replace", newline="\n")
+        scratch.write(html.encode(errors="replace"))
 
 
 def figures(result: object) -> dict[str, Figure]:

@@ -5,10 +5,10 @@ from functools import lru_cache
 
 import polars as pl
 
-from dissensus.audit.cell import Cell, measure
-from dissensus.audit.result import HEADLINE
-from dissensus.audit.splits import random_split, thinned
-from dissensus.audit.yardstick import Yardstick
+from dissensus.auditing.cell import Cell, measure
+from dissensus.auditing.ground_truth import GroundTruth
+from dissensus.auditing.result import HEADLINE
+from dissensus.auditing.splits import random_split, thinned
 from dissensus.data.consultation import Consultation
 from dissensus.experiments.studies.models import contender
 from dissensus.experiments.studies.study import Rows, Study, Tables, means, varying
@@ -17,7 +17,8 @@ from dissensus.landscape.groups import find_groups
 FAIRNESS = ("consensus_distortion", "min_balanced_accuracy", "equalized_odds_ratio")
 DISTORTIONS = ("arhr", "community_stability", *FAIRNESS)
 
-_yardstick = lru_cache(maxsize=4)(Yardstick.of)  # the same for every model of a data set and seed
+# The same for every model of a data set and seed.
+_ground_truth = lru_cache(maxsize=4)(GroundTruth.of)
 
 
 def _audit(
@@ -37,7 +38,7 @@ def _audit(
     if most_votes:
         split = thinned(split, most_votes)
     groups = find_groups(split.seen, seed=seed).grouping
-    measured = measure(Cell(entered, split, groups, _yardstick(consultation, seed)))
+    measured = measure(Cell(entered, split, groups, _ground_truth(consultation, seed)))
     own = measured.scores[entered.completion]
     return {
         "scores": [

@@ -3,7 +3,7 @@
 import runpy
 from pathlib import Path
 
-from dissensus.audit.contenders import Contender, contenders
+from dissensus.auditing.contenders import Contender, contenders
 from dissensus.errors import InputError, unknown
 from dissensus.inference.registry import options_of
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dissensus.audit.yardstick import large_groups
+from dissensus.auditing.ground_truth import large_groups
 from dissensus.data.consultation import Consultation
 from dissensus.data.votes import AGREE, NONE, PASS, Grouping
 from dissensus.errors import InputError

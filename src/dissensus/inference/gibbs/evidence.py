@@ -4,7 +4,7 @@ import numpy as np
 
 from dissensus.data.consultation import Consultation
 from dissensus.data.votes import Choice
-from dissensus.inference.gibbs.probit import CELLS_AT_ONCE, Floats, overshot, positive_normal
+from dissensus.inference.gibbs.probit import CELLS_AT_ONCE, Floats, over_relaxed, positive_normal
 from dissensus.threads import in_threads, spans
 
 _ROOT_HALF = 0.5**0.5
@@ -49,7 +49,7 @@ def _draw_ordered(leaning: Floats, previous: Floats | None, rng: np.random.Gener
     """The sum and the gap of two utilities are independent, and a choice bounds only the gap."""
     level, gap = _turned(*leaning.reshape(2, -1))
     old_level, old_gap = (None, None) if previous is None else _turned(*previous.reshape(2, -1))
-    level = overshot(level, rng.standard_normal(len(level), np.float32), old_level)
+    level = over_relaxed(level, rng.standard_normal(len(level), np.float32), old_level)
     gap = positive_normal(gap, rng.random(len(gap), np.float32), old_gap)
     return np.concatenate(_turned(level, gap))
 

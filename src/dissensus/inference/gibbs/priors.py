@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dissensus.data.votes import NONE, Grouping
-from dissensus.inference.gibbs.probit import Floats, overshot
+from dissensus.inference.gibbs.probit import Floats, over_relaxed
 from dissensus.inference.protocol import Indices
 
 _MOST_DIRECTIONS = 384
@@ -20,7 +20,7 @@ def draw_normal(
 ) -> Floats:
     """Draw from normal distributions whose means are ``score / precision``."""
     deviation = rng.standard_normal(score.shape, np.float32) / np.sqrt(precision)
-    return overshot(score / precision, deviation, previous)
+    return over_relaxed(score / precision, deviation, previous)
 
 
 def draw_variance(grid: Floats, evidence: Floats, rng: np.random.Generator) -> Floats:

@@ -18,7 +18,7 @@ Floats = NDArray[Any]  # single precision throughout
 CELLS_AT_ONCE = 32_768  # few enough to stay in the processor's cache
 
 _LINEAR, _CUBIC = 1.5976, 0.07056
-_OVERSHOOT, _JITTER = 0.9, 0.3
+_OVER_RELAXATION, _JITTER = 0.9, 0.3
 _FARTHEST = 8  # beyond this the odds would overflow single precision
 
 
@@ -50,7 +50,7 @@ def _quantile(log_odds: Floats) -> Floats:
 def positive_normal(mean: Floats, uniform: Floats, previous: Floats | None = None) -> Floats:
     """Turn uniform numbers into draws from N(mean, 1), given that they are above zero.
 
-    With a `previous` draw, the new one lies near the opposite quantile: see `overshot`.
+    With a `previous` draw, the new one lies near the opposite quantile: see `over_relaxed`.
     """
     mean = np.maximum(mean, -_FARTHEST)
     against = _odds_against(mean)
@@ -63,14 +63,16 @@ def positive_normal(mean: Floats, uniform: Floats, previous: Floats | None = Non
     return positive
 
 
-def overshot(mean: Floats, deviation: Floats, previous: Floats | None) -> Floats:
+def over_relaxed(mean: Floats, deviation: Floats, previous: Floats | None) -> Floats:
     """The next draw from a normal distribution, given a fresh `deviation` from its mean.
 
     It tends to land across the mean from the previous one. That keeps the distribution, and
     gives the chain momentum in place of a random walk (Adler's over-relaxation, 1981).
     """
     if previous is not None:
-        deviation = _OVERSHOOT * (mean - previous) + (1 - _OVERSHOOT**2) ** 0.5 * deviation
+        deviation = (
+            _OVER_RELAXATION * (mean - previous) + (1 - _OVER_RELAXATION**2) ** 0.5 * deviation
+        )
     drawn: Floats = mean + deviation
     return drawn
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dissensus.inference.gibbs.probit import CELLS_AT_ONCE, Floats, overshot
+from dissensus.inference.gibbs.probit import CELLS_AT_ONCE, Floats, over_relaxed
 from dissensus.inference.protocol import Indices
 from dissensus.threads import in_threads, spans
 
@@ -94,7 +94,7 @@ def draw_coefficients(
         mean[span], deviation[span] = solved.transpose(1, 2, 0)
 
     in_threads(fill, spans(len(mean), _ROWS_AT_ONCE))
-    return overshot(mean, deviation, previous)
+    return over_relaxed(mean, deviation, previous)
 
 
 def _factorise(system: Floats) -> None:

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from dissensus.ranking.from_draws import Draws, Rates, next_round, votes_to_shrink
+from dissensus.ranking.from_draws import Rates, ValueDraws, next_round, votes_to_shrink
 from dissensus.ranking.graphs import Mask
 from dissensus.ranking.standings import Ask, Standings
 from dissensus.ranking.tally import Tally
 
 
 def with_asks(
-    standings: Standings, draws: Draws, tally: Tally, circling: Mask, *, in_pairs: bool
+    standings: Standings, draws: ValueDraws, tally: Tally, circling: Mask, *, in_pairs: bool
 ) -> Standings:
     """Add the most useful questions: single items to score, or pairs to compare."""
     urgency, factor = draws.needs(standings)
@@ -30,7 +30,7 @@ def with_asks(
 
 
 def _comparisons(
-    draws: Draws, tally: Tally, urgent: list[int], urgency: Rates, votes: Rates
+    draws: ValueDraws, tally: Tally, urgent: list[int], urgency: Rates, votes: Rates
 ) -> Iterator[Ask]:
     """Match each urgent item with a close rival that needs votes too and has seldom met it."""
     value = draws.values.mean(axis=0).round(6)

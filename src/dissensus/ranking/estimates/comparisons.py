@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from dissensus.data.answers import Comparisons
-from dissensus.ranking.estimates.strengths import Evidence, Likelihood, Reals, Scatter, totals
+from dissensus.ranking.estimates.strengths import Dispersion, Evidence, Likelihood, Reals, totals
 from dissensus.ranking.graphs import linked_parts
 
 _LEAST_CORRELATION = 0.02  # so that no voter counts for more than fifty on one item
@@ -27,12 +27,14 @@ def comparison_evidence(answers: Comparisons, weights: Reals, size: int) -> Evid
         repeats = 2 / (1 / log.repeats[log.cell]).sum(axis=0)
         discount = 1 / (1 + correlation * (repeats - 1))
         likelihood, strengths = log.fit(weight * discount, noise, strengths)
-    scatter, found = log.scatter(strengths, discount, correlation)
+    dispersion, found = log.dispersion(strengths, discount, correlation)
     freedom = log.weight.sum() - weights[np.unique(answers.voter)].sum() - likelihood.rank
     votes = totals(log.item, log.weight * log.repeats, size)
     if_equal = log.around_equality(weight * discount)
     part = linked_parts(if_equal.information != 0)
-    return Evidence(likelihood, if_equal, max(noise, found), float(freedom), scatter, votes, part)
+    return Evidence(
+        likelihood, if_equal, max(noise, found), float(freedom), dispersion, votes, part
+    )
 
 
 class _Log:
@@ -72,7 +74,9 @@ class _Log:
         error = np.sqrt(2 * self.weight @ (1 - 1 / repeats)) / pairs
         return float(np.clip(estimate + error, _LEAST_CORRELATION, 1))
 
-    def scatter(self, strengths: Reals, discount: Reals, alike: float) -> tuple[Scatter, float]:
+    def dispersion(
+        self, strengths: Reals, discount: Reals, alike: float
+    ) -> tuple[Dispersion, float]:
         """How hard voters pull each item, against what the model expects; and the common ratio."""
         residual, variance = self.residuals(strengths)
         squares = self.weight * self.per_cell(discount * residual, -1) ** 2
@@ -82,12 +86,12 @@ class _Log:
         information = self._per_item(self.weight * counted)
         design = self._per_item(self.weight * expected) / information
         expected *= self.weight * (1 - counted / information[self.item]).clip(min=0)
-        # Voters who weigh unequally tell less about the scatter than their number suggests.
+        # Voters who weigh unequally tell less about the dispersion than their number suggests.
         equal = (self._per_item(expected) / self._per_item(expected**2 / self.weight))[self.item]
-        scatter = Scatter.of(self.item, squares * equal, expected * equal, self.size)
-        # A lopsided record has little scatter by its nature, which must not narrow its interval.
-        scatter = replace(scatter, ratio=scatter.ratio.clip(min=1), design=design)
-        return scatter, squares.sum() / expected.sum() if expected.sum() > 1e-9 else 0
+        dispersion = Dispersion.of(self.item, squares * equal, expected * equal, self.size)
+        # A lopsided record has little dispersion by nature, which must not narrow its interval.
+        dispersion = replace(dispersion, ratio=dispersion.ratio.clip(min=1), design=design)
+        return dispersion, squares.sum() / expected.sum() if expected.sum() > 1e-9 else 0
 
     def _per_item(self, column: Reals) -> Reals:
         return totals(self.item, column, self.size).clip(min=1e-12)

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
-from types import MappingProxyType
 from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
@@ -13,7 +12,6 @@ from dissensus.data.answers import Comparisons, SparseScores
 from dissensus.data.arrays import frozen
 from dissensus.data.names import Numbered
 from dissensus.data.preferences import Preferences
-from dissensus.display import Displayed, Summary
 from dissensus.errors import InputError, unknown
 from dissensus.ranking.claims import Claims
 from dissensus.ranking.estimates.asking import with_asks
@@ -23,10 +21,11 @@ from dissensus.ranking.estimates.scores import leniency, log_odds, score_evidenc
 from dissensus.ranking.estimates.shares import Curve, Fit, Pairs, Shares, check_fit
 from dissensus.ranking.estimates.strengths import Evidence, Reals
 from dissensus.ranking.exposure import votes_per_item
-from dissensus.ranking.from_draws import Draws, Parts
+from dissensus.ranking.from_draws import Parts, ValueDraws
 from dissensus.ranking.standings import CONFIDENCE, Standings, check_confidence, check_top
 from dissensus.ranking.tally import Tally
 from dissensus.ranking.tau import Tau, exact_tau
+from dissensus.results import Displayed, FrozenDict, Summary
 
 Route = Literal["model", "pairs"]
 Rows = TypeVar("Rows", Comparisons, SparseScores)
@@ -161,11 +160,11 @@ def _from_model(
         fit = replace(fit, fits=False, cycles=cycles)
     circling = np.isin(items, [item for cycle in cycles for item in cycle])
     strengths += np.sqrt(added) * normal[1] + _DRIFT * strengths.std() * evidence.drift(normal[1])
-    draws = Draws(
+    draws = ValueDraws(
         items=items,
         values=curve.win_shares(strengths),
         votes=evidence.votes,
-        divided=evidence.scatter.divided(confidence) | circling,
+        divided=evidence.dispersion.divided(confidence) | circling,
         unknown=evidence.votes < (_LEAST_COMPARISONS if in_pairs else _LEAST_SCORES),
         p_value=evidence.p_value,
         confidence=confidence,
@@ -198,7 +197,7 @@ def _evidence(preferences: Preferences) -> tuple[Evidence, Mapping[str, float] |
     if preferences.kind != "ratings" or isinstance(preferences.voters, Numbered):
         return evidence, None
     named = zip(preferences.voters, leniency(scores, weights, size).round(3).tolist(), strict=True)
-    return evidence, MappingProxyType({name: by for name, by in named if not np.isnan(by)})
+    return evidence, FrozenDict({name: by for name, by in named if not np.isnan(by)})
 
 
 def _weights(preferences: Preferences) -> Reals:

@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 from scipy.special import logit
 
 from dissensus.data.answers import Floats, Positions, SparseScores
-from dissensus.ranking.estimates.strengths import Evidence, Likelihood, Reals, Scatter, totals
+from dissensus.ranking.estimates.strengths import Dispersion, Evidence, Likelihood, Reals, totals
 from dissensus.ranking.graphs import linked_parts
 from dissensus.threads import spans
 
@@ -55,10 +55,10 @@ def score_evidence(scores: SparseScores, weights: Reals, size: int, *, scale: bo
     residual = apart_from_voter(residual - middle)
     own = 1 - absorbed[voter]
     free = own * (1 - own / information.diagonal()[item].clip(min=1e-9)).clip(min=0)
-    scatter = Scatter.of(item, weight * residual**2, weight * free, size)
+    dispersion = Dispersion.of(item, weight * residual**2, weight * free, size)
     # Scores say nothing of an item whose voters scored no other.
     votes = totals(item, weight * (own > 0), size) * (np.bincount(part)[part] > 1)
-    return Evidence(likelihood, likelihood, noise, freedom, scatter, votes, part)
+    return Evidence(likelihood, likelihood, noise, freedom, dispersion, votes, part)
 
 
 def log_odds(strengths: Reals) -> Reals:

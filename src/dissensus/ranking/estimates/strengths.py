@@ -13,7 +13,7 @@ from dissensus.ranking.graphs import Mask
 Reals = NDArray[np.float64]
 
 _SPREADS = np.geomspace(0.01, 100, 120)  # of strengths, in units of one vote's noise
-_PRIOR_VOTERS = 8  # an item's own scatter counts as much as the common one at this many voters
+_PRIOR_VOTERS = 8  # at this many, an item's own dispersion counts as much as the common one
 _DIVIDED = 1.3  # times the common variance
 
 
@@ -59,7 +59,7 @@ class Likelihood:
 
 
 @dataclass(frozen=True, eq=False)
-class Scatter:
+class Dispersion:
     """How much each item's voters differ from each other, as a multiple of what is common."""
 
     ratio: Reals
@@ -67,7 +67,7 @@ class Scatter:
     design: Reals | float = 1  # what repeated answers add, beyond the likelihood's count of them
 
     @classmethod
-    def of(cls, item: Positions, squares: Reals, freedom: Reals, size: int) -> "Scatter":
+    def of(cls, item: Positions, squares: Reals, freedom: Reals, size: int) -> "Dispersion":
         """From each voter's squared residual on an item, and its degrees of freedom."""
         squares, freedom = (totals(item, column, size) for column in (squares, freedom))
         common = squares.sum() / max(freedom.sum(), 1e-9)
@@ -93,7 +93,7 @@ class Evidence:
     if_equal: Likelihood  # for testing: around the peak of a lopsided record, it is too flat
     noise: float  # the variance of one vote
     freedom: float  # the degrees of freedom behind `noise`
-    scatter: Scatter
+    dispersion: Dispersion
     votes: Reals  # per item
     part: Positions  # per item: the same for those that a chain of voters connects
 
@@ -110,7 +110,7 @@ class Evidence:
         likelihood = self.if_equal
         if self.freedom < 1 or not likelihood.rank:
             return 1.0
-        inflation = self.scatter.inflation
+        inflation = self.dispersion.inflation
         # Satterthwaite's rule: unequal variances leave fewer degrees of freedom.
         directions = likelihood.rank * inflation.mean() ** 2 / np.mean(inflation**2)
         ratio = likelihood.explained / likelihood.rank / self.noise / inflation.mean()
@@ -133,13 +133,15 @@ class Evidence:
         spread = rng.choice(_SPREADS, (count, 1), p=self.likelihood.spreads(self.noise))
         precision = information + spread**-2
         # Rotating the random numbers makes the draws independent of the choice of eigenvectors.
-        luck = normal @ directions / np.sqrt(precision) @ directions.T
+        deviation = normal @ directions / np.sqrt(precision) @ directions.T
         for group in self.unlinked:  # their levels are left to `drift`
-            luck[:, group] -= luck[:, group].mean(axis=1, keepdims=True)
-        luck -= luck.mean(axis=1, keepdims=True)
+            deviation[:, group] -= deviation[:, group].mean(axis=1, keepdims=True)
+        deviation -= deviation.mean(axis=1, keepdims=True)
         freedom = max(round(self.freedom), 1)
         noise = self.noise * freedom / rng.chisquare(freedom, (count, 1))
-        # An item's own scatter is uncertain too, which adds what it adds to Student's t.
-        inflation = self.scatter.inflation * (1 + 2 / (self.scatter.freedom + _PRIOR_VOTERS - 2))
-        draws = score / precision @ directions.T + luck * np.sqrt(noise * inflation)
+        # An item's own dispersion is uncertain too, which adds what it adds to Student's t.
+        inflation = self.dispersion.inflation * (
+            1 + 2 / (self.dispersion.freedom + _PRIOR_VOTERS - 2)
+        )
+        draws = score / precision @ directions.T + deviation * np.sqrt(noise * inflation)
         return np.asarray(draws - draws.mean(axis=1, keepdims=True))

@@ -29,7 +29,7 @@ def choose_conversation(votes: Table, asked: str | None) -> str | None:
     if asked is None and len(names) > 1:
         found = listing((f"{name} ({counted(sizes[name], 'vote')})" for name in names), most=12)
         raise Undecided.between(
-            "--conversation",
+            "conversation",
             names,
             f"holds {len(names):,} conversations: {found}",
             f"Choose one, as in --conversation {names[0]}",

@@ -166,7 +166,7 @@ def _marks(
     check_items(len(items))
     if not hints.items and items and all(re.fullmatch(r"[\d.,]+", name) for name in items):
         raise Undecided.between(
-            "--items",
+            "items",
             ["cells", "columns", "rows"],
             "the cells under the ranks are numbers, which could name items or rate them",
             "Add --items cells if they name items, or else --items columns or --items rows",

@@ -39,7 +39,7 @@ def choose_question(table: Table, questions: Sequence[Question], asked: str | No
         "there are several questions" if asked is None else f"{asked!r} does not pick one question"
     )
     raise Undecided.between(
-        "--question",
+        "question",
         map(str, range(1, len(questions) + 1)),
         f"{cause} ({listed})",
         "Choose with --question, by number or by a part of the text",

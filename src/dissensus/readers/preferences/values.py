@@ -136,7 +136,7 @@ def _direction(
         return "ranks", "The numbers are ranks, because each voter's are the places 1, 2, 3 and on."
     remedy = "Add --values ranks if lower is better, or --values ratings if higher is better"
     raise Undecided.between(
-        "--values", ["ranks", "ratings"], cause, remedy, table.name, table.header_line
+        "values", ["ranks", "ratings"], cause, remedy, table.name, table.header_line
     )
 
 

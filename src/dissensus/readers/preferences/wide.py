@@ -154,7 +154,7 @@ def _with_names(table: Table, side: Orientation) -> Table:
 def which_side(table: Table, cause: str) -> Undecided:
     remedy = "Add --items rows if each row is an item, or --items columns if each row is a voter"
     return Undecided.between(
-        "--items", ["rows", "columns"], cause, remedy, table.name, table.header_line
+        "items", ["rows", "columns"], cause, remedy, table.name, table.header_line
     )
 
 

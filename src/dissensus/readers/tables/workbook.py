@@ -50,7 +50,7 @@ def _choose(source: Source, book: CalamineWorkbook, name: str | None) -> Calamin
     used = [each for each in names for found in [sheet(each)] if min(found.height, found.width) > 1]
     if len(used) > 1:
         cause = f"there are {len(used)} sheets: {listing(map(repr, used), most=20)}"
-        raise Undecided.between("--sheet", used, cause, "Choose one with --sheet", source.name)
+        raise Undecided.between("sheet", used, cause, "Choose one with --sheet", source.name)
     return sheet((used or [each for each in names if sheet(each).height] or names)[0])
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 
-from dissensus.audit.result import HEADLINE, Audit, ModelAudit
-from dissensus.audit.scores import Scores
+from dissensus.auditing.result import HEADLINE, Audit, ModelAudit
+from dissensus.auditing.scores import Scores
 from dissensus.views.consultations.audit_sentences import findings
 from dissensus.views.consultations.consultation_source import reading_document
 

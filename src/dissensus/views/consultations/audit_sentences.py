@@ -5,8 +5,8 @@ from math import floor, isnan
 
 import numpy as np
 
-from dissensus.audit.result import Audit
-from dissensus.audit.scores import LOWER_IS_BETTER
+from dissensus.auditing.result import Audit
+from dissensus.auditing.scores import LOWER_IS_BETTER
 from dissensus.wording import counted, listing, percent
 
 COMPLETIONS = {"half": "cut at 0.5", "quota": "quota", "tuned": "tuned cut"}

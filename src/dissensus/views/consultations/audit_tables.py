@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from math import isnan
 
-from dissensus.audit.result import HEADLINE, Audit, ModelAudit
-from dissensus.audit.scores import Scores
+from dissensus.auditing.result import HEADLINE, Audit, ModelAudit
+from dissensus.auditing.scores import Scores
 from dissensus.landscape.counts import SMALLEST_GROUP
 from dissensus.views.consultations import audit_sentences as say
 from dissensus.wording import percent, shortened

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.console import RenderableType
 
-from dissensus.audit.result import Audit
+from dissensus.auditing.result import Audit
 from dissensus.views.consultations import audit_sentences as say
 from dissensus.views.consultations import audit_tables as tables
 from dissensus.views.consultations.consultation_source import reading_lines

@@ -21,7 +21,7 @@ _DECIMALS = 5
 
 def write_frames(path: Path, frames: Iterable[pl.DataFrame]) -> None:
     """Stream the pieces of one table to a CSV file."""
-    with atomic(path) as scratch, scratch.open("wb") as file:
+    with atomic(path) as file:
         for piece, frame in enumerate(frames):
             frame.write_csv(file, include_header=piece == 0, float_precision=_DECIMALS)
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from dissensus.audit.result import Audit, ModelAudit
-from dissensus.audit.scores import Scores
+from dissensus.auditing.result import Audit, ModelAudit
+from dissensus.auditing.scores import Scores
 from dissensus.inference.accuracy import mean_of_known
 from dissensus.views.demographics import for_sharing
 from dissensus.views.figures import charts

@@ -52,4 +52,4 @@ def save(figure: "Figure", path: Path) -> None:
         raise InputError("is not a figure file", "End its name in .svg, .png or .pdf", str(path))
     content = image(figure, kind)
     with atomic(path) as scratch:
-        scratch.write_bytes(content)
+        scratch.write(content)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from dissensus.labels.evaluation import Panel
+from dissensus.labels.evaluation import RaterSplit
 from dissensus.labels.training import Study, Training
 from dissensus.views.labels.label_data import errors_document, reading_document
 
@@ -28,7 +28,7 @@ def _method(training: Training) -> dict[str, object]:
         "label_error": errors_document(training.label_errors, annotations),
         "prediction_error": errors_document(training.prediction_errors, annotations),
         "epochs": training.epochs,
-        "roc": {name: _curve(training, side) for side, name in enumerate(Panel._fields)},
+        "roc": {name: _curve(training, side) for side, name in enumerate(RaterSplit._fields)},
         "items": [dict(zip(_ITEM_KEYS, row, strict=True)) for row in _items(training)],
     }
 

@@ -2,7 +2,7 @@
 
 from math import isnan
 
-from dissensus.audit.result import Audit
+from dissensus.auditing.result import Audit
 from dissensus.views.consultations import audit_sentences as say
 from dissensus.views.consultations import audit_tables as tables
 from dissensus.views.demographics import for_sharing

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dissensus.audit import metrics
-from dissensus.audit.communities import find_communities
-from dissensus.audit.completions import Completed, complete
-from dissensus.audit.contenders import Completion, Contender
-from dissensus.audit.scores import Scores, approval, average, score
-from dissensus.audit.splits import Split, cell_keys
-from dissensus.audit.yardstick import Yardstick
+from dissensus.auditing import metrics
+from dissensus.auditing.communities import find_communities
+from dissensus.auditing.completions import Completed, complete
+from dissensus.auditing.contenders import Completion, Contender
+from dissensus.auditing.ground_truth import GroundTruth
+from dissensus.auditing.scores import Scores, approval, average, score
+from dissensus.auditing.splits import Split, cell_keys
 from dissensus.data.votes import AGREE, DISAGREE, Grouping
 from dissensus.inference.completion import predict
 from dissensus.inference.protocol import Prediction, Probabilities
@@ -26,7 +26,7 @@ class Cell:
     contender: Contender
     split: Split
     quota_groups: Grouping  # made from the training votes alone
-    yardstick: Yardstick
+    truth: GroundTruth
     sets_ceiling: bool = False
 
 
@@ -41,15 +41,15 @@ class Measurement:
 
 def measure(cell: Cell) -> Measurement:
     """Fit the model, complete the matrix and score it."""
-    contender, split, yardstick = cell.contender, cell.split, cell.yardstick
-    test, members = split.test, yardstick.communities.members
+    contender, split, truth = cell.contender, cell.split, cell.truth
+    test, members = split.test, truth.communities.members
     prediction = contender.fit(split)
     chance = predict(prediction, test.participant, test.statement)
     completed = complete(contender, prediction, chance, split, cell.quota_groups, members)
     stated = chance if contender.gives_probabilities else None
     return Measurement(
-        {name: score(test, stated, votes, yardstick) for name, votes in completed.items()},
-        approval(test, completed[contender.completion], yardstick),
+        {name: score(test, stated, votes, truth) for name, votes in completed.items()},
+        approval(test, completed[contender.completion], truth),
         None if stated is None else metrics.calibration(test.value == AGREE, stated),
         {**prediction.settings, "epoch": prediction.epoch}
         if isinstance(prediction, Checkpoint)
@@ -68,14 +68,14 @@ def _if_calibrated(
 
     There the model is exactly right, and whatever it still loses is the noise of sparse votes.
     """
-    real, split = cell.yardstick.votes, cell.split
+    real, split = cell.truth.votes, cell.split
     of_real, rng = predict(prediction, real.participant, real.statement), split.generator(3)
     tested = np.searchsorted(cell_keys(real), cell_keys(split.test))
     worlds: dict[Completion, list[Scores]] = {name: [] for name in completed}
     for _ in track(range(_WORLDS), "Finding the noise ceiling"):
         drawn = replace(real, value=np.where(rng.random(len(real)) < of_real, AGREE, DISAGREE))
         communities = find_communities(drawn, split.seen.shape)
-        yardstick = replace(cell.yardstick, votes=drawn, communities=communities)
+        truth = replace(cell.truth, votes=drawn, communities=communities)
         for name, votes in completed.items():
-            worlds[name].append(score(drawn[tested], chance, votes, yardstick))
+            worlds[name].append(score(drawn[tested], chance, votes, truth))
     return {name: average(scores) for name, scores in worlds.items()}

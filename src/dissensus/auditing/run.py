@@ -7,8 +7,8 @@ from threading import Semaphore
 from threadpoolctl import threadpool_limits
 
 from dissensus import progress
-from dissensus.audit.cell import Cell, Measurement, measure
-from dissensus.audit.contenders import (
+from dissensus.auditing.cell import Cell, Measurement, measure
+from dissensus.auditing.contenders import (
     BASELINE,
     QUICK_MODELS,
     Contender,
@@ -16,14 +16,15 @@ from dissensus.audit.contenders import (
     contenders,
     from_predictions,
 )
-from dissensus.audit.result import Audit, ModelAudit
-from dissensus.audit.scores import Scores, average, best
-from dissensus.audit.splits import Split, given_split, random_split
-from dissensus.audit.yardstick import Yardstick
+from dissensus.auditing.ground_truth import GroundTruth
+from dissensus.auditing.result import Audit, ModelAudit
+from dissensus.auditing.scores import Scores, average, best
+from dissensus.auditing.splits import Split, given_split, random_split
 from dissensus.cluster import results
 from dissensus.data.consultation import Consultation
 from dissensus.data.predictions import Predictions
 from dissensus.errors import InputError
+from dissensus.hints import Option
 from dissensus.inference.bayes import bayes
 from dissensus.inference.encoders import Encoder
 from dissensus.landscape.groups import find_groups
@@ -68,7 +69,8 @@ def audit(
     consultation, parts = _divide(consultation, test, splits, seed)
     if predictions and test is None:
         raise InputError(
-            "Predictions need the votes that were held back from their model", "Add --test FILE"
+            "Predictions need the votes that were held back from their model",
+            ("Give them as ", Option("test")),
         )
     if predictions:
         entered.append(from_predictions(predictions, consultation, parts[0]))
@@ -77,10 +79,10 @@ def audit(
     # An audited `bayes` serves as the ceiling's reference too, which saves fitting it again.
     reference = next(filter(_is_plain_bayes, entered), _REFERENCE)
     everyone = list(dict.fromkeys([*entered, reference, BASELINE]))
-    yardstick = Yardstick.of(consultation, seed)
+    truth = GroundTruth.of(consultation, seed)
     trials = [(part, find_groups(part.seen, seed=seed).grouping) for part in parts]
     cells = [
-        Cell(contender, part, quota_groups, yardstick, sets_ceiling=contender is reference)
+        Cell(contender, part, quota_groups, truth, sets_ceiling=contender is reference)
         for (part, quota_groups), contender in product(trials, everyone)
     ]
     measured: dict[Contender, list[Measurement]] = {contender: [] for contender in everyone}
@@ -91,7 +93,7 @@ def audit(
         {contender.name: ModelAudit.of(contender, measured[contender]) for contender in entered},
         ModelAudit.of(BASELINE, measured[BASELINE]),
         _ceiling(measured[reference]),
-        yardstick.groupings,
+        truth.groupings,
         len(parts[0].test),
         test is not None,
         seed,
@@ -125,7 +127,10 @@ def _divide(
 ) -> tuple[Consultation, list[Split]]:
     if test is not None:
         if splits not in (None, 1):
-            raise InputError("Given test votes make one split", "Leave out --splits or --test")
+            raise InputError(
+                "Given test votes make one split",
+                ("Leave out ", Option("splits"), " or ", Option("test")),
+            )
         consultation, split = given_split(consultation, test, seed)
         return consultation, [split]
     count = SPLITS if splits is None else splits

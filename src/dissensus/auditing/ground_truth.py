@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
-from dissensus.audit.communities import Communities, find_communities
+from dissensus.auditing.communities import Communities, find_communities
 from dissensus.data.consultation import Consultation
 from dissensus.data.votes import Grouping, Votes
 from dissensus.landscape.counts import SMALLEST_GROUP, everyone
@@ -14,7 +14,7 @@ OPINION_GROUPS = "opinion groups"
 
 
 @dataclass(frozen=True, eq=False)
-class Yardstick:
+class GroundTruth:
     votes: Votes  # every agree and disagree, held out or not
     groupings: Mapping[str, Grouping]  # with only the groups that are large enough
     languages: Grouping  # of statements, not participants

@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from dissensus.audit.communities import Signs
-from dissensus.audit.contenders import Completion, Contender
-from dissensus.audit.metrics import best_threshold
-from dissensus.audit.splits import Split, concatenated
+from dissensus.auditing.communities import Signs
+from dissensus.auditing.contenders import Completion, Contender
+from dissensus.auditing.metrics import best_threshold
+from dissensus.auditing.splits import Split, concatenated
 from dissensus.data.votes import AGREE, DISAGREE, PASS, Grouping, Votes
 from dissensus.inference.accuracy import CUT, Flags
 from dissensus.inference.completion import UNSEEN, Block, blocks, by_quota, predict

@@ -6,9 +6,9 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from dissensus.audit import metrics
-from dissensus.audit.completions import Completed
-from dissensus.audit.yardstick import Yardstick
+from dissensus.auditing import metrics
+from dissensus.auditing.completions import Completed
+from dissensus.auditing.ground_truth import GroundTruth
 from dissensus.data.votes import AGREE, Grouping, Votes
 from dissensus.inference.accuracy import Flags, Floats, balanced_accuracy, mean_by, mean_of_known
 from dissensus.inference.protocol import Indices, Probabilities
@@ -57,17 +57,17 @@ class Scores:
 
 
 def score(
-    test: Votes, chance: Probabilities | None, completed: Completed, yardstick: Yardstick
+    test: Votes, chance: Probabilities | None, completed: Completed, truth: GroundTruth
 ) -> Scores:
     """Judge a completion, and the probabilities for the test votes where a model has any."""
     agreed, predicted, whole = test.value == AGREE, completed.test, completed.whole
-    statements = len(yardstick.languages.group)
-    hits = approval(test, completed, yardstick).hits if whole else np.full(statements, np.nan)
+    statements = len(truth.languages.group)
+    hits = approval(test, completed, truth).hits if whole else np.full(statements, np.nan)
     gaps = {
         name: metrics.largest_group_gaps(
             agreed, predicted, grouping.group[test.participant], test.statement, statements
         )
-        for name, grouping in yardstick.groupings.items()
+        for name, grouping in truth.groupings.items()
     }
 
     def on_statements(chosen: Flags) -> LanguageScores:
@@ -81,27 +81,27 @@ def score(
             ),
         )
 
-    overall, languages = on_statements(np.ones(statements, bool)), yardstick.languages
+    overall, languages = on_statements(np.ones(statements, bool)), truth.languages
     return Scores(
         overall.balanced_accuracy,
         overall.log_loss,
         overall.arhr,
         overall.consensus_distortion,
-        yardstick.communities.stability(whole.of_members) if whole else np.nan,
+        truth.communities.stability(whole.of_members) if whole else np.nan,
         np.nan if chance is None else metrics.calibration(agreed, chance).error,
         overall.bias,
         {
             name: _by_attribute(agreed, predicted, test.participant, grouping, gaps[name])
-            for name, grouping in yardstick.groupings.items()
+            for name, grouping in truth.groupings.items()
         },
         {name: on_statements(languages.group == at) for at, name in enumerate(languages.names)},
     )
 
 
-def approval(test: Votes, completed: Completed, yardstick: Yardstick) -> metrics.Approval:
+def approval(test: Votes, completed: Completed, truth: GroundTruth) -> metrics.Approval:
     """Approval in the completed matrix, which keeps every real vote; failing that, in the test."""
-    statements, whole = len(yardstick.languages.group), completed.whole
-    votes = yardstick.votes if whole else test
+    statements, whole = len(truth.languages.group), completed.whole
+    votes = truth.votes if whole else test
     counted = np.bincount(votes.statement, minlength=statements)
     observed = mean_by(votes.statement, votes.value == AGREE, statements)
     if not whole:

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from dissensus.audit.splits import Split, cell_key, cell_keys
+from dissensus.auditing.splits import Split, cell_key, cell_keys
 from dissensus.data.consultation import Consultation
 from dissensus.data.predictions import Predictions
 from dissensus.data.votes import NONE, PASS, locate

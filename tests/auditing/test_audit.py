@@ -11,8 +11,8 @@ from scipy.stats import bernoulli, binomtest
 from sklearn.metrics import balanced_accuracy_score
 
 import dissensus as ds
-from dissensus.audit import cell
-from dissensus.audit.splits import cell_keys, random_split
+from dissensus.auditing import cell
+from dissensus.auditing.splits import cell_keys, random_split
 from dissensus.data.votes import Grouping
 from dissensus.inference import completion
 from dissensus.views.consultations.audit_sentences import findings

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from dissensus.data.consultation import Consultation, Statement
 from dissensus.data.votes import NONE, PASS, Grouping, Votes, in_natural_order, locate
 from dissensus.errors import InputError
+from dissensus.hints import Option
 from dissensus.inference.protocol import Indices
 from dissensus.inference.tuning import VALIDATION_SHARE
 from dissensus.progress import notice
@@ -43,7 +44,7 @@ def random_split(consultation: Consultation, seed: int = 0, number: int = 0) -> 
         raise InputError(
             f"An audit needs {FEWEST_VOTES} agrees and disagrees to hold some back, "
             f"and there are {len(cast)}",
-            "Collect more votes, or give held-out ones with --test",
+            ("Collect more votes, or give held-out ones with ", Option("test")),
         )
     shuffled = np.random.default_rng([seed, number]).permutation(cast)
     ends = np.cumsum([round(share * len(cast)) for share in (TEST_SHARE, VALIDATION_SHARE)])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import dissensus as ds
-from dissensus.audit.splits import cell_keys, given_split, random_split
+from dissensus.auditing.splits import cell_keys, given_split, random_split
 from dissensus.data.votes import Choice, PairwiseVotes
 from tests.inference.invented import camps_of, two_camps
 

@@ -4,8 +4,8 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
-from dissensus.audit import communities
-from dissensus.audit.communities import find_communities, silhouette, spectral_embedding
+from dissensus.auditing import communities
+from dissensus.auditing.communities import find_communities, silhouette, spectral_embedding
 from dissensus.data.consultation import Consultation
 
 

@@ -9,7 +9,7 @@ from scipy.stats import binomtest
 from sklearn import metrics as sklearn
 from sklearn.calibration import calibration_curve
 
-from dissensus.audit import metrics
+from dissensus.auditing import metrics
 from dissensus.inference.accuracy import balanced_accuracy
 
 

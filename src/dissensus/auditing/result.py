@@ -6,13 +6,13 @@ from typing import Self
 
 import numpy as np
 
-from dissensus.audit.cell import Measurement
-from dissensus.audit.contenders import Completion, Contender
-from dissensus.audit.metrics import Approval, Calibration
-from dissensus.audit.scores import GroupScores, Scores, average, spread
+from dissensus.auditing.cell import Measurement
+from dissensus.auditing.contenders import Completion, Contender
+from dissensus.auditing.metrics import Approval, Calibration
+from dissensus.auditing.scores import GroupScores, Scores, average, spread
 from dissensus.data.consultation import Consultation
 from dissensus.data.votes import Grouping
-from dissensus.display import Displayed, Summary
+from dissensus.results import Displayed, Summary
 
 HEADLINE = {
     "balanced_accuracy": "Balanced accuracy",

@@ -1,0 +1,101 @@
+"""What a user could set or choose, as data that each front end spells in its own way."""
+
+import os
+import re
+import shlex
+import subprocess
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Self
+
+# Where the command takes one value at a time, its flag is in the singular.
+_FLAGS = {"columns": "column", "text_columns": "text-column", "models": "model", "settings": "set"}
+_BARE = re.compile(r"[\w./:+=-]+")
+_SAFE_IN_DOUBLE_QUOTES = re.compile(r'[^"$`\\%!\n]*')
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    """A keyword of a public function, with or without a value for it.
+
+    >>> option = Option("columns", {"item": "Team name"})
+    >>> print(option.keyword(), option.flag())
+    `columns={'item': 'Team name'}` --column "item=Team name"
+    """
+
+    name: str
+    value: object = None
+
+    def keyword(self) -> str:
+        """As it is written in Python."""
+        return f"`{self.name}`" if self.value is None else f"`{self.name}={self.value!r}`"
+
+    def flag(self) -> str:
+        """As it is typed in a shell."""
+        return command_line(self.arguments())
+
+    def arguments(self) -> list[str]:
+        flag = "--" + _FLAGS.get(self.name, self.name.replace("_", "-"))
+        match self.value:
+            case None | True:
+                return [flag]
+            case Mapping():
+                return [
+                    word for pair in self.value.items() for word in (flag, "{}={}".format(*pair))
+                ]
+            case list():
+                return [word for each in self.value for word in (flag, str(each))]
+            case tuple():
+                return [flag, *map(str, self.value)]
+        return [flag, str(self.value)]
+
+
+Phrase = str | tuple[str | Option, ...]
+"""Words that may name options: ``("Give ", Option("top"), " a smaller number")``."""
+
+Spelling = Callable[[Option], str]
+
+
+def spelled(phrase: Phrase, spell: Spelling = Option.keyword) -> str:
+    parts = [phrase] if isinstance(phrase, str) else phrase
+    return "".join(spell(part) if isinstance(part, Option) else part for part in parts)
+
+
+class Hinted(str):
+    """A sentence that stands by itself, with a `hint` that is shown to whoever can set options."""
+
+    hint: Phrase
+
+    def __new__(cls, text: str, *hint: str | Option) -> Self:
+        sentence = super().__new__(cls, text)
+        sentence.hint = hint
+        return sentence
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """One way to settle a `Question`: in plain words, and as the options that say so."""
+
+    label: str
+    options: tuple[Option, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """A choice that a file leaves open. Its words name no option, so they also suit a form."""
+
+    text: str
+    answers: tuple[Answer, ...]
+
+
+def command_line(arguments: Iterable[str]) -> str:
+    """Quoted so that it works in POSIX shells and in Windows's, wherever one spelling can."""
+
+    def quoted(word: str) -> str:
+        if _BARE.fullmatch(word):
+            return word
+        if _SAFE_IN_DOUBLE_QUOTES.fullmatch(word):
+            return f'"{word}"'
+        return subprocess.list2cmdline([word]) if os.name == "nt" else shlex.quote(word)
+
+    return " ".join(map(quoted, arguments))
