@@ -94,6 +94,8 @@ def check(name: str, value: object, annotation: object) -> None:
     dissensus.errors.InputError: `top` is 2.5. Give a whole number.
     """
     if (wanted := _wanted(value, annotation)) is not None:
+        if get_origin(annotation) is Literal and isinstance(value, str):
+            raise unknown(name, value, get_args(annotation))
         simple = value is None or isinstance(value, str | Real | list | tuple)
         found = shortened(repr(value), 60) if simple else f"a {type(value).__name__}"
         raise InputError((Option(name), f" is {found}"), f"Give {wanted or None}")

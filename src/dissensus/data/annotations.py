@@ -114,5 +114,11 @@ class Annotations(Displayed):
         amounts = ", ".join(counted(size, noun) for noun, size in sizes.items())
         return f"{amounts}, read as labels ({' > '.join(reversed(self.labels))})"
 
+    @property
+    def overview(self) -> dict[str, object]:
+        """The keys with which every result about these ratings begins."""
+        sizes = {"raters": len(self.raters), "ratings": len(self.level)}
+        return {"labels": self.labels[::-1], **sizes, "notes": self.notes}
+
     def _summary(self) -> Summary:
         return Summary(self.reading, ["Note"], [[note] for note in self.notes])

@@ -164,11 +164,41 @@ class Consultation:
         """The same consultation with only these rows of `votes`, by mask or by position."""
         return replace(self, votes=self.votes[rows])
 
-    def __str__(self) -> str:
+    @property
+    def reading(self) -> str:
+        """One line that says how the input was understood."""
         sizes = zip(
             (*self.shape, len(self.votes)), ("participant", "statement", "vote"), strict=True
         )
         return f"{', '.join(counted(*size) for size in sizes)}, read as {self.source.format}"
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What was replaced or left out, and what else the export held."""
+        notes = [
+            f"{count:,} {what}." if count != 1 else f"1 {what.replace('s ', ' ', 1)}."
+            for what, count in self.source.counts.items()
+        ]
+        if pairwise := len(self.pairwise):
+            notes.insert(0, f"{counted(pairwise, 'pairwise vote')} as well.")
+        return tuple(notes)
+
+    @property
+    def overview(self) -> dict[str, object]:
+        """The keys with which every result about this consultation begins."""
+        participants, statements = self.shape
+        counts = {
+            "participants": participants,
+            "statements": statements,
+            "votes": len(self.votes),
+            "passes": int(np.count_nonzero(self.votes.value == PASS)),
+            "pairwise_votes": len(self.pairwise),
+            **{what.replace(" ", "_"): count for what, count in self.source.counts.items()},
+        }
+        return {"read_as": self.source.format, "title": self.source.title, "counts": counts}
+
+    def __str__(self) -> str:
+        return self.reading
 
     def __repr__(self) -> str:
         return f"<Consultation: {self}>"

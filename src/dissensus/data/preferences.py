@@ -210,6 +210,12 @@ class Preferences(Displayed):
         sizes = f"{counted(len(self.items), 'item')}, {counted(self.voter_count, 'voter')}"
         return f"{sizes}, read as {self.meaning}"
 
+    @property
+    def overview(self) -> dict[str, object]:
+        """The keys with which every result about these preferences begins."""
+        sizes = {"items": len(self.items), "voters": self.voter_count}
+        return {**sizes, "read_as": self.meaning, "notes": self.notes}
+
     def _summary(self) -> Summary:
         return Summary(self.reading, ["Note"], [[note] for note in self.notes])
 

@@ -1,7 +1,7 @@
 """Where each item stands: one vocabulary for exact and estimated results, items and statements."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Literal
 
@@ -12,12 +12,13 @@ from dissensus.data.arrays import frozen
 from dissensus.data.preferences import Preferences
 from dissensus.errors import InputError, unknown
 from dissensus.hints import Option
+from dissensus.public import public
 from dissensus.ranking.claims import Claims, Reason
 from dissensus.ranking.graphs import Mask
 from dissensus.ranking.stragglers import CoreTiers, core_tiers
 from dissensus.ranking.tally import Tally
 from dissensus.ranking.tau import Tau, exact_tau
-from dissensus.results import Displayed, Summary
+from dissensus.results import Result, Summary, Tables, frame
 from dissensus.wording import counted, percent
 
 Verdict = Literal["in", "out", "undecided"]
@@ -25,6 +26,7 @@ Ranks = NDArray[np.intp]
 
 CONFIDENCE = 0.95
 MOST_ASKS = 100
+_MOST_CLAIMS_LISTED = 50_000
 MOST_ITEMS_UNASKED = 2_000
 """Work that visits every pair many times is done for more items only on request."""
 
@@ -40,6 +42,15 @@ class Standing:
     reason: Reason | None  # why it is undecided
     chance: float | None  # of being in the top K, where a model gives one
 
+    def to_dict(self) -> dict[str, object]:
+        """Its keys in JSON, which are the same for an item and for a statement."""
+        return {
+            "rank": {"low": self.low, "high": self.high},
+            "shortlist": self.shortlist,
+            "undecided_because": self.reason,
+            "chance": self.chance,
+        }
+
 
 @dataclass(frozen=True, slots=True)
 class Ask:
@@ -52,25 +63,40 @@ class Ask:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Standings(Displayed):
+class Standings(Result):
     """Rank ranges, a shortlist, pairwise claims and tiers. Index it by name, or iterate best first.
 
-    The arrays follow `items`.
+    Attributes:
+        items: The names, which the arrays follow.
+        low: Each item's best plausible rank, 1 being the top.
+        high: Its worst.
+        order: Positions in `items`, best first. It is only for listing them.
+        reasons: What keeps each item's range as wide as it is.
+        claims: The pairs that are ordered, or `None` where there are too many pairs.
+        top: The size of the shortlist, if one was asked for.
+        confidence: `None` when nothing is estimated.
+        chance: Of a place in the top, where a model gives one.
+        all_verdicts_hold: The chance that no "in" or "out" is wrong.
+        unknown: Which items have too few votes to be placed at all.
+        asks: What to ask in the next round.
+        votes_needed: Roughly how many more it would take, over all rounds and open items.
     """
+
+    _report = "standings"
 
     items: tuple[str, ...]
     low: Ranks
     high: Ranks
-    order: Ranks  # positions in `items`, best first; only for listing them
-    reasons: tuple[Reason, ...]  # what keeps each item's range as wide as it is
-    claims: Claims | None  # `None` where there are too many pairs
+    order: Ranks
+    reasons: tuple[Reason, ...]
+    claims: Claims | None
     top: int | None = None
-    confidence: float | None = None  # `None` when nothing is estimated
+    confidence: float | None = None
     chance: NDArray[np.float64] | None = None
-    all_verdicts_hold: float | None = None  # the chance that no "in" or "out" is wrong
-    unknown: Mask | None = None  # items with too few votes to be placed at all
+    all_verdicts_hold: float | None = None
+    unknown: Mask | None = None
     asks: tuple[Ask, ...] = ()
-    votes_needed: int | None = None  # roughly, over all rounds and open items
+    votes_needed: int | None = None
 
     def __post_init__(self) -> None:
         for array in (self.low, self.high, self.order, self.chance, self.unknown):
@@ -93,6 +119,12 @@ class Standings(Displayed):
             raise unknown("item", item, self.items)
         return self.at(self.items.index(item))
 
+    def __contains__(self, item: object) -> bool:
+        return item in self.items
+
+    def __len__(self) -> int:
+        return len(self.items)
+
     def __iter__(self) -> Iterator[Standing]:
         return map(self.at, self.order.tolist())
 
@@ -110,6 +142,50 @@ class Standings(Displayed):
         """The tiers that the claims support once a few stragglers are set aside."""
         return None if self.claims is None else core_tiers(self.claims, self.reasons, self.unknown)
 
+    def columns(self) -> dict[str, list[object]]:
+        """The columns that it adds to a table of `items`."""
+        listed = [self.at(position) for position in range(len(self.items))]
+        fields = {"rank_low": "low", "rank_high": "high"}
+        if self.top is not None:
+            fields |= {"shortlist": "shortlist", "undecided_because": "reason"}
+        if self.chance is not None:
+            fields["chance"] = "chance"
+        columns = {title: [getattr(one, name) for one in listed] for title, name in fields.items()}
+        if self.core is not None:
+            spans = self.core.spans()
+            for end, title in enumerate(["core_tier_first", "core_tier_last"]):
+                columns[title] = [
+                    spans[item][end] if item in spans else None for item in self.items
+                ]
+        for name in ("votes", "against", "group"):
+            asked = {ask.item: getattr(ask, name) for ask in reversed(self.asks)}
+            if any(asked.values()):
+                columns[f"ask_{name}"] = [asked.get(item) for item in self.items]
+        return columns
+
+    def overview(self) -> dict[str, object]:
+        """Its keys in JSON, apart from those of each `Standing`."""
+        claims, core = self.claims, self.core
+        return {
+            "confidence": self.confidence,
+            "top": self.top,
+            "all_verdicts_hold": self.all_verdicts_hold,
+            "claims": None if claims is None else _listed(claims),
+            "core": core
+            and {
+                "tiers": [sorted(tier) for tier in core.tiers],
+                "stragglers": [asdict(straggler) for straggler in core.stragglers],
+            },
+            "ask_next": [asdict(ask) for ask in self.asks],
+            "votes_needed": self.votes_needed,
+        }
+
+    def _dict(self) -> dict[str, object]:
+        return {"items": [{"item": one.item, **one.to_dict()} for one in self], **self.overview()}
+
+    def _tables(self) -> Tables:
+        return {"items": lambda: frame({"item": self.items, **self.columns()})[self.order]}
+
     def _summary(self) -> Summary:
         basis = "exact"
         if self.confidence is not None:
@@ -120,6 +196,16 @@ class Standings(Displayed):
             for one in self
         )
         return Summary(f"Ranks of {counted(len(self.items), 'item')}, {basis}", header, rows)
+
+
+def _listed(claims: Claims) -> dict[str, object]:
+    listed = sorted(claims.items) if len(claims) <= _MOST_CLAIMS_LISTED else None
+    return {
+        "count": len(claims),
+        "share": claims.share,
+        "cycles": [sorted(cycle) for cycle in claims.cycles],
+        "above": listed and {item: below for item in listed if (below := claims.below(item))},
+    }
 
 
 def rank_range(standing: Standing) -> str:
@@ -141,12 +227,18 @@ def check_confidence(confidence: float, highest: float = 0.999) -> None:
         raise InputError(cause, ("Give ", Option("confidence"), " a share such as 0.9 or 0.95"))
 
 
+@public
 def standings(
     preferences: Preferences | Tally, *, tau: Tau | None = None, top: int | None = None
 ) -> Standings:
     """What holds pair by pair while overruling at most `tau`, or else fewer than half.
 
     Like tiers, this is exact and survives any way of filling the blanks.
+
+    Args:
+        preferences: The votes, or their tally.
+        tau: The share of voters that a claim may overrule, as 0.3, "30%" or "2/7".
+        top: The size of a shortlist, to say which items are in, out or undecided.
 
     >>> ballots = Preferences.from_ranks([[1, 2, 3], [2, 3, 1]], "abc")
     >>> found = standings(ballots, tau=0, top=1)

@@ -1,18 +1,20 @@
 """What sparse votes say about the population that the voters stand for."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
-from typing import Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dissensus import progress
 from dissensus.data.answers import Comparisons, SparseScores
 from dissensus.data.arrays import frozen
 from dissensus.data.names import Numbered
 from dissensus.data.preferences import Preferences
-from dissensus.errors import InputError, unknown
+from dissensus.errors import InputError
+from dissensus.public import Seed, public
 from dissensus.ranking.claims import Claims
 from dissensus.ranking.estimates.asking import with_asks
 from dissensus.ranking.estimates.comparisons import comparison_evidence
@@ -25,12 +27,13 @@ from dissensus.ranking.from_draws import Parts, ValueDraws
 from dissensus.ranking.standings import CONFIDENCE, Standings, check_confidence, check_top
 from dissensus.ranking.tally import Tally
 from dissensus.ranking.tau import Tau, exact_tau
-from dissensus.results import Displayed, FrozenDict, Summary
+from dissensus.results import FrozenDict, Result, Summary, Tables, frame
 
 Route = Literal["model", "pairs"]
 Rows = TypeVar("Rows", Comparisons, SparseScores)
 
 MOST_ITEMS = 5_000
+_MOST_ITEMS_WITH_SHARES = 100
 _DRAWS = 2_000
 _DRIFT = 3  # of a group that no votes connect to the rest, in standard deviations of strengths
 _LEAST_SCORES, _LEAST_COMPARISONS = 2, 3  # an item with fewer would be placed by the prior alone
@@ -48,27 +51,93 @@ class Interval(NamedTuple):
         # Rounding removes what depends on the order of summation.
         return cls(*(frozen(column.round(4)) for column in columns))
 
+    def at(self, index: Any) -> dict[str, object]:
+        return {name: column[index] for name, column in self._asdict().items()}
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Estimate(Displayed):
-    """Estimates, not guarantees. Arrays follow `standings.items`."""
+class Estimate(Result):
+    """Estimates, not guarantees. Arrays follow `standings.items`.
+
+    Attributes:
+        route: Whether they come from a model, or from each pair's own votes.
+        standings: Rank ranges, the shortlist, pairwise claims and what to ask next.
+        shares: At [i, j], the share of the population who prefer i to j.
+        votes: How many scores or comparisons each item has.
+        in_pairs: Whether the votes, or those to ask for, are comparisons.
+        win_share: Each item's wins against the others, a tie counting half.
+        fit: How closely the model follows each pair's own votes.
+        leniency: By voter, in points of the scale.
+        unlinked: How many groups of items were never compared with each other.
+        tau: The limit on dissent from its claims.
+        one_voter: Whether one voter gave every answer, so that no population is described.
+    """
+
+    _report = "estimates"
 
     route: Route
     standings: Standings
-    shares: Interval  # [i, j]: the share of the population who prefer i to j
-    votes: Reals  # each item's scores or comparisons
-    in_pairs: bool  # whether the votes, or those to ask for, are comparisons
-    win_share: Interval | None = None  # against the other items, a tie counting half
+    shares: Interval
+    votes: Reals
+    in_pairs: bool
+    win_share: Interval | None = None
     fit: Fit | None = None
-    leniency: Mapping[str, float] | None = None  # by voter, in points of the scale
-    unlinked: int = 0  # how many groups of items were never compared with each other
-    tau: Fraction | None = None  # the limit on dissent from its claims
-    one_voter: bool = False  # so the estimates describe that voter, and no population
+    leniency: Mapping[str, float] | None = None
+    unlinked: int = 0
+    tau: Fraction | None = None
+    one_voter: bool = False
+
+    def columns(self) -> dict[str, Iterable[object]]:
+        """The columns that it adds to a table of the items."""
+        columns: dict[str, Iterable[object]] = {**self.standings.columns()}
+        titles = ["win_share", "win_share_low", "win_share_high"]
+        columns |= zip(titles, self.win_share or (), strict=False)
+        return {
+            title if title.startswith("ask_") else f"estimated_{title}": cells
+            for title, cells in columns.items()
+        }
+
+    def pair_columns(self) -> dict[str, NDArray[Any]]:
+        """The same for a table of pairs, each as a matrix."""
+        if self.standings.claims is None:
+            return {}
+        titles = ["estimated_share", "estimated_share_low", "estimated_share_high"]
+        shares = dict(zip(titles, self.shares, strict=True))
+        return {**shares, "estimated_claim": self.standings.claims.above}
+
+    def _dict(self) -> dict[str, object]:
+        standings, fit, order = self.standings, self.fit, self.standings.order
+        items = [
+            {
+                "item": standings.items[at],
+                "votes": self.votes[at],
+                "win_share": self.win_share and self.win_share.at(at),
+                **standings.at(at).to_dict(),
+            }
+            for at in order
+        ]
+        few = len(order) <= _MOST_ITEMS_WITH_SHARES
+        return {
+            "route": self.route,
+            "fit": fit
+            and {"fits": fit.fits, "departure": fit.departure, "cycles": map(sorted, fit.cycles)},
+            "one_voter": self.one_voter,
+            "unlinked": self.unlinked,
+            "items": items,
+            **standings.overview(),
+            "leniency": self.leniency and dict(sorted(self.leniency.items())),
+            "shares": self.shares.at(np.ix_(order, order)) if few else None,
+        }
+
+    def _tables(self) -> Tables:
+        items, order = self.standings.items, self.standings.order
+        return {"items": lambda: frame({"item": items, **self.columns()})[order]}
 
     def _summary(self) -> Summary:
         return self.standings._summary()
 
 
+@public
 def estimate(
     preferences: Preferences,
     *,
@@ -76,17 +145,25 @@ def estimate(
     tau: Tau | None = None,
     confidence: float = CONFIDENCE,
     route: Route = "model",
-    seed: int = 0,
+    seed: Seed = 0,
     tally: Tally | None = None,
 ) -> Estimate:
     """Estimate ranks, a shortlist and head-to-head shares, as if everyone had answered everything.
 
     The `model` route pools the evidence through one strength per item; `pairs` uses each pair's
     own votes alone. Both assume that who answered what has nothing to do with their opinion of it.
-    `tau` limits the dissent from pairwise claims. A `tally` of the preferences saves counting.
+
+    Args:
+        preferences: The votes.
+        top: The size of a shortlist, to say which items are in, out or undecided.
+        tau: The most dissent that a pairwise claim may have in the population.
+        confidence: That of the rank ranges, verdicts and intervals.
+        route: "model" or "pairs".
+        seed: The same votes and seed give the same result.
+        tally: The preferences' tally, if it is at hand, which saves counting them again.
     """
     size = len(preferences.items)
-    _check(size, top, confidence, route)
+    _check(size, top, confidence)
     limit = None if tau is None else exact_tau(tau)
     needed = 0.5 if limit is None else min(1 - float(limit), 1 - 1e-9)
     separated = _each_answer_a_voter(preferences)
@@ -111,11 +188,9 @@ def _each_answer_a_voter(preferences: Preferences) -> Preferences | None:
     return Preferences.of(separate, "pairs", items=preferences.items, voters=Numbered(rows))
 
 
-def _check(size: int, top: int | None, confidence: float, route: str) -> None:
+def _check(size: int, top: int | None, confidence: float) -> None:
     check_top(top, size)
     check_confidence(confidence)
-    if route not in ("model", "pairs"):
-        raise unknown("route", route, ["model", "pairs"])
     if size > MOST_ITEMS:
         cause = f"{size:,} items are more than the limit of {MOST_ITEMS:,} for estimates"
         raise InputError(cause, "Estimate one category at a time")
