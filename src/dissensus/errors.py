@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
-from typing import Self
 
-from dissensus.hints import Answer, Option, Phrase, Question, Spelling, spelled
+from dissensus.hints import Option, Phrase, Question, Spelling, spelled
 from dissensus.wording import listing
+
+MOST_ANSWERS = 20  # that a message lists for one question
 
 
 class InputError(ValueError):
@@ -34,24 +35,28 @@ class InputError(ValueError):
 
 
 class Undecided(InputError):  # noqa: N818
-    """The file is sound, but can be read in several ways until its `questions` are answered."""
+    """The file is sound, but can be read in several ways until its `questions` are answered.
 
-    questions: tuple[Question, ...] = ()
+    >>> from dissensus.hints import Answer
+    >>> yes, no = (Answer(word, (Option("agree", n),)) for word, n in [("Yes", 1), ("No", -1)])
+    >>> print(Undecided([Question("Does 1 mean agree?", (yes, no))], "a.csv"))
+    a.csv: Does 1 mean agree? Yes: `agree=1`. No: `agree=-1`.
+    """
 
-    @classmethod
-    def between(
-        cls,
-        option: str,
-        settings: Iterable[str],
-        cause: str,
-        remedy: Phrase,
-        file: str,
-        line: int | None = None,
-    ) -> Self:
-        error = cls(cause, remedy, file, line)
-        answers = tuple(Answer(setting, (Option(option, setting),)) for setting in settings)
-        error.questions = (Question(cause, answers),)
-        return error
+    def __init__(
+        self, questions: Iterable[Question], file: str | None = None, line: int | None = None
+    ) -> None:
+        self.questions = tuple(questions)
+        parts: list[str | Option] = []
+        for question in self.questions:
+            parts.append(f" {question.text}")
+            for answer in question.answers[:MOST_ANSWERS]:
+                parts.append(f" {answer.label}:")
+                parts += [*(part for option in answer.options for part in (" ", option)), "."]
+            if more := len(question.answers[MOST_ANSWERS:]):
+                parts.append(f" And {more:,} more.")
+        super().__init__(self.questions[0].text, (str(parts[1]).lstrip(), *parts[2:]), file, line)
+        self.args = (self.questions,)  # what unpickling calls the class with
 
 
 def unknown(kind: str, name: str, known: Iterable[str], file: str | None = None) -> InputError:

@@ -30,7 +30,7 @@ def test_an_overvote_follows_the_stated_rule_and_is_never_ranked(write, rule, fi
 
 def test_numbers_under_rank_headers_are_not_guessed_at(write):
     file = write("voter,Choice 1,Choice 2\nann,2,1\n")
-    with pytest.raises(ds.InputError, match="--items cells"):
+    with pytest.raises(ds.InputError, match=r"items=.cells"):
         ds.read_preferences(file)
     assert ballots(ds.read_preferences(file, items="cells")) == ["2>1"]
     assert ballots(ds.read_preferences(file, items="columns")) == ["Choice 2>Choice 1"]
@@ -39,7 +39,7 @@ def test_numbers_under_rank_headers_are_not_guessed_at(write):
 def test_google_forms_rows_may_be_the_ranks(write):
     text = "Timestamp,Lunch [1st choice],Lunch [2nd choice],Mood [Now],Mood [Then]\n"
     text += "t,soup,pie,Good,Bad\n"
-    with pytest.raises(ds.InputError, match="1: Lunch; 2: Mood"):
+    with pytest.raises(ds.InputError, match=r"Lunch: `question=1`. Mood: `question=2`"):
         ds.read_preferences(write(text))
     assert ballots(ds.read_preferences(write(text), question="lunch")) == ["soup>pie"]
     assert ballots(ds.read_preferences(write(text), question=2)) == ["Now>Then"]
@@ -95,7 +95,7 @@ def test_doubtful_written_ballots_are_refused(write, text, message):
 
 
 def test_a_format_with_its_own_direction_refuses_the_opposite_one(write):
-    with pytest.raises(ds.InputError, match="Leave out --values"):
+    with pytest.raises(ds.InputError, match="Leave out `values`"):
         ds.read_preferences(write("A > B\n", "a.txt"), values="ratings")
 
 

@@ -58,7 +58,7 @@ def test_authors_who_oppose_themselves_stop_the_reading_until_the_sign_is_stated
     votes = LOG + "".join(f"1,x,{i},{i},-1\n" for i in range(3))
     comments = COMMENTS + "".join(f"{i},{i},1,false,Text\n" for i in range(3))
     folder = export(votes=votes, comments=comments)
-    with pytest.raises(ds.InputError, match=r"3 of 3 cases.*--agree -1"):
+    with pytest.raises(ds.InputError, match=r"3 of 3 cases.*agree=-1"):
         ds.read_consultation(folder)
     assert set(cells(ds.read_consultation(folder, agree=-1)).values()) == {1}
     assert set(cells(ds.read_consultation(folder, agree=1)).values()) == {-1}
@@ -115,7 +115,7 @@ def test_a_zip_with_prefixed_names_and_only_a_matrix(tmp_path):
 
 def test_database_tables_flip_the_sign_and_keep_conversations_apart(export):
     folder = export(votes=DATABASE, comments="tid,zid,txt,lang\n0,1,One,en\n0,2,Zwei,de\n")
-    with pytest.raises(ds.InputError, match=r"2 conversations: 1 \(2 votes\).*--conversation 1"):
+    with pytest.raises(ds.InputError, match=r"2 conversations.* 1 \(2 votes\): `conversation="):
         ds.read_consultation(folder)
     assert cells(ds.read_consultation(folder, conversation=1)) == {("0", "0"): 1, ("1", "0"): -1}
     second = ds.read_consultation(folder, conversation="2").details[0]

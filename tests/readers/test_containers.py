@@ -70,7 +70,7 @@ def test_a_workbook_with_several_sheets_needs_a_choice(write):
         ),
         "a.xlsx",
     )
-    with pytest.raises(ds.InputError, match=r"'Notes' and 'Scores'\. Choose one with --sheet"):
+    with pytest.raises(ds.InputError, match=r"Which sheet.*sheet=.Notes.*sheet=.Scores"):
         read_table(file)
     assert read_table(file, sheet="scores").cells.rows() == [("x", "1")]
     with pytest.raises(ds.InputError, match="Did you mean 'Scores'"):

@@ -1,6 +1,7 @@
 """The sizes past which preferences are refused, before any memory is taken for them."""
 
 from dissensus.errors import InputError
+from dissensus.hints import Option
 
 MAX_ITEMS = 20_000  # the tally has a count for every pair: 1.6 GB here
 MAX_CELLS = 400_000_000
@@ -11,7 +12,7 @@ def check_items(count: int) -> None:
         raise InputError(
             f"{count:,} items are more than the limit of {MAX_ITEMS:,}: "
             f"counting every pair would take {4 * count**2 / 1e9:,.1f} GB of memory",
-            "Rank a shortlist, or check that voters are not being read as items (--items)",
+            ("Rank a shortlist, or if voters are being read as items, give ", Option("items")),
         )
 
 

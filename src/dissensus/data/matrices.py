@@ -1,6 +1,7 @@
 """Users' arrays, nested lists and frames as plain matrices with names."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,19 +32,26 @@ def matrix_of(data: Any) -> Matrix:
 
 
 def _array(data: Any) -> NDArray[Any]:
+    if isinstance(data, str | PathLike | Mapping) or not hasattr(data, "__len__"):
+        cause = f"A value of type {type(data).__name__} is not a matrix"
+        remedy = "Give an array, nested lists or a frame; the read_ functions open files"
+        raise InputError(cause, remedy)
     if np.ma.isMaskedArray(data):
         return np.array(data.tolist(), dtype=object)  # masked cells become None
-    return data if type(data) is np.ndarray else np.array(data, dtype=object)
+    try:
+        return data if type(data) is np.ndarray else np.array(data, dtype=object)
+    except ValueError as error:
+        raise InputError("The rows differ in shape", "Give rows of equal length") from error
 
 
 def _frame_matrix(native: Any) -> Matrix:
     import narwhals as nw
 
-    from dissensus.data.frames import as_frame, column_text, row_names
+    from dissensus.data.frames import as_frame, column_text, index_columns
 
     frame = as_frame(native)
     columns = list(frame.iter_columns())
-    title, rows = row_names(frame) or ("", None)
+    title, rows = next(iter(index_columns(frame)), ("", None))
     if columns and key(str(columns[0].name)) in VOTER_WORDS:
         rows = column_text(columns.pop(0))
     if key(title) in ITEM_WORDS - {"name", "names"}:
@@ -58,7 +66,7 @@ def _frame_matrix(native: Any) -> Matrix:
     scale = scales.pop() if len(scales) == 1 else None
     return Matrix(
         np.array(cells).T,
-        [str(column.name) for column in columns],
+        [as_text(column.name) or "" for column in columns],
         rows,
         [str(as_text(name)) for name in scale.categories] if isinstance(scale, nw.Enum) else None,
     )

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import overload
 
+import numpy as np
+
 from dissensus.errors import InputError
 
 _FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
@@ -59,14 +61,24 @@ ITEM_WORDS = _headers(
 
 
 def as_text(value: object) -> str | None:
-    """A cell as a file would spell it. pandas turns a column of ids with a gap into floats.
+    """The one rule for ids and cells: as a file would spell them, or `None` for a blank.
 
-    >>> as_text(7), as_text(7.0), as_text(float("nan"))
-    ('7', '7', None)
+    pandas turns a column of ids with a gap into floats, so a whole float has no decimals.
+
+    >>> as_text(7), as_text(7.0), as_text(" 007 "), as_text(float("nan"))
+    ('7', '7', '007', None)
     """
-    if isinstance(value, float) and value.is_integer():
+    if isinstance(value, str):
+        return composed(value).strip() or None
+    if isinstance(value, float | np.floating) and value.is_integer():
         return str(int(value))
-    return None if value is None or value != value else str(value)
+    # NaN and NaT differ from themselves, and pandas's NA does not even know.
+    return str(value) if value is not None and _equals_itself(value) else None
+
+
+def _equals_itself(value: object) -> bool:
+    same: object = value == value
+    return same is True or same is np.True_ or isinstance(same, np.ndarray)
 
 
 @dataclass(frozen=True)

@@ -33,10 +33,14 @@ def in_natural_order(ids: Iterable[str]) -> tuple[str, ...]:
 def locate(ids: Iterable[str | None], among: Sequence[str]) -> Positions:
     """Give the position of each id, or `NONE` where it is absent.
 
-    >>> locate(["b", "z"], among=("a", "b")).tolist()
-    [1, -1]
+    A file that pandas wrote may spell the id 3 as "3.0", so 3 finds it.
+
+    >>> locate(["b", "z", "3"], among=("a", "b", "3.0")).tolist()
+    [1, -1, 2]
     """
     position: dict[str | None, int] = {id_: index for index, id_ in enumerate(among)}
+    for id_ in [id_ for id_ in among if id_.endswith(".0") and id_[:-2].isdecimal()]:
+        position.setdefault(id_[:-2], position[id_])
     return np.fromiter((position.get(id_, NONE) for id_ in ids), np.int32)
 
 

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from dissensus.data.consultation import Consultation
 from dissensus.data.preferences import Preferences
 from dissensus.errors import InputError, Undecided
+from dissensus.hints import Option
 from dissensus.readers.consultations.export_files import export_sources, holds_files
 from dissensus.readers.consultations.read import consultation_evidence, read_consultation
 from dissensus.readers.preferences.read import read_preferences, text_reader
@@ -57,7 +58,7 @@ def inspect(path: str | PathLike[str], **options: Any) -> Inspection:
         kind, evidence = _kind_of(origin, options)
         for option in sorted(options.keys() - signature(_READERS[kind]).parameters.keys()):
             cause = f"is read as {kind if kind == 'preferences' else 'a ' + kind}"
-            raise InputError(cause, f"Leave out --{option}, which does not apply", str(path))
+            raise InputError(cause, ("Leave out ", Option(option)), str(path))
         content = _READERS[kind](origin, **options)
     except Undecided as undecided:
         return Inspection(kind, evidence, undecided=undecided)

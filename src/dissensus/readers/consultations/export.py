@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from dissensus.data.consultation import Statement
 from dissensus.data.votes import AGREE, DISAGREE, PASS, Choice
 from dissensus.errors import InputError
+from dissensus.hints import Option
 from dissensus.readers.tables.scales import parse_order
 from dissensus.readers.tables.table import Table, plain
 from dissensus.readers.tables.times import moments
@@ -20,6 +21,8 @@ Labels = Mapping[str, str | None]
 """The group of each participant, by id."""
 
 FLAGS = {"true": 1, "t": 1, "1": 1, "yes": 1, "false": 0, "f": 0, "0": 0, "no": 0}
+
+GIVE_THE_SIGN = ("Give ", Option("agree", 1), " or ", Option("agree", -1))
 
 _CELL = ["participant", "statement"]
 _LEAST_MATCHING_SHARE = 0.2
@@ -48,8 +51,8 @@ def vote_values(table: Table, column: int, agree: int) -> pl.Series:
     """A column of votes in which the number `agree` means agreement. Blanks stay null."""
     codes = {str(agree): AGREE, str(-agree): DISAGREE, "0": PASS}
     codes |= {"agree": AGREE, "disagree": DISAGREE, "pass": PASS}
-    remedy = f"A vote is {agree} or 'agree', {-agree} or 'disagree', or 0 or 'pass'"
-    remedy += "; for other words give --order, as in 'yes > skip > no'"
+    usual = f"A vote is {agree} or 'agree', {-agree} or 'disagree', or 0 or 'pass'"
+    remedy = (f"{usual}; give other words as in ", Option("order", "yes > skip > no"))
     cast = table.text(column).is_not_null()
     if cast.all():
         return pl.Series(table.coded(column, codes, remedy), dtype=pl.Int8)
@@ -99,7 +102,7 @@ def declared_sign(lines: Iterable[str], file: str) -> int | None:
         if found := _CONVENTION.search(plain(line)):
             if not found[1]:
                 cause = "its vote-convention does not say which number is agree"
-                raise InputError(cause, "Give --agree 1 or --agree -1", file)
+                raise InputError(cause, GIVE_THE_SIGN, file)
             return int(found[1])
     return None
 
@@ -130,10 +133,10 @@ def with_vote_words(table: Table, order: str) -> Table:
     )
     if meanings is None:
         remedy = "Join equals with '=', as in 'love it = like it > not sure > dislike it'"
-        raise InputError("--order needs the words for agree > pass > disagree", remedy)
+        raise InputError((Option("order"), " needs the words for agree > pass > disagree"), remedy)
     column = table.require("vote")
     cast = table.text(column).is_not_null()
-    level = table.where(cast).coded(column, levels, "Add it to --order")
+    level = table.where(cast).coded(column, levels, ("Add it to ", Option("order")))
     words = (
         table.text(column).clone().scatter(cast.arg_true(), pl.Series(meanings).gather(level - 1))
     )

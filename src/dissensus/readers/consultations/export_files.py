@@ -7,6 +7,7 @@ from typing import Any
 
 from dissensus.data.names import key
 from dissensus.errors import InputError
+from dissensus.hints import Option
 from dissensus.readers.tables.read import read_table
 from dissensus.readers.tables.source import Source, sources_in
 from dissensus.readers.tables.table import Table
@@ -31,7 +32,8 @@ def export_tables(export: str | PathLike[str] | Any, sheet: str | None = None) -
     if not isinstance(export, str | PathLike) or not holds_files(Path(export)):
         return {"votes": read_table(export, sheet=sheet)}
     if sheet is not None:
-        raise InputError("is not a workbook, so it has no sheets", "Leave out --sheet", str(export))
+        remedy = ("Leave out ", Option("sheet"))
+        raise InputError("is not a workbook, so it has no sheets", remedy, str(export))
     tables = {role: read_table(file) for role, file in export_sources(export).items()}
     if "votes" not in tables:
         tables["votes"] = tables.pop("matrix")

@@ -1,5 +1,6 @@
 """The table of participants: their id, and one column per attribute."""
 
+import re
 from collections import Counter
 from collections.abc import Collection
 
@@ -8,14 +9,16 @@ import polars as pl
 from dissensus.progress import notice
 from dissensus.readers.consultations.export import Labels, check_ids_match
 from dissensus.readers.consultations.plain_votes import PARTICIPANT
+from dissensus.readers.tables.numbers import BLANKS
 from dissensus.readers.tables.table import Table, first_true, plain
+from dissensus.wording import listing
 
 MOST_GROUPS = 100
 _ROWS_THAT_SHOW_A_NAME = 12  # so many people with no value in common
 
 
-def read_attributes(table: Table, voters: Collection[str]) -> dict[str, Labels]:
-    """Each attribute's group for every voter who has one. A blank is no group."""
+def read_attributes(table: Table, voters: Collection[str]) -> tuple[dict[str, Labels], list[str]]:
+    """Each attribute's group for every voter who has one, and notes. A blank is no group."""
     column = table.require(*PARTICIPANT, "pid", "id")
     table = table.where(table.cells.select(pl.struct(pl.all()).is_first_distinct()).to_series())
     names = table.filled(column)
@@ -31,18 +34,35 @@ def read_attributes(table: Table, voters: Collection[str]) -> dict[str, Labels]:
             f"{table.name}: {strangers:,} of {len(table):,} participants cast no vote that counts."
         )
     attributes: dict[str, Labels] = {}
+    notes: list[str] = []
     for position, title in enumerate(table.header):
         if position == column:
             continue
         cells = zip(names.filter(voted), table.text(position).filter(voted), strict=True)
         labels = _one_spelling({name: cell for name, cell in cells if cell})
+        labels, about_blanks = _without_blanks(labels, title)
+        notes += about_blanks
         groups = len(set(labels.values()))
         if groups > MOST_GROUPS or _ROWS_THAT_SHOW_A_NAME <= groups == len(labels):
             notice(f"{table.name}: left out {title!r}, whose {groups:,} values form no groups.")
         elif labels:
             repeated = not title or title in attributes
             attributes[f"{title} (column {position + 1})".strip() if repeated else title] = labels
-    return attributes
+    return attributes, notes
+
+
+def _without_blanks(labels: dict[str, str], title: str) -> tuple[dict[str, str], list[str]]:
+    """Among other two-letter codes "NA" is a place, and "None" is always an answer."""
+    used = set(labels.values())
+    blanks = {label for label in used if plain(label) in BLANKS and plain(label) != "none"}
+    codes = used - blanks
+    notes = []
+    if "NA" in blanks and codes and all(re.fullmatch("[A-Z]{2}", code) for code in codes):
+        blanks.remove("NA")
+        notes.append(f"Took 'NA' under {title!r} as a group, since the others are such codes too.")
+    if blanks:
+        notes.append(f"Took {listing(map(repr, sorted(blanks)))} under {title!r} as blank.")
+    return {name: label for name, label in labels.items() if label not in blanks}, notes
 
 
 def _one_spelling(labels: dict[str, str]) -> dict[str, str]:

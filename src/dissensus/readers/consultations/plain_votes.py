@@ -1,6 +1,7 @@
 """The plain table: `participant,statement,vote`, with optional columns about the statement."""
 
 from dissensus.data.votes import DISAGREE
+from dissensus.hints import Answer, Option
 from dissensus.readers.consultations.export import FLAGS, Export, marked, vote_log
 from dissensus.readers.consultations.statements import describe
 from dissensus.readers.tables.table import Table
@@ -23,9 +24,10 @@ def read_plain_votes(table: Table, agree: int) -> Export:
     cells = table.text(table.require("vote"))
     zeros = 0 if DISAGREE in votes["vote"] else (cells.cast(float, strict=False) == 0).sum()
     if zeros >= _ZEROS_THAT_RAISE_DOUBT:
-        raise table.error(
-            f"{zeros:,} votes are 0 and none is {-agree}, so 0 could mean disagree or pass",
-            "Give --order '1 > 0' if it means disagree, or --order '1 > 0 > -1' if it is a pass",
+        raise table.ask(
+            f"{zeros:,} votes are 0 and none is {-agree}. Does 0 mean disagree or pass?",
+            Answer("0 means disagree", (Option("order", f"{agree} > 0"),)),
+            Answer("0 is a pass", (Option("order", f"{agree} > 0 > {-agree}"),)),
         )
     details = describe(table, votes["statement"])
     return Export("a table of votes", table.name, votes, details, inferred=rows - len(table))

@@ -1,10 +1,11 @@
 """Polis's database tables, where agree is -1 and one file can hold several conversations."""
 
 from dissensus.data.votes import in_natural_order
-from dissensus.errors import Undecided, unknown
+from dissensus.errors import unknown
+from dissensus.hints import Answer, Option
 from dissensus.readers.consultations.export import Export, vote_log
 from dissensus.readers.tables.table import Table
-from dissensus.wording import counted, listing
+from dissensus.wording import counted
 
 
 def is_polis_database(table: Table) -> bool:
@@ -22,19 +23,17 @@ def choose_conversation(votes: Table, asked: str | None) -> str | None:
     column = votes.find("zid", "conversation")
     if column is None:
         if asked is not None:
-            raise votes.error("holds a single conversation", "Leave out --conversation")
+            raise votes.error("holds a single conversation", ("Leave out ", Option("conversation")))
         return None
     sizes = dict(votes.filled(column).value_counts().iter_rows())
     names = in_natural_order(sizes)
     if asked is None and len(names) > 1:
-        found = listing((f"{name} ({counted(sizes[name], 'vote')})" for name in names), most=12)
-        raise Undecided.between(
-            "conversation",
-            names,
-            f"holds {len(names):,} conversations: {found}",
-            f"Choose one, as in --conversation {names[0]}",
-            votes.name,
-            votes.header_line,
+        raise votes.ask(
+            f"It holds {len(names):,} conversations. Which one should be read?",
+            *(
+                Answer(f"{name} ({counted(sizes[name], 'vote')})", (Option("conversation", name),))
+                for name in names
+            ),
         )
     if asked is not None and asked not in names:
         raise unknown("conversation", asked, names, votes.name)

@@ -1,14 +1,12 @@
 """Another model's answers: a table of `participant,statement` and `probability` or `vote`."""
 
-from os import PathLike
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
 from dissensus.data.arrays import frozen
 from dissensus.data.predictions import Predictions
 from dissensus.data.votes import AGREE, PASS
+from dissensus.public import Tabular, public
 from dissensus.readers.consultations.export import vote_values
 from dissensus.readers.consultations.plain_votes import PARTICIPANT
 from dissensus.readers.consultations.spelling import USUAL, Spelling
@@ -17,11 +15,16 @@ from dissensus.readers.tables.read import read_table
 from dissensus.readers.tables.table import Table
 
 
-def read_predictions(origin: str | PathLike[str] | Any, spelling: Spelling = USUAL) -> Predictions:
+@public
+def read_predictions(origin: Tabular, spelling: Spelling = USUAL) -> Predictions:
     """Read a file or a data frame. Where it has both columns, `probability` is the one used.
 
-    A predicted pass takes no side, and counts as no prediction for its cell. The export's
-    `spelling` holds here too, except for the votes of `infer`, which have one of their own.
+    A predicted pass takes no side, and counts as no prediction for its cell.
+
+    Args:
+        origin: A file or frame of `participant`, `statement`, and `probability` or `vote`.
+        spelling: What was said of the export's columns and votes. It holds here too, except for
+            the votes of `infer`, which have a spelling of their own.
     """
     table = spelling.rows_of(read_table(origin))
     probabilities = table.find("probability")

@@ -2,19 +2,25 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from os import PathLike
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dissensus.data.arrays import stable_order
 from dissensus.data.consultation import Consultation, Source
+from dissensus.data.names import as_text
 from dissensus.data.votes import AGREE, DISAGREE, Ids, locate
-from dissensus.errors import InputError, unknown
+from dissensus.errors import InputError, Undecided, unknown
+from dissensus.hints import Answer, Option, Question
 from dissensus.progress import task
+from dissensus.public import Tabular, public
 from dissensus.readers.consultations import polis, polis_database, remesh
-from dissensus.readers.consultations.export import Export, declared_sign, with_vote_words
+from dissensus.readers.consultations.export import (
+    GIVE_THE_SIGN,
+    Export,
+    declared_sign,
+    with_vote_words,
+)
 from dissensus.readers.consultations.export_files import export_tables
 from dissensus.readers.consultations.participants import read_attributes
 from dissensus.readers.consultations.plain_votes import STATEMENT, read_plain_votes
@@ -27,35 +33,42 @@ from dissensus.readers.tables.table import Table, distinct
 _ROLES = ("participant", "statement", "vote", "timestamp", "text", "language", "author", "question")
 
 
+@public
 def read_consultation(
-    export: str | PathLike[str] | Any,
+    export: Tabular,
     *,
-    participants: str | PathLike[str] | Any = None,
-    statements: str | PathLike[str] | Any = None,
+    participants: Tabular = None,
+    statements: Tabular = None,
     conversation: str | int | None = None,
     agree: int | None = None,
     all_statements: bool = False,
-    exclude: Iterable[str | int] = (),
+    exclude: str | Iterable[object] = (),
     order: str | None = None,
     sheet: str | None = None,
     columns: Mapping[str, str] | None = None,
-    ignore: Iterable[str] = (),
+    ignore: str | Iterable[str] = (),
 ) -> Consultation:
     """Read a Polis or Remesh export or a plain table: a folder, zip, file or data frame.
 
     The latest of repeated votes is kept. Statements that were rejected or that ask about the
-    participant are left out unless `all_statements` is set, as are the ids in `exclude`;
-    `source.counts` of the result says how many. `participants` is a table of attributes and
-    `statements` a table of texts. `conversation` picks one where the tables hold several, and
-    `agree` (1 or -1) overrides the number that the format uses for agreement.
+    participant are left out; the result's `notes` and `source.counts` say how many.
 
-    For another platform's export, `columns` gives the header that plays each role, as
-    {"participant": "User"}, and `order` its words for the votes, as "yes > skip > no". `sheet`
-    picks one from a workbook, and `ignore` lists columns to leave out.
+    Args:
+        export: A folder, zip or file ("-" is standard input), or a pandas or Polars frame.
+        participants: A file or frame of participants, with a column per attribute.
+        statements: A file or frame of statements and their texts.
+        conversation: Which conversation, where the tables hold several.
+        agree: The number that means agree, 1 or -1, if it is not the format's own.
+        all_statements: Keep the rejected statements, and those about the participant.
+        exclude: The ids of statements to leave out.
+        order: The file's own words for the votes, as "yes > skip > no".
+        sheet: Which sheet of a workbook.
+        columns: The header that plays each role, as {"participant": "User"}.
+        ignore: Headers of columns to leave out.
     """
     check_roles(columns or (), _ROLES)
     if agree not in (None, 1, -1):
-        raise InputError(f"Agreement cannot be {agree!r}", "Give --agree 1 or --agree -1")
+        raise InputError(f"Agreement cannot be {agree!r}", GIVE_THE_SIGN)
     with task("Reading the votes"):
         tables = export_tables(export, sheet)
         given = {"participants": participants, "statements": statements}
@@ -72,7 +85,7 @@ def from_tables(
     conversation: str | int | None = None,
     agree: int | None = None,
     all_statements: bool = False,
-    exclude: Iterable[str | int] = (),
+    exclude: str | Iterable[object] = (),
 ) -> Consultation:
     """The consultation in an export's tables, which are given by their role."""
     if not len(tables["votes"]):
@@ -86,7 +99,7 @@ def from_tables(
     if all_statements:
         read = replace(read, rejected=frozenset(), meta=frozenset())
     excluded = [exclude] if isinstance(exclude, str) else exclude
-    return _settle(read, frozenset(map(str, excluded)), tables)
+    return _settle(read, frozenset(as_text(id_) or "" for id_ in excluded), tables)
 
 
 def _read_votes(tables: dict[str, Table], agree: int | None) -> Export:
@@ -206,10 +219,10 @@ def _check_sign(
     own = value[rows[voter.positions[rows] == author[subject.positions[rows]]]]
     supported, opposed = (int((own == vote).sum()) for vote in (AGREE, DISAGREE))
     if opposed > max(supported, 1):
-        raise InputError(
-            f"authors disagree with their own statement in {opposed:,} of "
-            f"{opposed + supported:,} cases, so the sign of the votes looks flipped",
-            f"Give --agree {-read.agree} if {-read.agree} means agree, "
-            f"or --agree {read.agree} to read the votes as they are",
-            read.file,
+        text = (
+            f"Authors disagree with their own statement in {opposed:,} of {opposed + supported:,} "
+            "cases, so the sign of the votes looks flipped. Which number means agree?"
         )
+        signs = (-read.agree, read.agree)
+        answers = tuple(Answer(f"{sign} means agree", (Option("agree", sign),)) for sign in signs)
+        raise Undecided([Question(text, answers)], read.file)

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from os import PathLike
-from typing import Any
 
 import numpy as np
 
 from dissensus.data.annotations import UNLABELLED, Annotations, Levels, Texts
 from dissensus.data.answers import Positions
 from dissensus.data.names import ITEM_WORDS, key
+from dissensus.hints import Option
+from dissensus.public import Tabular, public
 from dissensus.readers.labels.label_scale import LabelScale
 from dissensus.readers.tables.read import read_table
 from dissensus.readers.tables.roles import column_for
@@ -29,17 +29,20 @@ _TEXT = re.compile(
 _EXPERT = re.compile(r".*(expert|gold|truth)(label|answer|rating)?|gt|truelabel")
 
 
-def read_texts(
-    origin: str | PathLike[str] | Any, columns: Sequence[str] = (), *, usual: Sequence[str] = ()
-) -> Texts:
+@public
+def read_texts(origin: Tabular, columns: Sequence[str] = (), *, usual: Sequence[str] = ()) -> Texts:
     """Texts to predict on, in the order of the file. Without ids, rows are numbered from 1.
 
-    The text is in `columns`; else in the `usual` ones, if the table has any of them; else in
-    those whose headers say so.
+    Args:
+        origin: A file ("-" is standard input), or a pandas or Polars frame.
+        columns: The headers of the columns that hold the text.
+        usual: The headers to use without `columns`, if the table has any of them. Otherwise the
+            text is in the columns whose headers say so.
     """
     table = read_table(origin)
     if not len(table):
         raise table.error("there is a header but no rows", "Add the texts below it")
+    columns = [columns] if isinstance(columns, str) else columns
     wanted = columns or (() if table.find(*usual) is None else usual)
     ids = _id_column(table)
     names = map(str, range(1, len(table) + 1)) if ids is None else table.filled(ids)
@@ -94,7 +97,9 @@ def _expert_column(table: Table) -> int | None:
     words = {key(title) for title in table.header if _EXPERT.fullmatch(key(title))}
     if len(words) > 1:
         titles = listing(repr(title) for title in table.header if key(title) in words)
-        raise table.error(f"{titles} could each be the expert's labels", "Name one with --expert")
+        raise table.error(
+            f"{titles} could each be the expert's labels", ("Name one with ", Option("expert"))
+        )
     return table.find(*words)
 
 
@@ -105,7 +110,8 @@ def _text_columns(table: Table, named: Sequence[str], taken: Sequence[int | None
     chosen = [column for column in free if _TEXT.fullmatch(key(table.header[column]))]
     if not chosen and len(free) != 1:
         found = listing(map(repr, table.header))
-        raise table.error(f"none of {found} is called 'text'", "Name the column with --text-column")
+        remedy = ("Name the column with ", Option("text_columns"))
+        raise table.error(f"none of {found} is called 'text'", remedy)
     return chosen or free
 
 
@@ -153,6 +159,6 @@ def _expert_levels(table: Table, rows: Positions, column: int, scale: LabelScale
             cause = (
                 f"the expert's label {cell!r} in {table.header[column]!r} is not a rater's label"
             )
-            remedy = f"Use {listing(map(repr, scale.labels))}, --skip it, or remove the column"
+            remedy = (f"Use {listing(map(repr, scale.labels))}, or add ", Option("skip", [cell]))
             raise table.error(cause, remedy, row)
     return np.array([levels[cell] for cell in cells], dtype=np.int64)

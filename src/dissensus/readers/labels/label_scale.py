@@ -7,20 +7,22 @@ from dataclasses import dataclass
 
 from dissensus.data.annotations import MAX_LABELS, UNLABELLED
 from dissensus.errors import InputError
+from dissensus.hints import Option, Phrase
 from dissensus.readers.tables.numbers import BLANKS
 from dissensus.readers.tables.scales import NO_OPINION, closest_scale, parse_order
 from dissensus.readers.tables.table import plain
 from dissensus.wording import listing
 
-Refusal = Callable[[str, str, str | None], InputError]
+Refusal = Callable[[Phrase, Phrase, str | None], InputError]
 """Makes an error from a cause, a remedy and the spelling whose first row it should name."""
 
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?(e[+-]0\d)?")
 # "None" is as often the lowest label of a scale as it is a blank, so the user has to say.
 _NO_RATING = (frozenset(BLANKS) - {"none"}) | NO_OPINION
+_ORDER = Option("order", "high > medium > low")
 _SKIP_OR_ORDER = (
-    "Correct it, leave it out with --skip, or give every label its place, "
-    "as in --order 'high > medium > low'"
+    *("Correct it, leave it out with ", Option("skip")),
+    *(", or give every label its place, as in ", _ORDER),
 )
 
 
@@ -70,7 +72,8 @@ def label_scale(
     commonest = {levels[each]: used[each] for each in reversed(used)}
     _check_count(commonest, refuse)
     if positive and levels.get(word(positive)) != len(ascending) - 1:
-        raise refuse(f"{positive!r} is not the highest label in --order", "Drop --positive", None)
+        cause = (f"{positive!r} is not the highest label in ", Option("order"))
+        raise refuse(cause, ("Leave out ", Option("positive")), None)
     labels = tuple(commonest[level] for level in range(len(ascending)))
     return LabelScale(labels, dict.fromkeys(skipped, UNLABELLED) | levels)
 
@@ -81,7 +84,7 @@ def _check_count(used: Mapping[str, str] | Mapping[int, str], refuse: Refusal) -
         raise refuse(cause, "There must be at least two labels to choose between", None)
     if len(used) > MAX_LABELS:
         cause = f"{len(used):,} different labels are more than the limit of {MAX_LABELS}"
-        remedy = "Name the right column with --column label=HEADER, or group the values"
+        remedy = ("Give ", Option("columns", {"label": "HEADER"}), ", or group the values")
         raise refuse(cause, remedy, None)
 
 
@@ -90,11 +93,12 @@ def _scores(used: Mapping[str, str], positive: str | None, refuse: Refusal) -> M
     found = listing(map(repr, used.values()), most=8)
     if positive:
         if word(positive) not in used:
-            raise refuse(f"no rating is {positive!r} (--positive)", f"The labels are {found}", None)
+            remedy: Phrase = ("Give ", Option("positive"), f" one of {found}")
+            raise refuse(f"no rating is {positive!r}", remedy, None)
         *_, rarest = others = [used[each] for each in used if each != word(positive)]
         if len(others) > 1:
-            cause = f"--positive needs two labels, but {rarest!r} is one of {len(used)}: {found}"
-            raise refuse(cause, _SKIP_OR_ORDER, rarest)
+            cause = f" needs two labels, but {rarest!r} is one of {len(used)}: {found}"
+            raise refuse((Option("positive"), cause), _SKIP_OR_ORDER, rarest)
         return {each: each == word(positive) for each in used}
     numbers = {each: float(each) for each in used if _NUMBER.fullmatch(each)}
     scales: list[Mapping[str, float]] = [numbers, closest_scale(used.keys())]
@@ -102,13 +106,13 @@ def _scores(used: Mapping[str, str], positive: str | None, refuse: Refusal) -> M
     if len(used) > 2 and len(known.keys() & used) < 2:
         cause = f"the file does not say how the labels {found} are ordered"
         remedy = (
-            "Give every label its place, as in --order 'high > medium > low', "
-            "or --skip all but two and name the --positive one"
+            *("Give every label its place, as in ", _ORDER, ", or ", Option("skip")),
+            *(" all but two and name the ", Option("positive"), " one"),
         )
         raise refuse(cause, remedy, None)
     if len(used) == 2 and not known.keys() >= used.keys():
         cause = f"the file does not say which of {found} is the positive label"
-        raise refuse(cause, "Name it with --positive", None)
+        raise refuse(cause, ("Name it with ", Option("positive")), None)
     return _checked(known, used, refuse)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from dissensus.data.names import key
+from dissensus.hints import Option
 from dissensus.readers.labels.label_scale import word
 from dissensus.readers.tables.margins import is_outcome, without
 from dissensus.readers.tables.scales import closest_scale
@@ -30,7 +31,7 @@ def expert_among(table: Table, columns: Iterable[int]) -> int | None:
     if len(found) > 1:
         titles = listing(repr(table.header[column]) for column in found)
         cause = f"{titles} could each be the expert's labels"
-        raise table.error(cause, "Leave all but one out with --ignore, or rename the raters")
+        raise table.error(cause, ("Leave all but one out with ", Option("ignore")))
     return found[0] if found else None
 
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from os import PathLike
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -12,8 +11,10 @@ from dissensus import progress
 from dissensus.data.annotations import UNLABELLED, Annotations, Levels
 from dissensus.data.answers import Positions
 from dissensus.data.arrays import stable_order
-from dissensus.data.names import ITEM_WORDS, VOTER_WORDS, key
-from dissensus.errors import InputError, unknown
+from dissensus.data.names import ITEM_WORDS, VOTER_WORDS, as_text, key
+from dissensus.errors import InputError
+from dissensus.hints import Option, Phrase
+from dissensus.public import Tabular, public
 from dissensus.readers.labels.item_texts import ID_WORDS, ITEM_ID_WORDS, with_expert, with_texts
 from dissensus.readers.labels.label_scale import LabelScale, label_scale, word
 from dissensus.readers.labels.not_raters import check_not_counts, expert_among, without_other_rows
@@ -56,13 +57,14 @@ class _Cells(NamedTuple):
     expert: Table | None  # two columns: the item and the expert's label
 
 
+@public
 def read_labels(
-    origin: str | PathLike[str] | Any,
+    origin: Tabular,
     *,
     positive: object = None,
     order: str | None = None,
     skip: Iterable[object] = (),
-    texts: str | PathLike[str] | Any = None,
+    texts: Tabular = None,
     text_columns: Iterable[str] = (),
     expert: str | None = None,
     items: Side | None = None,
@@ -73,6 +75,7 @@ def read_labels(
     """Read a file, or a pandas or Polars frame, of items, raters and labels.
 
     Args:
+        origin: A file ("-" is standard input), or a pandas or Polars frame.
         positive: Which of two labels a high grade stands for. Yes/No, true/false, numbers and
             well-known scales need no telling.
         order: The order of the labels, as "severe > mild > none".
@@ -86,17 +89,16 @@ def read_labels(
         ignore: Headers of columns to leave out.
     """
     check_roles(columns or (), tuple(_HEADERS))
-    if items not in (None, "rows", "columns"):
-        raise unknown("setting of items called", str(items), ["rows", "columns"])
     if texts is None and (expert or text_columns):
-        raise InputError("--expert and --text-column name columns of the texts", "Add --texts")
+        cause = (Option("expert"), " and ", Option("text_columns"), " name columns of the texts")
+        raise InputError(cause, ("Add ", Option("texts")))
     with progress.task("Reading"):
         table = read_table(origin, sheet=sheet, columns=columns, ignore=ignore)
         if not len(table):
             raise table.error("there is a header but no rows", "Add the ratings below it")
         table, footer = without_footer(without_index(table))
-        skipped = [skip] if isinstance(skip, str) else list(map(str, skip))
-        chosen = None if positive is None else str(positive)
+        skipped = [skip] if isinstance(skip, str) else [as_text(each) or "" for each in skip]
+        chosen = as_text(positive)
         named = [*skipped, *filter(None, [chosen]), *(parse_order(order) if order else ())]
         cells = (None if items else _long_cells(table)) or _wide_cells(table, items, named)
         cells.notes.extend(footer)
@@ -125,7 +127,12 @@ def _long_cells(table: Table) -> _Cells | None:
     named = {role for role, tiers in _HEADERS.items() if any(keys & words for words in tiers)}
     if "label" in named and len(named) < 3 and (len(named) == 2 or len(keys) == 3):
         role = min({"item", "rater"} - named)
-        remedy = f"Name it with --column {role}=HEADER, or add --items if the table is wide"
+        remedy: Phrase = (
+            "Give ",
+            Option("columns", {role: "HEADER"}),
+            ", or if it is wide, ",
+            Option("items"),
+        )
         raise table.error(f"none of {listing(map(repr, table.header))} names the {role}", remedy)
     if not named >= {"item", "rater"}:
         return None
@@ -135,7 +142,8 @@ def _long_cells(table: Table) -> _Cells | None:
     unused = [column for column in range(len(table.header)) if column not in found]
     if len(found) < 3:
         if len(unused) != 1:
-            raise table.error("no column is called 'label'", "Name it with --column label=HEADER")
+            remedy = ("Name it with ", Option("columns", {"label": "HEADER"}))
+            raise table.error("no column is called 'label'", remedy)
         found.append(unused.pop())
     (items, item), (raters, rater) = table.ids(found[0]), table.ids(found[1])
     check_spelling(table, items, item, rater)
@@ -157,7 +165,7 @@ def _wide_cells(table: Table, side: Side | None, labels: list[str]) -> _Cells:
     table = table if side else names_first(table)
     corner = table.columns([0])
     if side is None and _column(corner, "item") is None and _column(corner, "rater") is None:
-        cause = f"the first header, {table.header[0]!r}, does not say which side holds the items"
+        cause = f"The first header, {table.header[0]!r}, does not say which side holds the items"
         raise which_side(table, cause)
     in_rows = side == "rows" if side else _column(corner, "item") is not None
     expert, notes = None, list[str]()
@@ -187,7 +195,7 @@ def _levels(
     uses = dict(zip(spellings, np.bincount(spelling).tolist(), strict=True))
     blanks = uses.pop("", 0)
 
-    def refuse(cause: str, remedy: str, at: str | None) -> InputError:
+    def refuse(cause: Phrase, remedy: Phrase, at: str | None) -> InputError:
         rows = None if at is None else cells.row[spelling == spellings.index(at)]
         return cells.table.error(cause, remedy, None if rows is None else int(rows.min()))
 

@@ -12,7 +12,7 @@ from dissensus.data.answers import stored_scores
 from dissensus.data.limits import check_items
 from dissensus.data.names import VOTER_WORDS, Numbered, key
 from dissensus.data.preferences import Preferences
-from dissensus.errors import Undecided
+from dissensus.hints import Answer, Hinted, Option
 from dissensus.readers.preferences.hints import Hints
 from dissensus.readers.preferences.questions import Question, choose_question
 from dissensus.readers.preferences.wide import items_in_rows
@@ -53,9 +53,9 @@ _NO_MARK = frozenset(
 _WRITE_IN = re.compile(r"uwi|(un(certified|declared|resolved) )?write[ -]?ins?([ -]?\d+)?")
 _EMPTY, _OVERVOTE, _WRITTEN_IN = -1, -2, -3
 _OVERVOTE_RULES = {
-    "cut": "were cut there (--overvote cut)",
-    "skip": "go on to their next rank (--overvote skip)",
-    "drop": "were left out (--overvote drop)",
+    "cut": "were cut there",
+    "skip": "go on to their next rank",
+    "drop": "were left out",
 }
 
 
@@ -122,6 +122,13 @@ def ranked_ballots(table: Table, columns: Sequence[int], hints: Hints) -> Prefer
         "have a write-in, which is passed over": kept & (marks == _WRITTEN_IN).any(axis=1),
         "rank nobody, and still count as voters": kept & ~counts.any(axis=1),
     }
+    notes = [
+        f"{counted(weights[ballots].sum(), 'ballot')} {what}."
+        for what, ballots in repairs.items()
+        if ballots.any()
+    ]
+    if overvoted.any():
+        notes[0] = Hinted(notes[0], Option("overvote"), " chooses another rule.")
     voter, rank_of = np.nonzero(counts[kept])
     item = marks[kept][voter, rank_of]
     check_spelling(table, items, item, voter)
@@ -133,12 +140,7 @@ def ranked_ballots(table: Table, columns: Sequence[int], hints: Hints) -> Prefer
         voters=Numbered(int(kept.sum()), start=1),
         weights=weights[kept],
         meaning="ranked ballots (a column per rank)",
-        notes=[
-            f"{counted(weights[ballots].sum(), 'ballot')} {what}."
-            for what, ballots in repairs.items()
-            if ballots.any()
-        ]
-        + unused(table, *columns, who),
+        notes=notes + unused(table, *columns, who),
     ).because(f"Its columns {titles[0]!r} to {titles[-1]!r} are ranks, with names in the cells.")
     return preferences if hints.unranked else preferences.unranked_last()
 
@@ -165,12 +167,10 @@ def _marks(
             items.append(spelling)
     check_items(len(items))
     if not hints.items and items and all(re.fullmatch(r"[\d.,]+", name) for name in items):
-        raise Undecided.between(
-            "items",
-            ["cells", "columns", "rows"],
-            "the cells under the ranks are numbers, which could name items or rate them",
-            "Add --items cells if they name items, or else --items columns or --items rows",
-            table.name,
-            table.header_line,
+        raise table.ask(
+            "The cells under the ranks are numbers. Do they name items, or rate them?",
+            Answer("They name items", (Option("items", "cells"),)),
+            Answer("They rate the columns", (Option("items", "columns"),)),
+            Answer("They rate the rows", (Option("items", "rows"),)),
         )
     return items, np.array(codes, dtype=np.int32)[positions].reshape(len(columns), -1).T

@@ -1,9 +1,7 @@
 """What a user may say about a file of preferences that the file does not say itself."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args
-
-from dissensus.errors import unknown
+from typing import Literal
 
 Values = Literal["ranks", "ratings", "labels"]
 Orientation = Literal["rows", "columns", "cells"]
@@ -35,14 +33,3 @@ class Hints:
     question: str | None = None
     overvote: Overvote | None = None
     skip: tuple[str, ...] = ()
-
-    def __post_init__(self) -> None:
-        choices = {
-            "values": Values,
-            "items": Orientation,
-            "unranked": Unranked,
-            "overvote": Overvote,
-        }
-        for name, allowed in choices.items():
-            if (given := getattr(self, name)) not in (None, *get_args(allowed)):
-                raise unknown(f"setting of {name} called", str(given), get_args(allowed))

@@ -11,6 +11,7 @@ from dissensus.data.answers import Comparisons, Positions
 from dissensus.data.limits import check_items
 from dissensus.data.names import VOTER_WORDS, Numbered, key
 from dissensus.data.preferences import Preferences
+from dissensus.hints import Hinted, Option
 from dissensus.readers.preferences.hints import Hints
 from dissensus.readers.tables.roles import ballot_weights, check_spelling, column_for, unused
 from dissensus.readers.tables.table import Table, plain, spelled_as
@@ -87,9 +88,8 @@ def _with_verdicts(table: Table, sides: tuple[int, int], verdict: int, hints: Hi
     (first, second), cells = map(table.text, sides), table.text(verdict)
     verdicts = dict(cells.to_frame().lazy().group_by(pl.first()).len().collect().iter_rows())
     if both_bad := sum(rows for text, rows in verdicts.items() if plain(text) in _BOTH_BAD):
-        notes.append(
-            f"Counted {both_bad:,} 'both bad' as ties; --skip with that label leaves them out."
-        )
+        skip = Option("skip", [text for text in verdicts if plain(text) in _BOTH_BAD])
+        notes.append(Hinted(f"Counted {both_bad:,} 'both bad' as ties.", skip, " leaves them out."))
     tied = cells.is_in([text for text in verdicts if plain(text) in _TIES])
     first_won, second_won = cells == first, cells == second
     if (first_won | second_won | tied).all():

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from textwrap import shorten
 from typing import NamedTuple
 
-from dissensus.errors import Undecided
+from dissensus.hints import Answer, Option
 from dissensus.readers.tables.table import Table, plain
 
 
@@ -31,18 +31,9 @@ def choose_question(table: Table, questions: Sequence[Question], asked: str | No
         )
     if len(matches) == 1:
         return matches[0]
-    listed = "; ".join(
-        f"{number}: {shorten(' '.join(filter(None, (q.code, q.text))), 70, placeholder='…')}"
-        for number, q in enumerate(questions, 1)
-    )
-    cause = (
-        "there are several questions" if asked is None else f"{asked!r} does not pick one question"
-    )
-    raise Undecided.between(
-        "question",
-        map(str, range(1, len(questions) + 1)),
-        f"{cause} ({listed})",
-        "Choose with --question, by number or by a part of the text",
-        table.name,
-        table.header_line,
+    cause = "There are several questions" if asked is None else f"{asked!r} does not pick one"
+    titles = (shorten(f"{q.code} {q.text}", 70, placeholder="…") for q in questions)
+    raise table.ask(
+        f"{cause}. Which question should be ranked?",
+        *(Answer(title, (Option("question", n),)) for n, title in enumerate(titles, 1)),
     )

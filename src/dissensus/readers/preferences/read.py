@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
-from typing import Any
 
 from dissensus import progress
+from dissensus.data.names import as_text
 from dissensus.data.preferences import Preferences
 from dissensus.errors import InputError, located
+from dissensus.hints import Option
+from dissensus.public import Tabular, public
 from dissensus.readers.preferences.ballot_lines import (
     is_ballot_lines,
     read_ballot_column,
@@ -27,9 +29,10 @@ from dissensus.readers.preferences.pairwise import read_pairwise
 from dissensus.readers.preferences.preflib import is_preflib, read_preflib
 from dissensus.readers.preferences.survey import read_survey
 from dissensus.readers.preferences.wide import read_wide
+from dissensus.readers.tables.frames import FRAME
 from dissensus.readers.tables.margins import without_footer, without_index
 from dissensus.readers.tables.named_columns import check_roles
-from dissensus.readers.tables.read import FRAME, is_json, is_text, read_table
+from dissensus.readers.tables.read import is_json, is_text, read_table
 from dissensus.readers.tables.source import Source, source_of
 from dissensus.readers.tables.table import Table
 from dissensus.wording import counted
@@ -43,8 +46,9 @@ _TEXT_FORMATS = (
 _LAYOUTS = (read_pairwise, read_long, read_survey, read_cast_votes, read_ballot_column)
 
 
+@public
 def read_preferences(
-    origin: str | PathLike[str] | Any,
+    origin: Tabular,
     *,
     values: Values | None = None,
     items: Orientation | None = None,
@@ -52,7 +56,7 @@ def read_preferences(
     order: str | None = None,
     question: str | int | None = None,
     overvote: Overvote | None = None,
-    skip: Iterable[str] = (),
+    skip: Iterable[object] = (),
     sheet: str | None = None,
     columns: Mapping[str, str] | None = None,
     ignore: Iterable[str] = (),
@@ -62,6 +66,7 @@ def read_preferences(
     An option is needed only where the file gives no evidence, and the error then names it.
 
     Args:
+        origin: The file or frame.
         values: Whether numbers are ranks (lower is better), or ratings or labels (higher is).
         items: Whether a wide table's items are its rows, its columns or the names in its cells.
         unranked: Whether a blank is a missing answer, or is tied in last place.
@@ -81,7 +86,7 @@ def read_preferences(
         order,
         asked,
         overvote,
-        (skip,) if isinstance(skip, str) else tuple(skip),
+        (skip,) if isinstance(skip, str) else tuple(as_text(label) or "" for label in skip),
     )
     check_roles(columns or (), ROLES)
     if isinstance(origin, str | PathLike):
@@ -90,7 +95,8 @@ def read_preferences(
     with progress.task("Reading"), located(origin.name if is_file else FRAME):
         if is_file and (read := text_reader(origin)):
             if sheet or columns or ignore:
-                raise origin.error("is not a table", "Leave out --sheet, --column and --ignore")
+                option = Option("sheet" if sheet else "columns" if columns else "ignore")
+                raise origin.error("is not a table", ("Leave out ", option))
             preferences = read(origin, hints)
         else:
             table = read_table(origin, sheet=sheet, columns=columns, ignore=ignore)
@@ -114,7 +120,7 @@ def _check_direction(preferences: Preferences, values: Values | None) -> None:
         and (values == "ranks") != (preferences.kind == "ranks")
     ):
         raise InputError(
-            f"this file can only be read as {preferences.meaning}", "Leave out --values"
+            f"this file can only be read as {preferences.meaning}", ("Leave out ", Option("values"))
         )
 
 

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from dissensus.data.answers import Floats, Positions
 from dissensus.data.names import key
-from dissensus.errors import InputError, Undecided
+from dissensus.errors import InputError
+from dissensus.hints import Answer, Option
 from dissensus.readers.preferences.hints import Hints, Values
 from dissensus.readers.tables.numbers import BLANKS, numbers
 from dissensus.readers.tables.scales import NO_OPINION, closest_scale, parse_order
@@ -29,7 +30,7 @@ _POINTS = re.compile(
     r"\b(scores?|scored|ratings?|rate|points|stars)\b"
     rf"|\b([2-9]|\d\d){_IS}(best|most|top|highest|favou?rite)|\b1{_IS}(worst|least|lowest)"
 )
-_NAME_THE_ORDER = "give the order of the labels, as in --order 'good > fair > poor'"
+_NAME_THE_ORDER = ("give the order of the labels, as in ", Option("order", "good > fair > poor"))
 
 
 class Cells(NamedTuple):
@@ -47,7 +48,7 @@ def read_cells(table: Table, columns: Sequence[int], hints: Hints) -> Cells:
         table = _skipping(table, hints.skip)
     cells = _read_words(table, columns, hints) if hints.order else None
     if cells is None:
-        remedy = f"Correct the cell, leave the column out with --ignore, or {_NAME_THE_ORDER}"
+        remedy = ("Correct the cell, ", Option("ignore"), " the column, or ", *_NAME_THE_ORDER)
         try:
             cells = Cells(numbers(table, *columns, remedy=remedy), None, [])
         except InputError:
@@ -85,11 +86,11 @@ def _read_words(table: Table, columns: Sequence[int], hints: Hints) -> Cells | N
         found = listing(map(repr, words), most=8)
         raise table.error(
             f"the place of {table.text(columns[column])[row]!r} among the labels is not known",
-            f"The labels are {found}: {_NAME_THE_ORDER}",
+            (f"The labels are {found}: ", *_NAME_THE_ORDER),
             row,
         )
     if hints.values == "ranks":
-        raise table.error("the answers are labels, not ranks", "Leave out --values ranks")
+        raise table.error("the answers are labels, not ranks", ("Leave out ", Option("values")))
     scores = {spelling: scale.get(word) for spelling, word in words.items()}
     values = text.replace_strict(scores, default=None, return_dtype=pl.Float64).to_numpy()
     best_first = groupby(sorted(used, key=scale.__getitem__, reverse=True), scale.__getitem__)
@@ -110,7 +111,7 @@ def direction(
         places = np.where(values > 0, values, np.nan)
         if all_rankings(places) and not all_rankings(values + 1):
             cause = f"the ranks start at 1, so {lowest:g} may stand for no answer, and would win"
-            raise table.error(cause, f"Add --skip={lowest:g} to take it as blank")
+            raise table.error(cause, ("Add ", Option("skip", [f"{lowest:g}"]), " for a blank"))
     return kind, reason
 
 
@@ -121,22 +122,23 @@ def _direction(
         order = "the order that was given" if hints.order else "a well-known scale"
         return "labels", f"The answers are words, ranked by {order}."
     if hints.values:
-        return hints.values, f"The numbers are {hints.values}, as --values says."
+        return hints.values, f"The numbers are {hints.values}, as was given."
     stem = PurePath(table.name).name.lower().split(".")[0]
     ending = re.search(r"(?:^|[\W_])(rankings|ratings)$", stem)
     by_name, by_title = ending and COLUMN_MEANINGS[ending[1]], COLUMN_MEANINGS.get(key(title))
-    cause = "the file does not say whether high or low is best"
+    cause = "The file does not say whether high or low is best"
     if by_name and by_title and by_name != by_title and key(title) not in table.roles:
-        cause = f"the file's name contradicts its column {title!r}"
+        cause = f"The file's name contradicts its column {title!r}"
     elif by_title:
         return by_title, f"The numbers are {by_title}, because their column is called {title!r}."
     elif by_name:
         return by_name, f"The numbers are {by_name}, because of how the file's name ends."
     elif not _may_be_points(table, stem, title) and all_rankings(cells.values):
         return "ranks", "The numbers are ranks, because each voter's are the places 1, 2, 3 and on."
-    remedy = "Add --values ranks if lower is better, or --values ratings if higher is better"
-    raise Undecided.between(
-        "values", ["ranks", "ratings"], cause, remedy, table.name, table.header_line
+    raise table.ask(
+        f"{cause}. Which is better?",
+        Answer("Lower is better", (Option("values", "ranks"),)),
+        Answer("Higher is better", (Option("values", "ratings"),)),
     )
 
 

@@ -12,6 +12,7 @@ from dissensus.data.limits import check_cells
 from dissensus.data.names import ITEM_WORDS, VOTER_WORDS, key
 from dissensus.data.preferences import Preferences
 from dissensus.errors import Undecided
+from dissensus.hints import Answer, Option
 from dissensus.readers.preferences.hints import Hints, Orientation
 from dissensus.readers.preferences.values import (
     COLUMN_MEANINGS,
@@ -36,7 +37,7 @@ def read_wide(table: Table, hints: Hints) -> Preferences:
         raise table.error("the table has only one column", remedy)
     if hints.items == "cells":
         remedy = "Head the columns 'rank 1', 'rank 2' and so on"
-        raise table.error("no columns are headed by ranks, as --items cells needs", remedy)
+        raise table.error((Option("items", "cells"), " needs columns headed by ranks"), remedy)
     _check_not_long(table)
     table = names_first(table)
     corner = table.header[0]
@@ -50,7 +51,7 @@ def read_wide(table: Table, hints: Hints) -> Preferences:
     cells = read_cells(table, range(1, len(table.header)), hints)
     if side is None:
         raise which_side(
-            table, f"the first header, {corner!r}, does not say which side holds the items"
+            table, f"The first header, {corner!r}, does not say which side holds the items"
         )
     if side == "rows":
         items, voters = row_names(table, "item"), column_names(table, "voter")
@@ -61,16 +62,17 @@ def read_wide(table: Table, hints: Hints) -> Preferences:
         cells.values
     ):
         raise which_side(
-            table, f"the first header is {corner!r}, but the rankings run the other way"
+            table, f"The first header is {corner!r}, but the rankings run the other way"
         )
     if not hints.items and side == "columns" and (far := far_item(cells.values)) is not None:
-        cause = f"the numbers under {items[far]!r} are far above all the others"
-        raise table.error(
-            cause, "Leave it out with --ignore, or add --items columns if it is an item"
+        raise table.ask(
+            f"The numbers under {items[far]!r} are far above all the others. Is it an item?",
+            Answer("No, leave it out", (Option("ignore", [items[far]]),)),
+            Answer("Yes", (Option("items", "columns"),)),
         )
     if weights is not None:
         notes.append("Took 'weight' as the weight of each ballot.")
-    why = "as --items says" if hints.items else f"because its first header is {corner!r}"
+    why = "as was given" if hints.items else f"because its first header is {corner!r}"
     preferences = grid_preferences(table, hints, cells, items=items, voters=voters, weights=weights)
     return preferences.noting(*notes).because(f"It is a wide table with items in {side}, {why}.")
 
@@ -109,7 +111,7 @@ def _check_not_long(table: Table) -> None:
         who, what = table.header[:2]
         raise table.error(
             f"the table has a column {answers[0]!r}, but none of voters or none of items",
-            f"Name them, as in --column voter={who!r} --column item={what!r}",
+            ("Name them, as in ", Option("columns", {"voter": who, "item": what})),
         )
 
 
@@ -152,9 +154,10 @@ def _with_names(table: Table, side: Orientation) -> Table:
 
 
 def which_side(table: Table, cause: str) -> Undecided:
-    remedy = "Add --items rows if each row is an item, or --items columns if each row is a voter"
-    return Undecided.between(
-        "items", ["rows", "columns"], cause, remedy, table.name, table.header_line
+    return table.ask(
+        f"{cause}. What is each row?",
+        Answer("Each row is an item", (Option("items", "rows"),)),
+        Answer("Each row is a voter", (Option("items", "columns"),)),
     )
 
 

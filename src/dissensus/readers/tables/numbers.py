@@ -5,6 +5,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from dissensus.errors import InputError
+from dissensus.hints import Phrase
 from dissensus.readers.tables.table import Table, first_true, plain
 
 BLANKS = ["na", "n/a", "n.a", "#n/a", "nan", "null", "none", "-", "–", "—", "--"]
@@ -12,14 +13,14 @@ _MAYBE_THOUSANDS = r"^-?[1-9]\d{0,2}[.,]\d{3}$"
 _CLEARLY_THOUSANDS = r"^-?[1-9]\d{0,2}(( \d{3})+([.,]\d+)?|(,\d{3})+\.\d+|(,\d{3}){2,})$"
 
 
-def numbers(table: Table, *columns: int, remedy: str = "") -> NDArray[np.float64]:
+def numbers(table: Table, *columns: int, remedy: Phrase = "") -> NDArray[np.float64]:
     """Columns as a rows × columns array, with NaN for blanks and for markers such as `NA`.
 
     A comma is a decimal mark only in a file that separates its cells with something else.
     """
     cells = pl.concat([table.text(column) for column in columns])
 
-    def error(bad: pl.Series, cause: str, advice: str) -> InputError:
+    def error(bad: pl.Series, cause: str, advice: Phrase) -> InputError:
         column, row = divmod(first_true(bad), len(table))
         text, title = table.text(columns[column])[row], table.header[columns[column]]
         return table.error(f"{text!r} in column {title!r} {cause}", advice, row)

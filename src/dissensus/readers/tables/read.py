@@ -6,18 +6,14 @@ from dataclasses import replace
 from os import PathLike
 from typing import Any
 
-import numpy as np
-import polars as pl
-
+from dissensus.hints import Option
 from dissensus.readers.tables.delimited import read_delimited
-from dissensus.readers.tables.grid import Body, Record, tidy_table
+from dissensus.readers.tables.frames import read_frame, read_parquet
 from dissensus.readers.tables.json_records import LINES_SUFFIXES, read_json
 from dissensus.readers.tables.named_columns import with_named_columns
-from dissensus.readers.tables.parquet import polars_table, read_parquet
 from dissensus.readers.tables.source import Source, source_of
 from dissensus.readers.tables.table import Table
 
-FRAME = "the frame"
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')
 
@@ -36,7 +32,7 @@ def read_table(
     """
     if isinstance(origin, str | PathLike):
         origin = source_of(origin)
-    table = _read_file(origin, sheet) if isinstance(origin, Source) else _read_frame(origin)
+    table = _read_file(origin, sheet) if isinstance(origin, Source) else read_frame(origin)
     return with_named_columns([table], columns or {}, ignore)[0]
 
 
@@ -54,22 +50,12 @@ def _read_file(source: Source, sheet: str | None) -> Table:
 
         return read_workbook(source, sheet)
     if sheet is not None:
-        raise source.error("is not a spreadsheet, so it has no sheets", "Leave out --sheet")
+        raise source.error(
+            "is not a spreadsheet, so it has no sheets", ("Leave out ", Option("sheet"))
+        )
     if not is_text(source):
         return replace(read_parquet(source), format="Parquet")
     if is_json(source):
         return replace(read_json(source), format="JSON")
     table = read_delimited(source)
     return replace(table, format=f"text with {table.separator!r} between the cells")
-
-
-def _read_frame(native: Any) -> Table:
-    if isinstance(native, pl.DataFrame):
-        return polars_table(FRAME, native)
-    from dissensus.data.frames import text_columns
-
-    titles, columns = text_columns(native)
-    cells = {str(place): pl.Series(cells, dtype=pl.String) for place, cells in enumerate(columns)}
-    return tidy_table(
-        FRAME, Record(0, titles), Body(pl.DataFrame(cells), np.arange(1, len(native) + 1))
-    )

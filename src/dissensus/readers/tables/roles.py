@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from dissensus.data.answers import Positions
 from dissensus.data.names import bad_name_message, first_bad_name, key
 from dissensus.data.pair_rows import voter_weights
+from dissensus.hints import Option
 from dissensus.readers.tables.numbers import number_column
 from dissensus.readers.tables.table import Table, plain
 from dissensus.wording import listing
@@ -43,7 +44,11 @@ def column_for(table: Table, words: Collection[str], role: str) -> int | None:
     if len(found) > 1:
         titles = listing(repr(table.header[place]) for place in found)
         remedy = (
-            "Name the right one with --column ROLE=HEADER, or leave the others out with --ignore"
+            "Name the right one with ",
+            Option("columns"),
+            ", or ",
+            Option("ignore"),
+            " the rest",
         )
         raise table.error(f"{titles} could each be the {role}", remedy)
     return found[0] if found else None

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from dissensus.errors import InputError
+from dissensus.hints import Option
 from dissensus.readers.tables.table import plain
 
 _MIDDLE = "neutral = undecided = unsure = not sure"
@@ -43,7 +44,7 @@ def parse_order(order: str) -> dict[str, int]:
     {'good': 3, 'ok': 2, 'fair': 2, 'bad': 1}
     """
     if (">" in order) == ("<" in order):
-        cause = f"--order is {order!r}, which does not say which end is best"
+        cause = (Option("order", order), " does not say which end is best")
         raise InputError(cause, "Write it like 'good > fair > poor'")
     groups = order.split(">") if ">" in order else order.split("<")[::-1]
     scored = [
@@ -53,7 +54,7 @@ def parse_order(order: str) -> dict[str, int]:
     ]
     scores = dict(scored)
     if "" in scores or len(scores) < len(scored):
-        raise InputError("--order has an empty or repeated label", "List each label once")
+        raise InputError((Option("order"), " has an empty or repeated label"), "List each once")
     return scores
 
 

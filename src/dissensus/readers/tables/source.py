@@ -15,6 +15,7 @@ from typing import IO
 import chardet
 
 from dissensus.errors import InputError
+from dissensus.hints import Phrase
 
 MAX_BYTES = 2**30
 _UNPACKED_ON_TRUST = 2**26
@@ -38,7 +39,7 @@ class Source:
     def suffix(self) -> str:
         return PurePath(self.filename.removesuffix(".gz")).suffix
 
-    def error(self, cause: str, remedy: str = "", line: int | None = None) -> InputError:
+    def error(self, cause: Phrase, remedy: Phrase = "", line: int | None = None) -> InputError:
         return InputError(cause, remedy, self.name, line)
 
     def check_size(self, size: int) -> None:

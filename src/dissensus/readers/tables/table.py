@@ -11,7 +11,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from dissensus.data.names import key
-from dissensus.errors import InputError
+from dissensus.errors import InputError, Undecided
+from dissensus.hints import Answer, Phrase, Question
 from dissensus.wording import listing
 
 
@@ -32,10 +33,13 @@ class Table:
     def __len__(self) -> int:
         return self.cells.height
 
-    def error(self, cause: str, remedy: str = "", row: int | None = None) -> InputError:
+    def error(self, cause: Phrase, remedy: Phrase = "", row: int | None = None) -> InputError:
         """An error at a row of the table, or at its header."""
         line = self.header_line if row is None else int(self.lines[row])
         return InputError(cause, remedy, self.name, line)
+
+    def ask(self, text: str, *answers: Answer) -> Undecided:
+        return Undecided([Question(text, answers)], self.name, self.header_line)
 
     def find(self, *names: str) -> int | None:
         """The column headed by the first of `names` that is present, in any case or spacing."""
@@ -73,7 +77,7 @@ class Table:
         """
         return distinct(pl.concat([self.filled(column) for column in columns]))
 
-    def coded(self, column: int, codes: dict[str, int], remedy: str) -> NDArray[np.int64]:
+    def coded(self, column: int, codes: dict[str, int], remedy: Phrase) -> NDArray[np.int64]:
         """A column of keywords as their codes. The keys of `codes` are in lower case."""
         spellings, positions = self.ids(column)
         words = [keyword(text) for text in spellings]

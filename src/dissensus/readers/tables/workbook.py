@@ -12,10 +12,10 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Cell
 
 from dissensus.data.names import as_text, key
 from dissensus.errors import Undecided, unknown
+from dissensus.hints import Answer, Option, Question
 from dissensus.readers.tables.grid import Record, check_table_size, table_of
 from dissensus.readers.tables.source import Source
 from dissensus.readers.tables.table import Table
-from dissensus.wording import listing
 
 MAX_SHEET_CELLS = 20_000_000
 
@@ -49,8 +49,8 @@ def _choose(source: Source, book: CalamineWorkbook, name: str | None) -> Calamin
     # A sheet with one row or one column is a note, not a table.
     used = [each for each in names for found in [sheet(each)] if min(found.height, found.width) > 1]
     if len(used) > 1:
-        cause = f"there are {len(used)} sheets: {listing(map(repr, used), most=20)}"
-        raise Undecided.between("sheet", used, cause, "Choose one with --sheet", source.name)
+        answers = tuple(Answer(repr(each), (Option("sheet", each),)) for each in used)
+        raise Undecided([Question("Which sheet holds the votes?", answers)], source.name)
     return sheet((used or [each for each in names if sheet(each).height] or names)[0])
 
 
