@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dissensus import Consultation, InputError
+from dissensus import Consultation, InputError, Preferences, infer
 from dissensus.data.consultation import Statement
 from dissensus.data.votes import Choice, Grouping, Votes
 
@@ -88,3 +88,61 @@ def test_parts_that_do_not_fit_together_are_refused():
 def test_a_missing_label_is_no_group(container):
     grouping = Grouping.from_labels(container(["a", "a", "b", float("nan")]))
     assert (grouping.names, grouping.group.tolist()) == (("a", "b"), [0, 0, 1, -1])
+
+
+def test_a_frame_of_completed_votes_gives_back_those_that_were_cast(cli, examples, tmp_path):
+    cli("infer", examples / "town_centre", "--complete", "--csv", file := tmp_path / "all.csv")
+    assert len(pl.read_csv(file)) == 6216
+    assert len(Consultation.from_frame(pd.read_csv(file)).votes) == 2984
+
+
+@pytest.mark.parametrize("ages", [{1: "young", 2.0: "old"}, pd.Series({"1": "young", "2": "old"})])
+def test_ids_match_whatever_their_type(ages):
+    votes = Consultation.from_columns(
+        np.float32([1, 2, 3]),
+        [7, 7, 7],
+        [1, 1, -1],
+        details={7.0: Statement("Trees")},
+        attributes={"age": ages},
+    )
+    assert (votes.participants, votes.texts) == (("1", "2", "3"), ("Trees",))
+    assert votes.attributes["age"].group.tolist() == [1, 0, -1]
+
+
+@pytest.mark.parametrize("ids", [[1.0, 2.0, 3.0], ["1.0", "2.0", "3.0"]])
+def test_a_float_finds_its_participant(ids):
+    votes = Consultation.from_columns(ids, [7, 7, 7], [1, 1, -1])
+    assert infer(votes, "mean").cells([3.0], [7]).probability.tolist() == [0]
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        pd.DataFrame({"trees": [1, None], "bins": [0, -1]}, index=[20, 10]),
+        pl.DataFrame({"participant": [20, 10], "trees": [1, None], "bins": [0, -1]}),
+    ],
+)
+def test_a_matrix_keeps_the_names_of_its_frame(frame):
+    rows = rows_of(Consultation.from_matrix(frame))
+    assert rows == [("10", "bins", -1), ("20", "bins", 0), ("20", "trees", 1)]
+
+
+@pytest.mark.parametrize(
+    ("build", "cause"),
+    [
+        (lambda: Consultation.from_matrix("votes.csv"), "type str is not a matrix"),
+        (lambda: Consultation.from_matrix([["yes"]]), "other than numbers"),
+        (lambda: Consultation.from_frame([1]), "type list is not a table"),
+        (lambda: Consultation.from_columns(1, [1], [1]), "`participant` is 1. Give a list"),
+        (lambda: Consultation.from_columns([1], [1], 1), "not a column"),
+        (lambda: Consultation.from_columns([1], [1], [1], attributes={"age": [3]}), "Give a dict"),
+        (lambda: Consultation.from_columns([1], [1], [1], attributes={"a": {2: 3}}), "None of"),
+        (lambda: Preferences.from_ranks(None), "not a matrix"),
+        (lambda: Preferences.from_ranks([[1, 2]], items=2), "`items` is 2"),
+        (lambda: Preferences.from_labels([["a"]], best_first=1), "`best_first` is 1"),
+        (lambda: Preferences.from_pairs([["a", "b"]], weights=["x"]), "other than numbers"),
+    ],
+)
+def test_a_wrong_type_gets_a_clear_error(build, cause):
+    with pytest.raises(InputError, match=cause):
+        build()

@@ -216,3 +216,19 @@ def test_a_real_remesh_dialogue(shared):
     attended = read.attributes["Have you attended or participated in a protest?"]
     assert attended.names == ("No", "Yes")
     assert max(len(grouping.names) for grouping in read.attributes.values()) == 6
+
+
+@pytest.mark.parametrize(
+    ("values", "names", "note"),
+    [
+        (["a", "a", "b", "NaN"], ("a", "b"), "Took 'NaN' under 'g' as blank."),
+        (["Ash", "None", "NA", "n/a"], ("Ash", "None"), "Took 'NA' and 'n/a' under 'g' as blank."),
+        (["EU", "EU", "AS", "NA"], ("AS", "EU", "NA"), "Took 'NA' under 'g' as a group"),
+    ],
+)
+def test_a_marker_for_a_blank_is_no_group(write, values, names, note):
+    votes = write(PLAIN + "".join(f"{who},s,1\n" for who in range(4)))
+    people = "participant,g\n" + "".join(f"{who},{value}\n" for who, value in enumerate(values))
+    read = ds.read_consultation(votes, participants=write(people, "p.csv"))
+    assert read.attributes["g"].names == names
+    assert read.notes[0].startswith(note)

@@ -94,7 +94,8 @@ def test_no_reader_names_a_flag():
     package = Path(ds.__file__).parent
     texts = [
         node.value
-        for module in (package / "readers").rglob("*.py")
+        for layer in ("readers", "data")
+        for module in (package / layer).rglob("*.py")
         for node in ast.walk(ast.parse(module.read_text("utf-8")))
         if isinstance(node, ast.Constant) and isinstance(node.value, str)
     ]

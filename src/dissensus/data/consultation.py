@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from dissensus.data.matrices import matrix_of, number_matrix
+from dissensus.data.names import as_text, distinct_names
 from dissensus.data.votes import (
     AGREE,
     DISAGREE,
@@ -20,8 +22,13 @@ from dissensus.data.votes import (
     in_natural_order,
     locate,
 )
-from dissensus.errors import InputError, unknown
+from dissensus.errors import InputError
+from dissensus.public import check
 from dissensus.wording import counted
+
+T = TypeVar("T")
+
+_NOUNS = ("participant", "statement")
 
 
 @dataclass(frozen=True)
@@ -39,13 +46,26 @@ class Source:
     """How a consultation was read.
 
     `counts` holds what was left out or replaced, by a phrase that reads well after the number:
-    ``{"repeated votes replaced": 12}``.
+    ``{"repeated votes replaced": 12}``. `notes` says the same in sentences, and may say more.
     """
 
     format: str = "a table of votes"
     title: str | None = None
     counts: Mapping[str, int] = field(default_factory=dict)
     left_out: frozenset[str] = frozenset()  # the ids of rejected, meta and excluded statements
+    notes: tuple[str, ...] = ()
+
+    def counting(self, count: int, noun: str, fate: str) -> Self:
+        """With one more count, unless it is zero.
+
+        >>> source = Source().counting(1, "repeated vote", "replaced")
+        >>> source.counts, source.notes
+        ({'repeated votes replaced': 1}, ('1 repeated vote replaced.',))
+        """
+        if not count:
+            return self
+        counts = {**self.counts, f"{noun}s {fate}": count}
+        return replace(self, counts=counts, notes=(*self.notes, f"{counted(count, noun)} {fate}."))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -86,10 +106,10 @@ class Consultation:
         statement: Iterable[object],
         vote: ArrayLike,
         *,
-        details: Mapping[str, Statement] | None = None,
-        attributes: Mapping[str, Mapping[str, str | None]] | None = None,
-        polis_groups: Mapping[str, str | None] | None = None,
-        pairwise: Sequence[tuple[str, str, str, Choice]] = (),
+        details: Mapping[Any, Statement] | None = None,
+        attributes: Mapping[str, Mapping[Any, object]] | None = None,
+        polis_groups: Mapping[Any, object] | None = None,
+        pairwise: Sequence[tuple[object, object, object, Choice]] = (),
         source: Source | None = None,
     ) -> Self:
         """Build a consultation from one entry per vote: 1 agree, -1 disagree, 0 pass.
@@ -97,23 +117,31 @@ class Consultation:
         Participants are those with a vote of either kind. Statements are those with a vote or
         with `details`. Each attribute, like `polis_groups`, maps participants' ids to labels.
         A pairwise vote is (participant, first statement, second statement, choice).
+        Ids become text as in a file, so 3, 3.0 and "3" are one id.
         """
-        details = details or {}
+        check("attributes", attributes, Mapping | None)
+        details = _by_id({} if details is None else details, "details")
         voter, subject = _as_ids(participant, "participant"), _as_ids(statement, "statement")
-        chooser, first, second = ([str(row[column]) for row in pairwise] for column in range(3))
+        chooser, first, second = ([as_text(row[n]) or "" for row in pairwise] for n in range(3))
         participants = in_natural_order([*voter.names, *chooser])
         statements = in_natural_order([*subject.names, *first, *second, *details])
 
-        def grouped(labels: Mapping[str, str | None]) -> Grouping:
-            return Grouping.from_labels([labels.get(id_) for id_ in participants])
+        def grouped(labels: Mapping[Any, object], name: str) -> Grouping:
+            by_id = _by_id(labels, name)
+            if by_id and by_id.keys().isdisjoint(participants):
+                cause = f"None of the ids in {name!r}, such as {next(iter(by_id))!r}, has a vote"
+                raise InputError(cause, f"Use the ids of the votes, such as {participants[0]!r}")
+            return Grouping.from_labels([by_id.get(id_) for id_ in participants])
 
         return cls(
             participants,
             statements,
             Votes(voter.among(participants), subject.among(statements), _as_votes(vote)),
             tuple(details.get(id_, Statement()) for id_ in statements),
-            {name: grouped(labels) for name, labels in (attributes or {}).items()},
-            grouped(polis_groups) if polis_groups else None,
+            {name: grouped(labels, name) for name, labels in (attributes or {}).items()},
+            grouped(polis_groups, "polis_groups")
+            if polis_groups is not None and len(polis_groups)
+            else None,
             PairwiseVotes(
                 locate(chooser, participants),
                 locate(first, statements),
@@ -124,26 +152,27 @@ class Consultation:
         )
 
     @classmethod
-    def from_frame(cls, frame: Any) -> Self:
-        """Build from a pandas or Polars frame with `participant`, `statement` and `vote`."""
-        from dissensus.data.frames import as_frame, column_text
+    def from_frame(cls, frame: Any) -> "Consultation":
+        """`read_consultation` for a frame with `participant`, `statement` and `vote`."""
+        from dissensus import read_consultation
 
-        table = as_frame(frame)
-        for name in ("participant", "statement", "vote"):
-            if name not in table.columns:
-                raise unknown("column", name, map(str, table.columns))
-        participant, statement = column_text(table["participant"]), column_text(table["statement"])
-        return cls.from_columns(participant, statement, table["vote"].to_numpy())
+        return read_consultation(frame)
 
     @classmethod
-    def from_matrix(cls, matrix: ArrayLike) -> Self:
-        """Build from participants by statements, NaN where unseen. Ids count from 0."""
-        cells = np.asarray(matrix, dtype=float)
-        if cells.ndim != 2:
-            raise InputError("The matrix needs a row per participant and a column per statement.")
+    def from_matrix(cls, matrix: Any) -> Self:
+        """Build from participants by statements: 1, -1, 0, or NaN where unseen.
+
+        A frame's columns name the statements, and its index or a first column `participant` the
+        participants. Other ids count from 0.
+        """
+        given = matrix_of(matrix, numbered_rows=True)
+        cells = number_matrix(given.cells)
         rows, columns = (axis.astype(np.int32) for axis in np.nonzero(~np.isnan(cells)))
-        participants, statements = (tuple(map(str, range(size))) for size in cells.shape)
-        return cls(participants, statements, Votes(rows, columns, _as_votes(cells[rows, columns])))
+        names = zip((given.rows, given.columns), cells.shape, _NOUNS, strict=True)
+        voters, subjects = (distinct_names(own or range(n), n, noun) for own, n, noun in names)
+        participants, statements = in_natural_order(voters), in_natural_order(subjects)
+        who, what = locate(voters, participants)[rows], locate(subjects, statements)[columns]
+        return cls(participants, statements, Votes(who, what, _as_votes(cells[rows, columns])))
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -175,10 +204,7 @@ class Consultation:
     @property
     def notes(self) -> tuple[str, ...]:
         """What was replaced or left out, and what else the export held."""
-        notes = [
-            f"{count:,} {what}." if count != 1 else f"1 {what.replace('s ', ' ', 1)}."
-            for what, count in self.source.counts.items()
-        ]
+        notes = list(self.source.notes)
         if pairwise := len(self.pairwise):
             notes.insert(0, f"{counted(pairwise, 'pairwise vote')} as well.")
         return tuple(notes)
@@ -204,11 +230,17 @@ class Consultation:
         return f"<Consultation: {self}>"
 
 
+def _by_id(entries: Mapping[Any, T], name: str) -> dict[str, T]:
+    if not hasattr(entries, "items"):  # a dict or a pandas Series
+        raise InputError(f"{name!r} is a {type(entries).__name__}", "Give a dict by id")
+    return {as_text(id_) or "": entry for id_, entry in entries.items()}
+
+
 def _as_ids(column: Iterable[object], kind: str) -> Ids:
     if isinstance(column, Ids):
         return column
-    # NaN, the blank of NumPy and pandas, is the one value that differs from itself.
-    ids = ["" if id_ is None or id_ != id_ else str(id_) for id_ in column]
+    check(kind, column, Iterable[object])
+    ids = [as_text(id_) or "" for id_ in column]
     if "" in ids:
         raise InputError(f"Vote {ids.index('') + 1} has no {kind}.")
     names = list(dict.fromkeys(ids))
@@ -217,6 +249,8 @@ def _as_ids(column: Iterable[object], kind: str) -> Ids:
 
 def _as_votes(column: ArrayLike) -> NDArray[np.int8]:
     values = np.asarray(column)
+    if values.ndim != 1:
+        raise InputError("The votes are not a column", "Give a list with 1, -1 or 0 for each vote")
     if not values.size:
         raise InputError("There are no votes.")
     # True and False would pass for agree and pass.

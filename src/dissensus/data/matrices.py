@@ -21,9 +21,14 @@ class Matrix(NamedTuple):
     categories: list[str] | None = None  # of ordered categorical columns, lowest first
 
 
-def matrix_of(data: Any) -> Matrix:
-    """Two-dimensional input. A frame's index, or a first column such as `voter`, names its rows."""
-    matrix = _frame_matrix(data) if hasattr(data, "columns") else Matrix(_array(data))
+def matrix_of(data: Any, *, numbered_rows: bool = False) -> Matrix:
+    """Two-dimensional input. A frame's index, or a first column such as `voter`, names its rows.
+
+    With `numbered_rows`, so does an index of plain numbers.
+    """
+    matrix = (
+        _frame_matrix(data, numbered_rows) if hasattr(data, "columns") else Matrix(_array(data))
+    )
     if matrix.cells.ndim != 2 or not matrix.cells.size:
         raise InputError(
             f"The data has shape {matrix.cells.shape}", "Give a table with rows of equal length"
@@ -44,7 +49,7 @@ def _array(data: Any) -> NDArray[Any]:
         raise InputError("The rows differ in shape", "Give rows of equal length") from error
 
 
-def _frame_matrix(native: Any) -> Matrix:
+def _frame_matrix(native: Any, numbered_rows: bool) -> Matrix:
     import narwhals as nw
 
     from dissensus.data.frames import as_frame, column_text, index_columns
@@ -52,6 +57,8 @@ def _frame_matrix(native: Any) -> Matrix:
     frame = as_frame(native)
     columns = list(frame.iter_columns())
     title, rows = next(iter(index_columns(frame)), ("", None))
+    if numbered_rows and rows is None and (index := nw.maybe_get_index(frame)) is not None:
+        rows = [as_text(label) for label in index]
     if columns and key(str(columns[0].name)) in VOTER_WORDS:
         rows = column_text(columns.pop(0))
     if key(title) in ITEM_WORDS - {"name", "names"}:
@@ -77,12 +84,16 @@ def score_matrix(cells: NDArray[Any]) -> Floats:
     check_cells(*cells.shape)
     if cells.dtype.kind in "biu" and max(-int(cells.min()), int(cells.max())) < 2**24:
         return cells.astype(np.float32, order="C")
+    return number_matrix(cells)
+
+
+def number_matrix(cells: NDArray[Any]) -> NDArray[np.float64]:
     try:
         scores = cells.astype(np.float64, order="C")
     except (TypeError, ValueError) as error:
         raise InputError(
             f"The table holds something other than numbers ({error})",
-            "Give one numeric column per item, with NaN or None for a blank",
+            "Give numeric columns, with NaN or None for a blank",
         ) from error
     if np.isinf(scores).any():
         raise InputError("The table holds an infinite value", "Use NaN or None for a blank")

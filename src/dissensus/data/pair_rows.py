@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from dissensus.data.answers import Comparisons, Positions
-from dissensus.data.matrices import matrix_of
+from dissensus.data.matrices import matrix_of, number_matrix
 from dissensus.data.names import VOTER_WORDS, Numbered, as_text, key
 from dissensus.errors import InputError, unknown
 
@@ -43,7 +43,7 @@ def comparisons_from_rows(
     outcome = np.array([_OUTCOMES[str(text)] for text in outcomes], dtype=np.int8)
     per_voter = None
     if weights is not None:
-        per_row = np.asarray(weights, dtype=np.float64)
+        per_row = number_matrix(np.asarray(weights))
         per_voter, clash = voter_weights(voter, per_row) if per_row.shape == (count,) else (None, 0)
         if clash is not None:
             raise InputError("The weights do not fit", "Give one per row, equal within a voter")

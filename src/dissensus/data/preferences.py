@@ -16,6 +16,8 @@ from dissensus.data.names import Numbered, as_text, distinct_names
 from dissensus.data.pair_rows import comparisons_from_rows
 from dissensus.data.weights import in_voters, whole_weights
 from dissensus.errors import InputError
+from dissensus.hints import Option
+from dissensus.public import check
 from dissensus.results import Displayed, Summary
 from dissensus.wording import counted
 
@@ -116,6 +118,7 @@ class Preferences(Displayed):
         their own, in which higher is better.
         """
         matrix = matrix_of(labels)
+        check("best_first", best_first, Iterable[object] | None)
         order = best_first if best_first is not None else (matrix.categories or [])[::-1]
         if len(order):
             made = cls._from_grid(
@@ -139,6 +142,7 @@ class Preferences(Displayed):
         voter. `weights` has one entry per row, the same for all the rows of one voter. `items`
         may add items that nobody compared.
         """
+        check("items", items, Names)
         answers, names, voters, per_voter = comparisons_from_rows(pairs, items, weights)
         return cls.of(answers, "pairs", items=names, voters=voters, weights=per_voter)
 
@@ -155,6 +159,7 @@ class Preferences(Displayed):
         def names(given: Names, own: Names, count: int, noun: str) -> Sequence[str]:
             if given is None:
                 return Numbered(count) if own is None else distinct_names(own, count, noun)
+            check(f"{noun}s", given, Names)
             _check_order(chosen := distinct_names(given, count, noun), own, f"{noun} names")
             return chosen
 
@@ -173,7 +178,7 @@ class Preferences(Displayed):
         """The same ballots, with every blank tied below all that its voter did answer."""
         answers = self.answers
         if isinstance(answers, Comparisons):
-            remedy = "Leave out --unranked last"
+            remedy = ("Leave out ", Option("unranked"))
             raise InputError("pairwise comparisons have no last place to put blanks in", remedy)
         if isinstance(answers, SparseScores):
             answers = answers.grid(len(self.voters), len(self.items))

@@ -146,7 +146,7 @@ class Grouping:
             raise InputError("A participant is placed in a group that has no name.")
 
     @classmethod
-    def from_labels(cls, labels: Sequence[str | None]) -> Self:
+    def from_labels(cls, labels: Sequence[object]) -> Self:
         """Group participants by their label; a blank, None or NaN is no group."""
         texts = [as_text(label) for label in labels]
         names = in_natural_order(text for text in texts if text)

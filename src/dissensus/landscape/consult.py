@@ -61,7 +61,7 @@ def consult(
     yea_saying = agreeing_with_everything(consultation)
     yea_sayers = tuple(compress(consultation.participants, yea_saying))
     if without_yea_sayers and yea_sayers:
-        consultation = _without(consultation, yea_saying, "yea-sayers left out")
+        consultation = _without(consultation, yea_saying, "yea-sayer")
     attributes = dict(consultation.attributes)
     with threadpool_limits(1, "blas"):
         if groups == "polis":
@@ -149,7 +149,7 @@ def _check(consultation: Consultation, groups: object, min_group_size: int) -> N
         raise InputError("There are no votes but passes, so there is no approval to estimate")
 
 
-def _without(consultation: Consultation, leaving: NDArray[np.bool_], why: str) -> Consultation:
+def _without(consultation: Consultation, leaving: NDArray[np.bool_], noun: str) -> Consultation:
     """The consultation as if some participants had not taken part."""
     staying, position = ~leaving, np.cumsum(~leaving, dtype=np.int32) - 1
     votes = consultation.votes[staying[consultation.votes.participant]]
@@ -167,5 +167,5 @@ def _without(consultation: Consultation, leaving: NDArray[np.bool_], why: str) -
         pairwise=replace(pairwise, participant=position[pairwise.participant]),
         attributes={name: shortened(old) for name, old in consultation.attributes.items()},
         polis_groups=theirs and shortened(theirs),
-        source=replace(source, counts={**source.counts, why: int(leaving.sum())}),
+        source=source.counting(int(leaving.sum()), noun, "left out"),
     )

@@ -106,7 +106,7 @@ def test_other_things_have_no_page(tmp_path):
 )
 def test_a_page_names_no_option_of_the_command(cli, write, tmp_path, command, rows, options):
     outcome = cli(command, write(rows), *options, "--html", tmp_path / "page.html")
-    assert " --" in outcome.out.replace("(", " ")
+    assert outcome.code == 0
     text = re.sub(
         r"(?s)<(style|script).*?</\1>|<.*?>", " ", (tmp_path / "page.html").read_text("utf-8")
     )

@@ -173,32 +173,33 @@ def _settle(read: Export, excluded: frozenset[str], tables: dict[str, Table]) ->
     voters = {*voter.names, *(row[0] for row in pairwise)}
     with_text = {name for name, about in details.items() if about.text}
     no_text = np.array([bool(with_text) and name not in with_text for name in subject.names])
-    counts = {
-        "repeated votes replaced": len(cast) - len(latest),
-        "repeated pairwise votes replaced": len(read.pairwise) - len(pairs),
-        "blank votes left out": len(read.votes) - len(cast),
-        "inferred votes left out": read.inferred,
-        "rejected statements left out": len(read.rejected),
-        "meta statements left out": len(read.meta - read.rejected),
-        "excluded statements left out": len(excluded - read.rejected - read.meta),
-        "votes left out with those statements": len(latest) - len(kept),
-        "participants left out with those votes": len(set(everyone) - voters),
-        "votes kept on statements without a text": int(no_text[subject.positions].sum()),
-    }
+    source = Source(read.format, read.title, left_out=unwanted)
+    for count, noun, fate in [
+        (len(cast) - len(latest), "repeated vote", "replaced"),
+        (len(read.pairwise) - len(pairs), "repeated pairwise vote", "replaced"),
+        (len(read.votes) - len(cast), "blank vote", "left out"),
+        (read.inferred, "inferred vote", "left out"),
+        (len(read.rejected), "rejected statement", "left out"),
+        (len(read.meta - read.rejected), "meta statement", "left out"),
+        (len(excluded - read.rejected - read.meta), "excluded statement", "left out"),
+        (len(latest) - len(kept), "vote", "left out with those statements"),
+        (len(set(everyone) - voters), "participant", "left out with those votes"),
+        (int(no_text[subject.positions].sum()), "vote", "kept on statements without a text"),
+    ]:
+        source = source.counting(count, noun, fate)
     people = tables.get("participants")
     if people is not None and remesh.is_remesh_participants(people):
         people = remesh.poll_columns(people)
+    attributes, notes = ({}, []) if people is None else read_attributes(people, voters)
     return Consultation.from_columns(
         voter,
         subject,
         value[kept],
         details=details,
-        attributes=None if people is None else read_attributes(people, voters),
+        attributes=attributes,
         polis_groups=read.polis_groups,
         pairwise=pairwise,
-        source=Source(
-            read.format, read.title, {what: n for what, n in counts.items() if n}, unwanted
-        ),
+        source=replace(source, notes=(*source.notes, *notes)),
     )
 
 
