@@ -17,11 +17,14 @@ from dissensus.data.pair_rows import comparisons_from_rows
 from dissensus.data.weights import in_voters, whole_weights
 from dissensus.errors import InputError
 from dissensus.hints import Option
+from dissensus.interpretation import Interpretation
 from dissensus.public import check
 from dissensus.results import Displayed, Summary
 from dissensus.wording import counted
 
 Kind = Literal["ranks", "ratings", "labels", "pairs"]
+Ballot = Literal["ranking", "ratings", "top", "approval", "points", "assigned", "pairs"]
+Weighting = Literal["counts", "survey"]
 Names = Iterable[object] | None
 
 _MEANINGS: dict[Kind, str] = {
@@ -30,6 +33,7 @@ _MEANINGS: dict[Kind, str] = {
     "labels": "labels (higher = better)",
     "pairs": "pairwise comparisons",
 }
+_BALLOTS: dict[Kind, Ballot] = {"ranks": "ranking", "pairs": "pairs"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,6 +46,20 @@ class Preferences(Displayed):
 
     >>> Preferences.from_ranks([[1, 2, 3], [1, 1, None]], items="abc", weights=[4, 1])
     3 items, 5 voters, read as ranks (1 = best)
+
+    Attributes:
+        ballot: What voters were asked for: a "ranking" or "ratings" of all the items, their
+            "top" few, "approval" of some, "points" to share out, a review of the items
+            "assigned" to them, or a choice between "pairs".
+        weighting: Whether the weights are "counts" of voters or "survey" weights, which change
+            a voter's say and not the amount of evidence. `None` without weights.
+        rows: In a pairwise log, the data row of each comparison, from 1.
+        sided: Whether each comparison's first item is the one that stood first or on the left.
+            It is not in a log of winners and losers.
+        slots: Whether the voters are only the numbered places of each item's reviews, so that
+            one "voter" is many people and has no harshness of their own.
+        notes: What was left out or repaired on the way in.
+        interpretation: What each column of the file was taken for, and why.
     """
 
     items: tuple[str, ...]
@@ -51,9 +69,15 @@ class Preferences(Displayed):
     unit: Fraction
     kind: Kind
     meaning: str  # how the values were understood
-    notes: tuple[str, ...] = ()  # what was left out or repaired on the way in
+    notes: tuple[str, ...] = ()
     evidence: tuple[str, ...] = ()  # why a file was read the way that it was
     last_place: float | None = None  # the score that blanks were given, if they go last
+    ballot: Ballot = "ranking"
+    weighting: Weighting | None = None
+    rows: NDArray[np.int64] | None = None
+    sided: bool = False
+    slots: bool = False
+    interpretation: Interpretation | None = None
 
     @classmethod
     def of(
@@ -66,14 +90,22 @@ class Preferences(Displayed):
         weights: ArrayLike | None = None,
         meaning: str | None = None,
         notes: Iterable[str] = (),
+        weighting: Weighting | None = None,
     ) -> Self:
-        """Assemble answers whose positions refer to `items` and `voters`, as readers do."""
+        """Assemble answers whose positions refer to `items` and `voters`, as readers do.
+
+        Without a `weighting`, whole weights are counts and others are survey weights.
+        """
         check_items(len(items))
         if not items or not voters:
             raise InputError("there are no votes", "Give at least one voter and one item")
         units, unit = whole_weights(weights, len(voters))
         meaning = meaning or _MEANINGS[kind]
-        return cls(tuple(items), voters, answers, frozen(units), unit, kind, meaning, tuple(notes))
+        return cls(
+            *(tuple(items), voters, answers, frozen(units), unit, kind, meaning, tuple(notes)),
+            ballot=_BALLOTS.get(kind, "ratings"),
+            weighting=None if weights is None else weighting or ("survey", "counts")[unit == 1],
+        )
 
     @classmethod
     def from_ranks(
@@ -185,13 +217,20 @@ class Preferences(Displayed):
         lowest = float(np.nanmin(answers.scores, initial=0))
         last = lowest - max(1, abs(lowest) // 2**20)
         filled = ScoreGrid(np.nan_to_num(answers.scores, nan=last))
-        return replace(self, held=filled, last_place=last, meaning=f"{self.meaning}, unranked last")
+        meaning = f"{self.meaning}, unranked last"
+        ballot = "top" if self.ballot in ("ranking", "assigned") else self.ballot
+        return replace(self, held=filled, last_place=last, meaning=meaning, ballot=ballot)
 
     def noting(self, *notes: str) -> Self:
         return replace(self, notes=(*notes, *self.notes))
 
     def because(self, *evidence: str) -> Self:
         return replace(self, evidence=(*evidence, *self.evidence))
+
+    @property
+    def blanks(self) -> Literal["last", "missing"]:
+        """What it means that a voter left an item out: below the rest, or no answer."""
+        return "missing" if self.last_place is None else "last"
 
     @property
     def has_ballots(self) -> bool:
