@@ -71,10 +71,20 @@ class Annotations(Displayed):
         counts = np.bincount(owner * np.int64(width) + self.level, minlength=owners * width)
         return frozen(counts.reshape(owners, width))
 
+    @cached_property
+    def item_sizes(self) -> NDArray[np.int64]:
+        """How many ratings each item has."""
+        return frozen(np.bincount(self.item, minlength=len(self.items)))
+
+    @cached_property
+    def rater_sizes(self) -> NDArray[np.int64]:
+        """How many ratings each rater gave."""
+        return frozen(np.bincount(self.rater, minlength=len(self.raters)))
+
     @property
     def rated(self) -> NDArray[np.bool_]:
         """Which items have a rating."""
-        return np.asarray(self.item_counts.any(axis=1))
+        return self.item_sizes > 0
 
     @cached_property
     def commonest(self) -> NDArray[np.bool_]:
@@ -92,7 +102,7 @@ class Annotations(Displayed):
     @property
     def active_raters(self) -> Positions:
         """The raters who have a rating."""
-        return np.flatnonzero(self.rater_counts.any(axis=1))
+        return np.flatnonzero(self.rater_sizes)
 
     def keeping(self, ratings: NDArray[np.bool_]) -> Self:
         """Some of the ratings, with all the items, raters and labels in their places."""
