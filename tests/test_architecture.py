@@ -15,7 +15,8 @@ LAYERS = [
     "auditing",
     "labels",
     "experiments",
-    "views",
+    "reports",
+    "render",
     "cli",
 ]
 MODULES = sorted(set(SOURCE.rglob("*.py")) - {SOURCE / "__main__.py"})
@@ -48,13 +49,13 @@ def test_imports_point_only_one_way():
         f"{module.relative_to(SOURCE)} imports {'.'.join(name)}"
         for module in MODULES
         for name in imported(module)
-        if name[0] == "dissensus" and height(name[1]) > height(layer_of(module))
+        if name[0] == "dissensus" and height([*name, ""][1]) > height(layer_of(module))
     ]
     assert wrong == []
 
 
-@pytest.mark.parametrize("layer", LAYERS[: LAYERS.index("views")])
-def test_only_views_and_commands_print(layer):
+@pytest.mark.parametrize("layer", LAYERS[: LAYERS.index("render")])
+def test_only_renderers_and_commands_print(layer):
     for module in (SOURCE / layer).rglob("*.py"):
         names = {
             node.id

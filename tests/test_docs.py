@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import dissensus as ds
-from dissensus.cli.app import app
+from dissensus.cli.app import application
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -59,5 +59,8 @@ def test_links_lead_somewhere(page):
 
 def test_the_reference_names_every_command_and_public_name():
     reference = (ROOT / "docs" / "reference.md").read_text("utf-8")
-    names = [*ds.__all__, *(command.callback.__name__ for command in app.registered_commands)]
+    names = [
+        *ds.__all__,
+        *(command.callback.__name__ for command in application().registered_commands),
+    ]
     assert [name for name in names if not re.search(rf"\b{name}\b", reference)] == []

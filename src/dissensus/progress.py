@@ -1,4 +1,4 @@
-"""Long work says how far it has come. Computing code only counts; `views.progress` shows it."""
+"""Long work says how far it has come. Computing code only counts; `render.progress` shows it."""
 
 import logging
 from collections.abc import Iterable, Iterator, Sized

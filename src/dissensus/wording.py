@@ -1,6 +1,5 @@
 """Numbers and lists as people write them."""
 
-import re
 import unicodedata
 from collections.abc import Iterable
 from typing import SupportsFloat
@@ -60,20 +59,12 @@ def printable(text: object) -> str:
     >>> printable("a\x1b[2J\nb")
     'a\\x1b[2J b'
     """
+    line = " ".join(str(text).split())
+    if line.isprintable():
+        return line
     return "".join(
         ascii(character)[1:-1]
         if unicodedata.category(character) == "Cc" or character in _DIRECTION_OVERRIDES
         else character
-        for character in " ".join(str(text).split())
+        for character in line
     )
-
-
-def without_options(text: str) -> str:
-    """Our own words for a reader who has no terminal: without the asides that name an option.
-
-    >>> without_options("2 were cut (--overvote cut). No proof; --method kemeny looks. Add --x.")
-    '2 were cut. No proof.'
-    """
-    for aside in (r" \(--[a-z][^)]*\)", r"; --[a-z][^.]*", r"(?<=\.) (?:[^.]* )?--[a-z][^.]*\."):
-        text = re.sub(aside, "", text)
-    return text

@@ -15,7 +15,6 @@ from dissensus.auditing import cell
 from dissensus.auditing.splits import cell_keys, random_split
 from dissensus.data.votes import Grouping
 from dissensus.inference import completion
-from dissensus.views.consultations.audit_sentences import findings
 from tests.inference.invented import bag_of_words, camps_of, two_camps
 
 
@@ -220,5 +219,5 @@ def test_no_finding_promises_more_than_all_the_statements():
         np.random.default_rng(0).choice([1, -1, np.nan], (200, 4), p=[0.2, 0.1, 0.7])
     )
     assert "mean would keep all of the statements" in " ".join(
-        findings(ds.audit(votes, ["mean"], splits=1))
+        map(str, ds.audit(votes, ["mean"], splits=1).findings)
     )

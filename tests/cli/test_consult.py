@@ -33,7 +33,7 @@ def test_json_and_csv_hold_the_same_figures(cli, town, tmp_path):
 
 def test_the_summary_names_the_widest_gap_between_ages(cli, town):
     summary = " ".join(cli("consult", town).out.split())
-    assert "3 opinion groups. Of 24 statements, 5 are common ground" in summary
+    assert "Of 24 statements, 5 are common ground" in summary
     assert re.search("Supported (more|less) by group [ABC] than by the rest", summary)
     assert re.search(
         r"“age” \(8 not given\) • Allow flats .* under 35: \d+% .* 60 or over", summary
@@ -65,7 +65,7 @@ def test_findings_are_listed_per_question_and_text_stays_text(cli, write, tmp_pa
     assert (how["question"], how["common_ground"]) == ("How?", {"agree": [], "disagree": ["b"]})
     assert why["common_ground"] == {"agree": ["a"], "disagree": []}
     summary = cli("consult", path, "--csv", tmp_path / "out.csv").out
-    assert summary.index("How?") < summary.index(r"[red]\x1b[2J") < summary.index("Why?")
+    assert summary.index("Why?") < summary.index("How?") < summary.index(r"[red]\x1b[2J")
     assert "'=1+1" in (tmp_path / "out.csv").read_text()
 
 
@@ -76,7 +76,7 @@ def test_findings_are_listed_per_question_and_text_stays_text(cli, write, tmp_pa
         ("a,s,0\n", [], "no votes but passes"),
         ("a,s,maybe\n", [], "votes.csv:2: vote is 'maybe'"),
         ("a,s,1\n", ["--groups", "polis"], "no groups from Polis"),
-        ("a,s,1\n", ["--groups", "many"], "from 2 to 26, or 'polis'"),
+        ("a,s,1\n", ["--groups", "many"], "a whole number or 'polis'"),
         ("a,s,1\n", ["--groups", "2"], "do not form 2 groups"),
         ("a,s,1\n", ["--agree", "2"], "--agree 1 or --agree -1"),
     ],

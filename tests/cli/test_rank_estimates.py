@@ -58,7 +58,7 @@ def test_every_pair_can_be_written_with_its_estimate(cli, write, tmp_path):
     cli("rank", log, "--pairs-csv", tmp_path / "pairs.csv")
     pairs = {(row["first"], row["second"]): row for row in rows(tmp_path / "pairs.csv")}
     assert (pairs["a", "b"]["prefer_first"], pairs["a", "b"]["tied"]) == ("30", "1")
-    assert (pairs["a", "b"]["claimed"], pairs["a", "b"]["estimated_claim"]) == ("False", "True")
+    assert (pairs["a", "b"]["claimed"], pairs["a", "b"]["estimated_claim"]) == ("false", "true")
     assert float(pairs["a", "c"]["estimated_share"]) > 0.9
 
 

@@ -128,7 +128,7 @@ def test_what_cannot_be_learned_is_refused_before_any_training(comments):
         ds.train(replace(comments, expert=comments.expert * 0), "expert")
     with pytest.raises(ds.InputError, match="needs at least 20"):
         ds.train(comments.keeping(comments.item < 10))
-    with pytest.raises(ds.InputError, match="--folds is 1"):
+    with pytest.raises(ds.InputError, match="`folds` is 1"):
         ds.Recipe(folds=1)
 
 

@@ -76,9 +76,9 @@ def test_mc4_keeps_the_order_of_a_chain_whose_scores_are_equal_as_floats():
 def test_the_default_is_selective_and_takes_tau_and_top(examples):
     jury = ds.read_preferences(examples / "jury_rankings.csv")
     path = ds.selective(jury)
-    assert ds.rank(jury) == path.spamaj
-    assert ds.rank(jury, tau="1/7") == path.at("1/7")
-    assert ds.rank(jury, top=3) == path.top(3) != path.spamaj
+    assert ds.rank(jury).tiers == path.spamaj.tiers
+    assert ds.rank(jury, tau="1/7").tiers == path.at("1/7").tiers
+    assert ds.rank(jury, top=3).tiers == path.top(3).tiers != path.spamaj.tiers
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from dissensus.errors import InputError, unknown
 from dissensus.inference.accuracy import CUT, Floats
 from dissensus.inference.mean import mean
 from dissensus.inference.protocol import Indices, Prediction, Probabilities, VoteModel
-from dissensus.inference.registry import model_named, options_of
+from dissensus.inference.registry import MODELS, model_named, options_of
 from dissensus.progress import notice
 from dissensus.wording import counted
 
@@ -50,7 +50,8 @@ def contenders(
     models: Models, options: Mapping[str, object], test_only: Collection[str]
 ) -> list[Contender]:
     """Each model with those of the options that it takes. An option that none takes is refused."""
-    named = dict(models) if isinstance(models, Mapping) else _by_name(models)
+    given = dict(models) if isinstance(models, Mapping) else _by_name(models)
+    named = {name: _ours_by_name(model) for name, model in given.items()}
     taken = {name: options_of(model) for name, model in named.items() if isinstance(model, str)}
     for option, value in options.items():
         if value is not None and not any(option in known for known in taken.values()):
@@ -67,10 +68,18 @@ def contenders(
     return found
 
 
+def _ours_by_name(model: str | VoteModel) -> str | VoteModel:
+    """One of our own functions is audited as its name would be, completion included."""
+    if not (isinstance(model, str) or callable(model)):
+        raise InputError(f"{model!r} is not a vote model", "Give a name, or a function")
+    name = getattr(model, "__name__", "").replace("_", "-")
+    return name if name in MODELS and model is model_named(name) else model
+
+
 def _by_name(models: Iterable[str | VoteModel]) -> dict[str, str | VoteModel]:
     named: dict[str, str | VoteModel] = {}
     for model in [models] if isinstance(models, str) else models:
-        model = model.casefold() if isinstance(model, str) else model
+        model = model.casefold() if isinstance(model, str) else _ours_by_name(model)
         name = model if isinstance(model, str) else getattr(model, "__name__", type(model).__name__)
         if named.setdefault(name, model) != model:
             raise InputError(f"Two models are called {name!r}", "Give them in a dict, by name")

@@ -6,24 +6,15 @@ from typing import Self
 
 import numpy as np
 
+from dissensus.auditing import tables
 from dissensus.auditing.cell import Measurement
 from dissensus.auditing.contenders import Completion, Contender
+from dissensus.auditing.findings import Finding, findings
 from dissensus.auditing.metrics import Approval, Calibration
-from dissensus.auditing.scores import GroupScores, Scores, average, spread
+from dissensus.auditing.scores import HEADLINE, GroupScores, Scores, average, spread
 from dissensus.data.consultation import Consultation
 from dissensus.data.votes import Grouping
-from dissensus.results import Displayed, Summary
-
-HEADLINE = {
-    "balanced_accuracy": "Balanced accuracy",
-    "log_loss": "Log-loss",
-    "arhr": "ARHR",
-    "consensus_distortion": "CD",
-    "community_stability": "CS",
-    "calibration_error": "Calibration error",
-    "bias": "Bias",
-}
-"""The figures of `Scores` that describe a whole consultation, with their titles."""
+from dissensus.results import Result, Summary, Tables, frame_of_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,21 +68,45 @@ class ModelAudit:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Audit(Displayed):
-    """Each model's figures, beside a trivial baseline and the noise ceiling."""
+class Audit(Result):
+    """Each model's figures, beside a trivial baseline and the noise ceiling.
 
-    consultation: Consultation  # with the test votes, where those were given
+    Attributes:
+        consultation: The votes, with the test votes where those were given.
+        models: Each one's scores, by name.
+        baseline: Those of giving each statement's rate to people at random.
+        ceiling: What `bayes` could expect if its probabilities were exactly right.
+        groupings: By attribute, the groups that are large enough to be scored.
+        test_votes: How many were held out in each split.
+        test_was_given: Whether they were given, and not drawn at random.
+        seed: The seed of the splits and of the fits.
+    """
+
+    _report = "audit"
+
+    consultation: Consultation
     models: Mapping[str, ModelAudit]
     baseline: ModelAudit
     ceiling: Scores
-    groupings: Mapping[str, Grouping]  # the groups behind each `by`
-    test_votes: int  # in each split
+    groupings: Mapping[str, Grouping]
+    test_votes: int
     test_was_given: bool
     seed: int
 
     @property
     def splits(self) -> int:
         return len(self.baseline.splits)
+
+    @property
+    def findings(self) -> list[Finding]:
+        """What the figures say, in a few sentences."""
+        return findings(self)
+
+    def _dict(self) -> dict[str, object]:
+        return tables.as_dict(self)
+
+    def _tables(self) -> Tables:
+        return {"scores": lambda: frame_of_rows(tables.HEADER, tables.rows(self))}
 
     def _summary(self) -> Summary:
         rows = [(name, model.scores) for name, model in self.models.items()]

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from itertools import product
 from threading import Semaphore
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
@@ -28,6 +29,11 @@ from dissensus.hints import Option
 from dissensus.inference.bayes import bayes
 from dissensus.inference.encoders import Encoder
 from dissensus.landscape.groups import find_groups
+from dissensus.public import Seed, Tabular, public
+from dissensus.readers.consultations.held_out import read_held_out
+from dissensus.readers.consultations.predictions import read_predictions
+from dissensus.readers.consultations.spelling import Spelling
+from dissensus.readers.given import as_consultation
 from dissensus.threads import in_threads
 
 SPLITS = 3
@@ -37,49 +43,64 @@ _MOST_CELLS_AT_ONCE = 4
 _REFERENCE = Contender("the noise ceiling", bayes, "quota")
 
 
+@public
 def audit(
-    consultation: Consultation,
+    consultation: Tabular,
     models: Models | None = None,
     *,
-    test: Consultation | None = None,
-    predictions: Predictions | None = None,
+    test: Tabular = None,
+    predictions: Tabular = None,
     splits: int | None = None,
-    seed: int = 0,
+    seed: Seed = 0,
     encoder: str | Encoder | None = None,
     llm: str | None = None,
     device: str | None = None,
     test_only: Collection[str] = (),
     scheduler: str | None = None,
+    **reading: Any,
 ) -> Audit:
     """Measure how far vote models distort a consultation.
 
-    `models` holds names and objects that fit `VoteModel`, in a list or by name in a dict; without
-    it, the quick ones are audited. Votes are held out at random in each of three `splits`, unless
-    `test` gives them, which `predictions` made elsewhere need. Models in `test_only` are spared
-    the whole matrix. With a Dask `scheduler`, its workers fit the models.
+    Args:
+        consultation: An export, a table of votes, a frame or a `Consultation`.
+        models: Names and objects that fit `VoteModel`, in a list or by name in a dict. Without
+            it, those that need no PyTorch.
+        test: Held-out votes, in any of the forms of `consultation`. Without it, votes are held
+            out at random.
+        predictions: Another model's answers for the `test` votes or for every cell: a file, a
+            frame, or the result of `read_predictions`.
+        splits: How many random splits. Without it, 3.
+        seed: The same votes and seed give the same result.
+        encoder: A sentence-transformers model, for the vote models that read texts.
+        llm: A Hugging Face causal model, for the vote model "llm".
+        device: Where PyTorch computes, such as "cpu" or "cuda:0".
+        test_only: The names of slow models, which are spared the whole matrix.
+        scheduler: The address of a Dask scheduler whose workers fit the models.
+        reading: Any options of `read_consultation`. They hold for `test` and `predictions` too.
     """
+    votes, held_out, answers = _read(consultation, test, predictions, reading)
     if models is None:
-        models = () if predictions else QUICK_MODELS
+        models = () if answers else QUICK_MODELS
     models = models if isinstance(models, str | Mapping) else list(models)
     # Nothing says that PyTorch's seeds, or a user's own model, can be shared between threads.
     side_by_side = (
         encoder is None and isinstance(models, list) and all(m in QUICK_MODELS for m in models)
     )
     entered = contenders(models, {"encoder": encoder, "llm": llm, "device": device}, test_only)
-    consultation, parts = _divide(consultation, test, splits, seed)
-    if predictions and test is None:
+    votes, parts = _divide(votes, held_out, splits, seed)
+    if answers and held_out is None:
         raise InputError(
             "Predictions need the votes that were held back from their model",
             ("Give them as ", Option("test")),
         )
-    if predictions:
-        entered.append(from_predictions(predictions, consultation, parts[0]))
+    if answers:
+        entered.append(from_predictions(answers, votes, parts[0]))
     if not entered:
         raise InputError("There is no model to audit", "Name one, or leave the list out")
     # An audited `bayes` serves as the ceiling's reference too, which saves fitting it again.
     reference = next(filter(_is_plain_bayes, entered), _REFERENCE)
     everyone = list(dict.fromkeys([*entered, reference, BASELINE]))
-    truth = GroundTruth.of(consultation, seed)
+    truth = GroundTruth.of(votes, seed)
     trials = [(part, find_groups(part.seen, seed=seed).grouping) for part in parts]
     cells = [
         Cell(contender, part, quota_groups, truth, sets_ceiling=contender is reference)
@@ -89,7 +110,7 @@ def audit(
     for cell, result in zip(cells, _measure_all(cells, scheduler, side_by_side), strict=True):
         measured[cell.contender].append(result)
     return Audit(
-        consultation,
+        votes,
         {contender.name: ModelAudit.of(contender, measured[contender]) for contender in entered},
         ModelAudit.of(BASELINE, measured[BASELINE]),
         _ceiling(measured[reference]),
@@ -98,6 +119,17 @@ def audit(
         test is not None,
         seed,
     )
+
+
+def _read(
+    consultation: Any, test: Any, predictions: Any, reading: Mapping[str, Any]
+) -> tuple[Consultation, Consultation | None, Predictions | None]:
+    votes = as_consultation(consultation, reading)
+    if test is not None and not isinstance(test, Consultation):
+        test = read_held_out(test, votes, reading.get("participants"), Spelling.of(reading))
+    if predictions is not None and not isinstance(predictions, Predictions):
+        predictions = read_predictions(predictions, Spelling.of(reading))
+    return votes, test, predictions
 
 
 def _measure_all(

@@ -15,6 +15,17 @@ from dissensus.inference.protocol import Indices, Probabilities
 
 T = TypeVar("T")
 
+HEADLINE = {
+    "balanced_accuracy": "Balanced accuracy",
+    "log_loss": "Log-loss",
+    "arhr": "ARHR",
+    "consensus_distortion": "CD",
+    "community_stability": "CS",
+    "calibration_error": "Calibration error",
+    "bias": "Bias",
+}
+"""The figures of `Scores` that describe a whole consultation, with their titles."""
+
 
 @dataclass(frozen=True)
 class GroupScores:

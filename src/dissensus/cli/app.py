@@ -2,38 +2,29 @@
 
 import gc
 import io
+import os
 import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pkgutil import iter_modules
 from typing import Annotated
 
 import typer
 
-from dissensus.cli import (
-    audit,
-    bench,
-    compare,
-    consult,
-    infer,
-    inspect,
-    labels,
-    predict,
-    rank,
-    train,
-)
+from dissensus.cli import commands
 from dissensus.errors import InputError
 from dissensus.hints import Option
 from dissensus.wording import printable
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-app.command()(rank.rank)
-app.command()(compare.compare)
-app.command()(consult.consult)
-app.command()(infer.infer)
-app.command()(audit.audit)
-app.command()(labels.labels)
-app.command()(train.train)
-app.command()(predict.predict)
-app.command()(inspect.inspect)
-app.command()(bench.bench)
+
+def application(arguments: Sequence[str] = ()) -> typer.Typer:
+    """Every module of `commands` is a command. If the arguments name one, only that one loads."""
+    names = [module.name for module in iter_modules(commands.__path__)]
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback()(_root)
+    for name in [name for name in names if name in arguments[:1]] or names:
+        app.command()(getattr(import_module(f"{commands.__name__}.{name}"), name))
+    return app
 
 
 def _print_version(asked: bool) -> None:
@@ -44,7 +35,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _root(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
@@ -55,12 +45,22 @@ def _root(
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. Bad input exits 2 with its cause and remedy, and no traceback."""
+    arguments = sys.argv[1:] if arguments is None else arguments
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(arguments, prog_name="dissensus")
+        try:
+            application(arguments)(arguments, prog_name="dissensus")
+        finally:
+            sys.stdout.flush()
     except InputError as error:
         print(f"error: {printable(error.worded(Option.flag))}", file=sys.stderr)
+        raise SystemExit(2) from None
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            print(f"error: {printable(error.strerror or error)}.", file=sys.stderr)
+        # Or the interpreter would try again to print what is left, and fail with a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         raise SystemExit(2) from None
     except MemoryError:
         print("error: there is not enough memory for this input.", file=sys.stderr)

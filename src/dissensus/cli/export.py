@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument
 
@@ -11,14 +11,7 @@ from dissensus.cli.table_options import (
     Ignore,
     Sheet,
     reading_option,
-    roles_of,
-    settings_of,
 )
-from dissensus.errors import InputError
-
-if TYPE_CHECKING:
-    from dissensus.data.consultation import Consultation
-    from dissensus.readers.consultations.spelling import Spelling
 
 Conversation = Annotated[
     str | None, reading_option("Which conversation, if the tables hold several.", metavar="ID")
@@ -61,28 +54,3 @@ class Export:
     sheet: Sheet = None
     columns: Columns = None
     ignore: Ignore = None
-
-    @property
-    def inputs(self) -> list[Path | None]:
-        """What no output may overwrite."""
-        return [self.path, self.participants, self.statements]
-
-    @property
-    def spelling(self) -> "Spelling":
-        from dissensus.readers.consultations.spelling import Spelling
-
-        columns = roles_of(self.columns or [])
-        return Spelling(self.agree, self.order, columns, self.ignore or (), self.conversation)
-
-    def check_output(self, table: Path | None) -> None:
-        """Refuse, before any work, a table that the export's folder would take for its own."""
-        from dissensus.readers.consultations.export_files import would_join
-
-        if table and would_join(self.path, table):
-            cause = f"would be read as a part of {self.path} from then on"
-            raise InputError(cause, "Write it outside that folder", str(table))
-
-    def read(self) -> "Consultation":
-        from dissensus.readers.consultations.read import read_consultation
-
-        return read_consultation(self.path, **settings_of(self))

@@ -2,14 +2,11 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from typer import Argument
 
-from dissensus.cli.table_options import Columns, Ignore, Sheet, reading_option, settings_of
-
-if TYPE_CHECKING:
-    from dissensus.data.annotations import Annotations
+from dissensus.cli.table_options import Columns, Ignore, Sheet, reading_option
 
 METHOD_NAMES = "balanced (the default), majority, borda, selective or expert"
 
@@ -47,12 +44,3 @@ class LabelFile:
     sheet: Sheet = None
     columns: Columns = None
     ignore: Ignore = None
-
-    @property
-    def inputs(self) -> list[Path | None]:
-        return [self.path, self.texts]
-
-    def read(self) -> "Annotations":
-        from dissensus.readers.labels.read import read_labels
-
-        return read_labels(self.path, **settings_of(self))

@@ -2,16 +2,12 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument
 
-from dissensus.cli.table_options import Columns, Ignore, Sheet, reading_option, settings_of
-from dissensus.errors import InputError
+from dissensus.cli.table_options import Columns, Ignore, Sheet, reading_option
 from dissensus.readers.preferences.hints import Orientation, Overvote, Unranked, Values
-
-if TYPE_CHECKING:
-    from dissensus.data.preferences import Preferences
 
 
 @dataclass(frozen=True)
@@ -43,19 +39,3 @@ class PreferenceFile:
     sheet: Sheet = None
     columns: Columns = None
     ignore: Ignore = None
-
-    def check_outputs(self, *outputs: Path | None) -> None:
-        """Every file in a folder of shards is read, so an output there would come back as votes."""
-        for output in filter(None, outputs):
-            if output.resolve().parent == self.path.resolve():
-                cause = f"would be read as a shard of {self.path} from then on"
-                raise InputError(cause, "Write it outside that folder", str(output))
-
-    def read(self, scheduler: str | None = None) -> "Preferences":
-        if scheduler or self.path.is_dir():
-            from dissensus.ranking.shards import read_shards
-
-            return read_shards(self.path, scheduler=scheduler, **settings_of(self))
-        from dissensus.readers.preferences.read import read_preferences
-
-        return read_preferences(self.path, **settings_of(self))

@@ -29,7 +29,11 @@ Ignore = Annotated[
 
 def settings_of(options: Any) -> dict[str, Any]:
     """A group of reading options as keyword arguments: those that were given, without the path."""
-    given = {name: value for name, value in vars(options).items() if value is not None}
+    given = {
+        name: value
+        for name, value in vars(options).items()
+        if value is not None and value is not False
+    }
     del given["path"]
     return given | {"columns": roles_of(options.columns)} if options.columns else given
 

@@ -1,14 +1,15 @@
 """What a run of experiments gives."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from dissensus import results
 from dissensus.experiments.catalogue import DataSet
 from dissensus.experiments.datasets import Loaded
 from dissensus.experiments.plan import Experiment
 from dissensus.experiments.studies.study import Setting, Tables
-from dissensus.results import Displayed, Summary
+from dissensus.results import Result, Summary
 from dissensus.wording import counted
 
 
@@ -30,11 +31,25 @@ class Failure:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Bench(Displayed):
+class Bench(Result):
+    """A run of experiments. Its tables are named EXPERIMENT-TABLE, summaries first.
+
+    Attributes:
+        outcomes: Each experiment's tables, by name.
+        failures: The cells that failed.
+        datasets: The data sets that the experiments name.
+        loaded: Those of them that were at hand.
+        computed: How many cells this run computed.
+        reused: How many it found saved.
+        folder: Where the cells are saved.
+    """
+
+    _report = "bench"
+
     outcomes: Mapping[str, Outcome]
     failures: tuple[Failure, ...]
-    datasets: Mapping[str, DataSet]  # those that the experiments name
-    loaded: Mapping[str, Loaded]  # those of them that were at hand
+    datasets: Mapping[str, DataSet]
+    loaded: Mapping[str, Loaded]
     computed: int
     reused: int
     folder: Path
@@ -49,6 +64,26 @@ class Bench(Displayed):
         failed = f", {len(self.failures):,} failed" if self.failures else ""
         cells = f"{counted(self.computed, 'cell')} computed, {self.reused:,} reused{failed}"
         return f"{counted(len(self.outcomes), 'experiment')}: {cells}"
+
+    def _dict(self) -> dict[str, object]:
+        return {
+            "experiments": {
+                name: {title: table.to_dicts() for title, table in outcome.summaries.items()}
+                for name, outcome in self.outcomes.items()
+            },
+            "computed": self.computed,
+            "reused": self.reused,
+            "failures": [asdict(failure) for failure in self.failures],
+            "missing": self.missing,
+            "folder": str(self.folder),
+        }
+
+    def _tables(self) -> results.Tables:
+        return {
+            f"{name}-{title}": table.clone
+            for name, each in self.outcomes.items()
+            for title, table in {**each.summaries, **each.tables}.items()
+        }
 
     def _summary(self) -> Summary:
         rows = (

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -22,9 +21,8 @@ from dissensus.experiments.studies.models import model_file
 from dissensus.experiments.studies.study import Row, Rows, Setting
 from dissensus.hints import Option
 from dissensus.progress import notice, track
+from dissensus.public import Place, public
 from dissensus.wording import listing
-
-Place = str | PathLike[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +47,7 @@ class _Cell:
         }
 
 
+@public
 def bench(
     experiments: str | Iterable[str] = (),
     *,
@@ -61,10 +60,17 @@ def bench(
 ) -> Bench:
     """Run some of the named experiments, or of those in a `plan`; with no names, all of them.
 
-    Data sets are looked for in the folder `data`, then in the cache, and fetched only if
-    `download` allows. `settings` replaces lists of the grid, as {"model": ["bayes", "mean"]}.
-    Each cell is saved under `out` as it ends, so a second run computes only what is missing. A
-    cell that fails is recorded in the result, and tried again next time.
+    Each cell is saved as it ends, so a second run computes only what is missing. A cell that
+    fails is recorded in the result, and tried again next time.
+
+    Args:
+        experiments: Their names.
+        plan: A TOML file of your own experiments.
+        out: The folder for the cells. It must be new, empty or an earlier run's.
+        data: A folder in which data sets are looked for, before the cache.
+        download: Whether to fetch and cache the public data sets that are missing.
+        settings: Lists that replace those of the grid, as {"model": ["bayes", "mean"]}.
+        scheduler: The address of a Dask scheduler whose workers compute the cells.
     """
     names = [experiments] if isinstance(experiments, str) else list(experiments)
     chosen = (read_plan(Path(plan)) if plan else named_plan()).only(names).changed(settings or {})
@@ -153,7 +159,7 @@ def _release() -> str:
     """The version, and a digest of the computing code, which a researcher may have edited."""
     package, digest = Path(__file__).parent.parent, hashlib.sha256()
     for file in sorted(package.rglob("*.py")):
-        if file.relative_to(package).parts[0] not in ("views", "cli"):
+        if file.relative_to(package).parts[0] not in ("reports", "render", "cli", "app"):
             digest.update(file.read_bytes())
     return f"{version('dissensus')}+{digest.hexdigest()[:12]}"
 

@@ -1,7 +1,8 @@
 """A consultation together with what a model makes of its missing votes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,11 +11,15 @@ from dissensus.data.consultation import Consultation, Statement
 from dissensus.data.names import as_text
 from dissensus.data.votes import AGREE, DISAGREE, NONE, Grouping, Positions, locate
 from dissensus.errors import InputError
+from dissensus.hints import Option
 from dissensus.inference.completion import UNSEEN, Block, blocks, by_quota, predict
 from dissensus.inference.protocol import Prediction, Probabilities, VoteModel
 from dissensus.inference.registry import model_named
-from dissensus.results import Displayed, Summary
+from dissensus.results import Result, Summary, Tables, frame
 from dissensus.wording import counted
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,14 +46,42 @@ def with_observed(probability: Probabilities, observed: NDArray[np.int8]) -> Pro
     return np.where(is_inferred(observed), probability, observed == AGREE)
 
 
-@dataclass(frozen=True, slots=True, repr=False)
-class Inferred(Displayed):
-    """The result of `infer`. Matrices are participants by statements, in the order of their ids."""
+class Quotas(NamedTuple):
+    """The groups that keep their expected approval in a completion."""
+
+    attribute: str | None  # `None` for opinion groups
+    groups: Grouping
+
+
+@dataclass(frozen=True, repr=False)
+class Inferred(Result):
+    """A fitted vote model. Matrices are participants by statements, in the order of their ids.
+
+    Its tables are "probabilities", and before that "pairs" or "votes" where those were asked for.
+
+    Attributes:
+        consultation: The votes that were cast.
+        model: The model's name.
+        prediction: The fitted model, which takes positions and gives probabilities.
+        seed: The seed of the fit and of any completion.
+        asked: The cells that were asked for as `pairs`.
+        quotas: The groups of the completion, if one was asked for.
+    """
+
+    _report = "infer"
 
     consultation: Consultation
     model: str
     prediction: Prediction
     seed: int
+    asked: Cells | None = None
+    quotas: Quotas | None = None
+
+    @property
+    def convergence(self) -> Mapping[str, Any]:
+        """For a model that is sampled, whether it `converged` and after how many `sweeps`."""
+        run = getattr(self.prediction, "run", None)
+        return {name: getattr(run, name) for name in ("converged", "sweeps") if hasattr(run, name)}
 
     @property
     def missing(self) -> int:
@@ -89,29 +122,58 @@ class Inferred(Displayed):
         """A vote in every cell, such that each of the `groups` keeps its expected approval."""
         return np.hstack([votes for _, votes in self.completed_blocks(groups)])
 
+    def _dict(self) -> dict[str, object]:
+        fitted = {"model": self.model, "seed": self.seed, "missing": self.missing}
+        pairs = {"pairs": self.to_frame("pairs").to_dicts()} if self.asked else {}
+        return {**self.consultation.overview, **fitted, **self.convergence, **pairs}
+
+    def _tables(self) -> Tables:
+        tables: Tables = {"probabilities": self._probability_frames}
+        if cells := self.asked:
+            ids = {"participant": cells.participant, "statement": cells.statement}
+            return {"pairs": lambda: _frame(ids, cells.probability, cells.observed), **tables}
+        return {"votes": self._vote_frames, **tables} if self.quotas else tables
+
+    def _probability_frames(self) -> Iterator["pl.DataFrame"]:
+        for block in self.blocks():
+            probability = with_observed(block.probability, block.observed)
+            yield _frame(self._ids(block), probability.ravel("F"), block.observed.ravel("F"))
+
+    def _vote_frames(self) -> Iterator["pl.DataFrame"]:
+        for block, votes in self.completed_blocks(self.quotas.groups if self.quotas else None):
+            inferred = block.observed.ravel("F") == UNSEEN
+            yield frame({**self._ids(block), "vote": votes.ravel("F"), "inferred": inferred})
+
+    def _ids(self, block: Block) -> dict[str, "pl.Series"]:
+        """The ids of a block's cells, one statement after another."""
+        column, row = np.indices(block.observed.T.shape, np.uint32).reshape(2, -1)
+        sides = {
+            "participant": (self.consultation.participants, row),
+            "statement": (self.consultation.statements[block.statements], column),
+        }
+        return {name: frame({name: ids})[name].gather(at) for name, (ids, at) in sides.items()}
+
     def _summary(self) -> Summary:
         missing = counted(self.missing, "missing vote")
         return Summary(f"{self.consultation}; {missing} inferred by {self.model}")
 
 
-def infer(
-    consultation: Consultation,
-    model: str | VoteModel = "bayes",
-    *,
-    seed: int = 0,
-    **options: object,
+def _frame(
+    ids: Mapping[str, Iterable[str]], probability: Probabilities, observed: NDArray[np.int8]
+) -> "pl.DataFrame":
+    figures = {"probability": probability.astype(float).round(5), "inferred": is_inferred(observed)}
+    table = frame({**ids, **figures, "observed": observed})
+    return table.with_columns(table["observed"].replace(UNSEEN, None))
+
+
+def fit(
+    consultation: Consultation, model: str | VoteModel, seed: int, options: Mapping[str, object]
 ) -> Inferred:
-    """Fit a vote model, given by name or as anything that fits `VoteModel`.
-
-    `options` are the named model's own, such as `encoder`.
-
-    >>> votes = Consultation.from_columns(["ann", "bo", "bo"], ["s1", "s1", "s2"], [1, 1, -1])
-    >>> cells = infer(votes).cells(["bo", "ann"], ["s2", "s2"])
-    >>> cells.inferred.tolist(), float(cells.probability[0])
-    ([False, True], 0.0)
-    """
+    """Fit a model so that it also answers for newcomers. `options` go with a model's name."""
     if isinstance(model, str):
         name, model = model, model_named(model, **options)
+    elif not callable(model):
+        raise InputError((Option("model"), f" is {model!r}"), "Give a name, or a vote model")
     elif not options:
         name = getattr(model, "__name__", type(model).__name__)
     else:

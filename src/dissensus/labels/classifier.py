@@ -13,6 +13,7 @@ from dissensus.data.annotations import Texts
 from dissensus.errors import InputError, needs_extra, unknown
 from dissensus.labels.error import levels_at
 from dissensus.labels.recipe import Point
+from dissensus.public import Place, public
 from dissensus.storage import atomic_folder
 
 if TYPE_CHECKING:
@@ -90,8 +91,14 @@ def check_new_folder(folder: str | PathLike[str]) -> None:
         raise InputError("is in use, and would be overwritten", "Name a new folder", str(folder))
 
 
-def load_classifier(folder: str | PathLike[str], *, device: str | None = None) -> Classifier:
-    """Open a folder written by `Classifier.save`."""
+@public
+def load_classifier(folder: Place, *, device: str | None = None) -> Classifier:
+    """Open a folder written by `Classifier.save`.
+
+    Args:
+        folder: The folder.
+        device: Where it runs, such as "cpu" or "cuda:0". Without it, on a GPU if there is one.
+    """
     manifest = _read_manifest(Path(folder) / MANIFEST)
     with needs_extra("neural", "The classifier"):
         from dissensus.labels.network import Network

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -14,12 +14,14 @@ from dissensus.errors import InputError
 from dissensus.hints import Option
 from dissensus.inference.encoders import Encoder
 from dissensus.labels.error import rater_errors
-from dissensus.labels.labelling import Labelling
-from dissensus.labels.methods import METHODS, label
-from dissensus.results import Displayed, Summary
+from dissensus.labels.methods import METHODS, by_method
+from dissensus.public import Seed, Tabular, public
+from dissensus.readers.given import as_annotations
+from dissensus.results import Result, Summary, Tables, frame_of_rows
 from dissensus.wording import counted, percent
 
 PANELS = 30
+_QUANTILES = {"min": 0, "p10": 0.1, "p25": 0.25, "median": 0.5, "p75": 0.75, "p90": 0.9, "max": 1}
 _MOST_ITEMS_FOR_SELECTIVE = 2_000  # beyond this it would take longer than all the others together
 
 
@@ -72,6 +74,14 @@ class Errors:
             return np.full(len(shares), np.nan)
         return np.asarray(np.quantile(known, shares, method="inverted_cdf"))
 
+    def to_dict(self, raters: Sequence[str]) -> dict[str, object]:
+        return {
+            "mean": self.mean,
+            **dict(zip(_QUANTILES, self.quantiles(list(_QUANTILES.values())), strict=True)),
+            "by_panel": self.by_panel,
+            "by_rater": dict(zip(raters, self.by_rater.tolist(), strict=True)),
+        }
+
 
 def _mean(values: Floats, axis: int) -> Floats:
     known = np.count_nonzero(~np.isnan(values), axis=axis)
@@ -92,6 +102,9 @@ class PanelErrors(NamedTuple):
         sides = zip(*parts, strict=True)
         return cls(*(Errors(np.vstack([each.values for each in side])) for side in sides))
 
+    def to_dict(self, raters: Sequence[str]) -> dict[str, object]:
+        return {side: errors.to_dict(raters) for side, errors in self._asdict().items()}
+
 
 class Gap(NamedTuple):
     mean: float
@@ -99,9 +112,20 @@ class Gap(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Evaluation(Displayed):
+class Evaluation(Result):
+    """Each method's balanced error on the raters who gave its labels, and on the others.
+
+    Attributes:
+        annotations: The ratings.
+        panel: How many raters are on each panel.
+        panels: How many random panels were drawn.
+        methods: By name, the errors of every rater under every panel.
+    """
+
+    _report = "labels"
+
     annotations: Annotations
-    panel: int  # raters on each
+    panel: int
     panels: int
     methods: dict[str, PanelErrors]
 
@@ -119,6 +143,24 @@ class Evaluation(Displayed):
         uncertainty = gaps.std(ddof=1) / np.sqrt(len(gaps)) if len(gaps) > 1 else np.nan
         return Gap(float(_mean(gaps, axis=0)), float(uncertainty))
 
+    def _dict(self) -> dict[str, object]:
+        methods = {
+            name: {
+                **errors.to_dict(self.annotations.raters),
+                "against_majority": self.against_majority(name)._asdict(),
+            }
+            for name, errors in self.methods.items()
+        }
+        return {"panel": self.panel, "panels": self.panels, "methods": methods}
+
+    def _tables(self) -> Tables:
+        header = ["method", *PanelErrors._fields, "against_majority", "standard_error"]
+        rows = (
+            [name, *(side.mean for side in errors), *self.against_majority(name)]
+            for name, errors in self.methods.items()
+        )
+        return {"errors": lambda: frame_of_rows(header, rows)}
+
     def _summary(self) -> Summary:
         rows = (
             [name, *(percent(side.mean, 1) for side in errors)]
@@ -127,27 +169,32 @@ class Evaluation(Displayed):
         return Summary(self.description, ["Method", "On the panel", "Held out"], rows)
 
 
-class LabelReport(NamedTuple):
-    """Everything that `dissensus labels` says."""
-
-    labelling: Labelling
-    evaluation: Evaluation | None = None
-
-
+@public
 def evaluate_labels(
-    annotations: Annotations,
+    annotations: Tabular,
     methods: Sequence[str] | None = None,
     *,
     panel: int | None = None,
     panels: int = PANELS,
     encoder: str | Encoder | None = None,
-    seed: int = 0,
+    seed: Seed = 0,
+    **reading: Any,
 ) -> Evaluation:
     """Label from random panels (half of the raters by default), and score on the other raters.
 
     A method sees only its panel's ratings, so thresholds and τ are chosen on those alone.
     Majority is always among the methods, as the one to beat.
+
+    Args:
+        annotations: A file or frame of items, raters and labels, or `Annotations`.
+        methods: Their names. Without it, all that suit the ratings.
+        panel: How many raters are on each panel.
+        panels: How many panels to draw.
+        encoder: A sentence-transformers model, for the texts.
+        seed: The same ratings and seed give the same panels.
+        reading: Any options of `read_labels`.
     """
+    annotations = as_annotations(annotations, reading)
     if panels < 1:
         raise InputError(
             "There are no panels to evaluate", ("Give ", Option("panels"), " 1 or more")
@@ -159,7 +206,7 @@ def evaluate_labels(
     drawn = islice(random_panels(annotations, panel, seed), panels)
     for each in progress.track(drawn, "Evaluating on held-out raters", panels):
         for name, errors in found.items():
-            level = label(each.training, name, encoder=encoder, seed=seed).level
+            level = by_method(each.training, name, encoder=encoder, seed=seed).level
             errors.append(PanelErrors.of(each, level))
     stacked = {name: PanelErrors.stacked(errors) for name, errors in found.items()}
     return Evaluation(annotations, panel, panels, stacked)

@@ -1,9 +1,9 @@
 """A label and a grade for each item, whichever method gave them."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -14,8 +14,11 @@ from dissensus.data.annotations import UNLABELLED, Annotations, Levels
 from dissensus.data.answers import Floats
 from dissensus.data.arrays import frozen
 from dissensus.labels.error import first_positive
-from dissensus.results import Displayed, Summary
+from dissensus.results import Result, Summary, Tables
 from dissensus.wording import counted
+
+if TYPE_CHECKING:
+    from dissensus.labels.evaluation import Evaluation
 
 _CAMP = 1 / 3  # the share of raters that each side of a real split holds
 
@@ -40,17 +43,32 @@ class PathStep:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Labelling(Displayed):
-    """Arrays have an entry per item of `annotations`. Grades run from 0 to 1."""
+class Labelling(Result):
+    """A label and a grade for each item. Its tables are "items" and those of its evaluation.
+
+    Attributes:
+        annotations: The ratings. Arrays have an entry for each of their items.
+        method: The name of the method.
+        level: Each item's label, as a position among the labels.
+        grade: From 0 for the lowest label to 1 for the highest.
+        tau: For "selective", the step of `path` that was chosen.
+        path: For "selective", every step with the raters' error at it.
+        text_weight: For "balanced" with texts, their weight: 0 if they predict nothing.
+        converged: Whether the fit had settled.
+        evaluation: Every method's error on held-out raters, if that was asked for.
+    """
+
+    _report = "labels"
 
     annotations: Annotations
     method: str
     level: Levels
     grade: Floats
-    tau: Fraction | None = None  # selective: the step of `path` that was chosen
+    tau: Fraction | None = None
     path: tuple[PathStep, ...] = ()
-    text_weight: float | None = None  # balanced, with texts: 0 if they predict nothing
+    text_weight: float | None = None
     converged: bool = True
+    evaluation: "Evaluation | None" = None
 
     def __post_init__(self) -> None:
         frozen(self.level)
@@ -90,7 +108,22 @@ class Labelling(Displayed):
         within = self.annotations.within_ratings[np.arange(len(self.level)), self.level]
         return frozen(np.asarray(~within & self.annotations.rated & (self.level != UNLABELLED)))
 
-    def to_frame(self) -> pl.DataFrame:
+    def _dict(self) -> dict[str, object]:
+        return {
+            "method": self.method,
+            **self.annotations.overview,
+            "converged": self.converged,
+            "text_weight": self.text_weight,
+            "tau": self.tau,
+            "path": [asdict(step) for step in self.path],
+            "evaluation": self.evaluation and self.evaluation._dict(),
+            "items": self._items().to_dicts(),
+        }
+
+    def _tables(self) -> Tables:
+        return {"items": self._items, **(self.evaluation._tables() if self.evaluation else {})}
+
+    def _items(self) -> pl.DataFrame:
         """A row per item, with the fields of `LabelledItem`."""
         annotations = self.annotations
         labels = pl.Series([*annotations.labels, None]).gather(self.level)

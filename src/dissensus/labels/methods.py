@@ -19,17 +19,13 @@ _BASELINES: dict[str, Callable[[Annotations], Labelling]] = {
 METHODS = ("balanced", *_BASELINES)
 
 
-def label(
+def by_method(
     annotations: Annotations,
     method: str = "balanced",
     *,
     encoder: str | Encoder | None = None,
     seed: int = 0,
 ) -> Labelling:
-    """Give each item a label and a grade, and mark the items on which raters are split.
-
-    Only "balanced" reads the texts: their words and, with an `encoder`, their embeddings too.
-    """
     if encoder and not annotations.texts:
         raise InputError(
             "There are no texts to encode",

@@ -1,10 +1,11 @@
 """The settings for fine-tuning. The command reads this at start-up, so it imports little."""
 
-from dataclasses import dataclass
-from typing import Literal, get_args
+from dataclasses import dataclass, fields
+from typing import Literal
 
-from dissensus.errors import InputError, unknown
+from dissensus.errors import InputError
 from dissensus.hints import Option
+from dissensus.public import check
 
 Target = Literal["labels", "grades"]
 Point = Literal["balanced", "sensitive"]
@@ -24,8 +25,8 @@ class Recipe:
     max_length: int = 256  # tokens
 
     def __post_init__(self) -> None:
-        if self.target not in get_args(Target):
-            raise unknown("target", self.target, get_args(Target))
+        for setting in fields(self):
+            check(setting.name, getattr(self, setting.name), setting.type)
         least = {"folds": 2, "batch_size": 1, "epochs": 1, "patience": 1, "max_length": 8}
         for name, lowest in least.items():
             if getattr(self, name) < lowest:

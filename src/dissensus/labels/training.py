@@ -1,9 +1,10 @@
 """Training a text classifier on a method's labels, and measuring it out of fold."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ from dissensus.data.annotations import UNLABELLED, Annotations, Levels, Texts
 from dissensus.data.answers import Floats
 from dissensus.errors import InputError, needs_extra
 from dissensus.hints import Option
-from dissensus.labels.classifier import Classifier, Manifest
+from dissensus.labels.classifier import Classifier, Manifest, check_new_folder
 from dissensus.labels.error import (
     OperatingPoint,
     Roc,
@@ -25,9 +26,11 @@ from dissensus.labels.error import (
 from dissensus.labels.evaluation import PanelErrors, RaterSplit, random_panels
 from dissensus.labels.folds import text_folds
 from dissensus.labels.labelling import Labelling, scale_of
-from dissensus.labels.methods import label
+from dissensus.labels.methods import by_method
 from dissensus.labels.recipe import Recipe
-from dissensus.results import Displayed, Summary
+from dissensus.public import Place, Seed, Tabular, public
+from dissensus.readers.given import as_annotations
+from dissensus.results import Result, Summary, Tables, frame_of_rows
 from dissensus.wording import counted, percent
 
 if TYPE_CHECKING:
@@ -37,22 +40,45 @@ SENSITIVITY = 0.9
 
 _VALIDATION_PARTS = 7  # one of them decides when to stop
 _LEAST_TEXTS = 20
+_ITEM_KEYS = ("id", "label", "prediction", "score")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Training(Displayed):
+class Training(Result):
     """Out-of-fold scores from one method's labels, and all that follows from them.
 
     Thresholds are chosen on the raters of `panel.training` alone.
+
+    Attributes:
+        annotations: All the ratings.
+        panel: Those that gave the labels, and those that were held out.
+        labelling: The labels that were learnt.
+        recipe: The settings of the fine-tuning.
+        scores: Each item's, from the model that did not see it.
+        epochs: The best of each fold.
+        seed: The seed of the panel, the folds and the weights.
+        device: Where PyTorch computed.
+        others: The same for further methods, on the same panel and folds and from the same start.
+        saved: The folder that holds the classifier, if it was saved.
     """
 
+    _report = "training"
+
+    annotations: Annotations
     panel: RaterSplit
     labelling: Labelling
     recipe: Recipe
-    scores: Floats  # per item, from the model that did not see it
-    epochs: tuple[int, ...]  # the best of each fold
+    scores: Floats
+    epochs: tuple[int, ...]
     seed: int = 0
     device: str | None = None
+    others: tuple["Training", ...] = ()
+    saved: Path | None = None
+
+    @property
+    def methods(self) -> dict[str, "Training"]:
+        """This one and the `others`, by name."""
+        return {each.labelling.method: each for each in (self, *self.others)}
 
     @cached_property
     def label_errors(self) -> PanelErrors:
@@ -111,32 +137,48 @@ class Training(Displayed):
         )
         return Classifier(manifest, fit.network)
 
+    def _dict(self) -> dict[str, object]:
+        raters = self.annotations.raters
+        return {
+            **self.annotations.overview,
+            "recipe": asdict(self.recipe),
+            "panel": [raters[rater] for rater in self.panel.training.active_raters],
+            "saved": self.saved and str(self.saved),
+            "methods": {name: each._figures() for name, each in self.methods.items()},
+        }
+
+    def _figures(self) -> dict[str, object]:
+        return {
+            "label_error": self.label_errors.to_dict(self.annotations.raters),
+            "prediction_error": self.prediction_errors.to_dict(self.annotations.raters),
+            "epochs": self.epochs,
+            "roc": {name: self._curve(side) for side, name in enumerate(RaterSplit._fields)},
+            "items": [dict(zip(_ITEM_KEYS, row, strict=True)) for row in self._items()],
+        }
+
+    def _curve(self, side: int) -> dict[str, object] | None:
+        if (curve := self.curves[side]) is None:
+            return None
+        points = {
+            name: {**asdict(point), "balanced_error": point.balanced_error}
+            for name, point in self.operating_points(side).items()
+        }
+        return {"area": curve.area, "points": points, **asdict(curve)}
+
+    def _items(self) -> list[list[object]]:
+        """Each item's own label, and what the model that did not see it made of its text."""
+        columns = self.labelling.items, self.predicted, self.scores.round(4).tolist()
+        return [
+            [item.id, item.label, self.annotations.labels[level], score]
+            for item, level, score in zip(*columns, strict=True)
+        ]
+
+    def _tables(self) -> Tables:
+        rows = ([name, *row] for name, each in self.methods.items() for row in each._items())
+        return {"items": lambda: frame_of_rows(["method", *_ITEM_KEYS], rows)}
+
     def _summary(self) -> Summary:
-        errors = {"Labels": self.label_errors, "Predictions": self.prediction_errors}
-        rows = ([name, *(percent(side.mean, 1) for side in each)] for name, each in errors.items())
-        title = f"{self.recipe.encoder} on {self.labelling.method} {self.recipe.target}"
-        return Summary(title, ["Balanced error", "Training raters", "Held out"], rows)
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Study(Displayed):
-    """Classifiers from several methods' labels, with the same panel, folds and starting weights."""
-
-    annotations: Annotations
-    methods: dict[str, Training]
-
-    @classmethod
-    def of(cls, result: "Study | Training") -> "Study":
-        if isinstance(result, Study):
-            return result
-        return cls(result.panel.training, {result.labelling.method: result})
-
-    @property
-    def first(self) -> Training:
-        return next(iter(self.methods.values()))
-
-    def _summary(self) -> Summary:
-        side = int(self.first.panel.holds_out)
+        side = int(self.panel.holds_out)
         rows = (
             [name, *(percent(e[side].mean, 1) for e in (each.label_errors, each.prediction_errors))]
             for name, each in self.methods.items()
@@ -145,49 +187,52 @@ class Study(Displayed):
         return Summary(title, ["Method", "Labels", "Predictions"], rows)
 
 
+@public
 def train(
-    annotations: Annotations,
-    method: str = "balanced",
+    annotations: Tabular,
+    method: str | Sequence[str] = "balanced",
     *,
     recipe: Recipe | None = None,
     panel: int | None = None,
-    seed: int = 0,
+    out: Place | None = None,
+    seed: Seed = 0,
     device: str | None = None,
+    **reading: Any,
 ) -> Training:
-    """Label the items, and cross-validate a classifier of their texts on those labels.
+    """Label the items and cross-validate a classifier of their texts, as `dissensus train` does.
 
-    With `panel`, only that many random raters give the labels, and the rest are held out.
+    Args:
+        annotations: A file or frame of items, raters and labels, or `Annotations` with texts.
+        method: Whose labels to learn, or several to compare. The result is the first one's.
+        recipe: The settings of the fine-tuning.
+        panel: How many random raters give the labels. The rest are held out.
+        out: A new or empty folder, in which to save a classifier that is trained on every item.
+        seed: One seed gives one result on one machine.
+        device: Where PyTorch computes, such as "cpu" or "cuda:0".
+        reading: Any options of `read_labels`, among them `texts`.
     """
-    trained = train_each(
-        annotations, [method], recipe=recipe, panel=panel, seed=seed, device=device
-    )
-    return trained.first
-
-
-def train_each(
-    annotations: Annotations,
-    methods: Sequence[str],
-    *,
-    recipe: Recipe | None = None,
-    panel: int | None = None,
-    seed: int = 0,
-    device: str | None = None,
-) -> Study:
-    """`train` for several methods, on the same panel and folds and from the same start."""
-    recipe = recipe or Recipe()
-    texts = _texts_of(annotations)
+    if out is not None:
+        check_new_folder(out)
+    ratings, recipe = as_annotations(annotations, reading), recipe or Recipe()
+    texts = _texts_of(ratings)
     if panel is None:
-        sides = RaterSplit(annotations, annotations.keeping(np.zeros(len(annotations.level), bool)))
+        sides = RaterSplit(ratings, ratings.keeping(np.zeros(len(ratings.level), bool)))
     else:
-        sides = next(random_panels(annotations, panel, seed))
-    labellings = {method: label(sides.training, method, seed=seed) for method in methods}
-    for labelling in labellings.values():
+        sides = next(random_panels(ratings, panel, seed))
+    names = [method] if isinstance(method, str) else list(dict.fromkeys(method or ["balanced"]))
+    labellings = [by_method(sides.training, name, seed=seed) for name in names]
+    for labelling in labellings:
         _check_learnable(labelling, texts, recipe)
-    trained = {
-        method: _cross_validated(sides, labelling, recipe, seed, device)
-        for method, labelling in labellings.items()
-    }
-    return Study(annotations, trained)
+    first, *others = (
+        Training(
+            ratings, sides, each, recipe, *_out_of_fold(each, recipe, seed, device), seed, device
+        )
+        for each in labellings
+    )
+    training = replace(first, others=tuple(others), saved=None if out is None else Path(out))
+    if out is not None:
+        training.classifier.save(out)
+    return training
 
 
 def _texts_of(annotations: Annotations) -> Texts:
@@ -209,21 +254,25 @@ def _check_learnable(labelling: Labelling, texts: Texts, recipe: Recipe) -> None
         raise InputError(cause, ("There is nothing to learn, so choose another ", Option("method")))
 
 
-def _cross_validated(
-    panel: RaterSplit, labelling: Labelling, recipe: Recipe, seed: int, device: str | None
-) -> Training:
-    texts = _texts_of(panel.training).joined()
+def _out_of_fold(
+    labelling: Labelling, recipe: Recipe, seed: int, device: str | None
+) -> tuple[Floats, tuple[int, ...]]:
+    """Each item's score from the model that did not see it, and each fold's best epoch."""
+    seen = labelling.annotations
+    texts = _texts_of(seen).joined()
     fold = text_folds(texts, recipe.folds, np.random.default_rng([seed, 0]))
     scores, epochs = np.empty(len(texts)), []
     for held in progress.track(range(recipe.folds), f"Training on {labelling.method} labels"):
         rng = np.random.default_rng([seed, 1, held])
         # Labels that drew on the texts must not carry this fold's ratings into the others.
-        visible = panel.training.keeping((fold != held)[panel.training.item])
-        source = label(visible, labelling.method, seed=seed) if labelling.text_weight else labelling
+        visible = seen.keeping((fold != held)[seen.item])
+        source = (
+            by_method(visible, labelling.method, seed=seed) if labelling.text_weight else labelling
+        )
         fit = _fit(source, fold != held, recipe, rng, device)
         scores[fold == held] = ((fit.logits - fit.centre) / fit.spread)[fold == held]
         epochs.append(fit.epoch)
-    return Training(panel, labelling, recipe, scores, tuple(epochs), seed, device)
+    return scores, tuple(epochs)
 
 
 class _Fit(NamedTuple):

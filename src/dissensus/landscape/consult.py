@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import compress
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,15 +29,18 @@ from dissensus.landscape.groups import (
 )
 from dissensus.landscape.result import OPINION_GROUP, Landscape
 from dissensus.landscape.standings import rank_statements
+from dissensus.public import Seed, Tabular, public
 from dissensus.ranking.standings import CONFIDENCE, check_confidence, check_top
+from dissensus.readers.given import as_consultation
 from dissensus.results import FrozenDict
 
 MOST_FIGURES = 1_000_000
 _MANY_VOTES = 100_000
 
 
+@public
 def consult(
-    consultation: Consultation,
+    consultation: Tabular,
     *,
     top: int | None = None,
     confidence: float = CONFIDENCE,
@@ -46,15 +49,25 @@ def consult(
     without_yea_sayers: bool = False,
     encoder: str | Encoder | None = None,
     device: str | None = None,
-    seed: int = 0,
+    seed: Seed = 0,
+    **reading: Any,
 ) -> Landscape:
     """Estimate what is supported, by whom, and where the opinion groups meet.
 
-    The votes decide whether there are groups and how many, unless `groups` gives a number or asks
-    for those of Polis. `without_yea_sayers` leaves out participants who agreed with everything.
-    `encoder` names a sentence-transformers model that reads the texts, and runs on `device`.
-    `top` asks for a shortlist, and `confidence` is that of the rank ranges, verdicts and claims.
+    Args:
+        consultation: An export, a table of votes, a frame or a `Consultation`.
+        top: The size of a shortlist of the most approved statements.
+        confidence: That of the rank ranges, the shortlist's verdicts and the pairwise claims.
+        groups: A number of opinion groups, or "polis" for its own. Without it, the votes decide
+            whether there are any, and how many.
+        min_group_size: The fewest members that make an opinion group.
+        without_yea_sayers: Whether to leave out those who agreed with everything.
+        encoder: A sentence-transformers model that reads the statements' texts.
+        device: Where that model runs, such as "cpu" or "cuda:0".
+        seed: The same votes and seed give the same result.
+        reading: Any options of `read_consultation`.
     """
+    consultation = as_consultation(consultation, reading)
     _check(consultation, groups, min_group_size)
     check_top(top, len(consultation.statements), "statement")
     check_confidence(confidence, highest=0.99)
@@ -129,9 +142,6 @@ def _lead(consultation: Consultation, bloc: Grouping | None) -> NDArray[np.intp]
 
 
 def _check(consultation: Consultation, groups: object, min_group_size: int) -> None:
-    if not isinstance(consultation, Consultation):
-        cause = f"A {type(consultation).__name__} is not a consultation"
-        raise InputError(cause, "Read it with read_consultation first")
     if groups not in (None, "polis", *range(2, MOST_GROUPS + 1)):
         remedy = f"Give a number from 2 to {MOST_GROUPS}, or 'polis'"
         raise InputError(f"The groups cannot be {groups!r}", remedy)

@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 
 from dissensus.data.consultation import Consultation
 from dissensus.data.votes import Grouping
+from dissensus.landscape import tables
 from dissensus.landscape.approval import Approval
 from dissensus.landscape.counts import everyone, group_informed_consensus
 from dissensus.landscape.findings import Difference, Findings
 from dissensus.landscape.groups import OpinionGroups
 from dissensus.ranking.standings import Standings
-from dissensus.results import Displayed, Summary
+from dissensus.results import Result, Summary, Tables
 from dissensus.wording import counted, percent
 
 OPINION_GROUP = "opinion_group"
@@ -21,18 +22,35 @@ OPINION_GROUP = "opinion_group"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Landscape(Displayed):
-    """What participants think. Arrays follow `consultation.statements` or `.participants`."""
+class Landscape(Result):
+    """What participants think. Arrays follow `consultation.statements` or `.participants`.
+
+    Its tables are "statements" and "participants".
+
+    Attributes:
+        consultation: The votes.
+        approval: Everybody's votes on each statement, and its estimated approval.
+        by: The same by attribute, then by group.
+        groups: The opinion groups, the map, and how firm they are.
+        differences: By opinion group, its approval minus that of the others.
+        findings: The statements that are common ground, divisive or distinctive.
+        standings: The statements' ranks by approval.
+        alternatives: What another number of groups would have found.
+        yea_sayers: The participants who agreed with everything, against the odds.
+        converged: Whether the model's estimates had settled.
+    """
+
+    _report = "consult"
 
     consultation: Consultation
     approval: Approval
-    by: Mapping[str, Mapping[str, Approval]]  # attribute, then group
+    by: Mapping[str, Mapping[str, Approval]]
     groups: OpinionGroups
-    differences: Mapping[str, Difference]  # by opinion group
+    differences: Mapping[str, Difference]
     findings: Findings
-    standings: Standings  # by approval
-    alternatives: Mapping[int, Findings]  # what another number of groups would have found
-    yea_sayers: tuple[str, ...]  # participants who agreed with everything, against the odds
+    standings: Standings
+    alternatives: Mapping[int, Findings]
+    yea_sayers: tuple[str, ...]
     converged: bool
 
     @property
@@ -70,6 +88,12 @@ class Landscape(Displayed):
     @property
     def _polis_grouping(self) -> Grouping:
         return self.groups.grouping if self.groups.names else everyone(self.consultation)
+
+    def _dict(self) -> dict[str, object]:
+        return tables.as_dict(self)
+
+    def _tables(self) -> Tables:
+        return tables.tables(self)
 
     def _summary(self) -> Summary:
         count = len(self.groups.names)

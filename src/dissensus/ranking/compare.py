@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -12,13 +12,14 @@ from dissensus import progress
 from dissensus.data.preferences import Preferences
 from dissensus.errors import InputError
 from dissensus.hints import Option
+from dissensus.public import Seed, Tabular, public
 from dissensus.ranking.canonical import canonical
 from dissensus.ranking.comparison import RULES, Comparison, MethodFigures, Place
 from dissensus.ranking.kemeny.budget import Budget
 from dissensus.ranking.kemeny.result import KemenyRanking
 from dissensus.ranking.kemeny.rules import bioconsert, kemeny
 from dissensus.ranking.kemeny.search import loops_for
-from dissensus.ranking.methods import SCORING_RULES
+from dissensus.ranking.methods import as_preferences
 from dissensus.ranking.overruled import overruled
 from dissensus.ranking.robustness import (
     Change,
@@ -30,6 +31,7 @@ from dissensus.ranking.robustness import (
     units_per_voter,
 )
 from dissensus.ranking.rule_limits import check_size
+from dissensus.ranking.scoring import SCORING_RULES
 from dissensus.ranking.selective import SelectiveRanking, selective
 from dissensus.ranking.tally import Tally
 from dissensus.ranking.tiers import Ranking, share_of_pairs
@@ -50,26 +52,36 @@ class _Repeat(NamedTuple):
     work: float
 
 
-def compare(preferences: Preferences, *, repeats: int = 100, seed: int = 0) -> Comparison:
+@public
+def compare(
+    preferences: Tabular, *, repeats: int = 100, seed: Seed = 0, **reading: Any
+) -> Comparison:
     """Rank by every method, then again after dropping, and after flipping, a tenth of the answers.
 
     Exact Kemeny is budgeted by work and not by the clock, so one seed always gives one result.
+
+    Args:
+        preferences: A file, a frame or `Preferences`.
+        repeats: How many times to drop, and to flip.
+        seed: The same votes and seed give the same result.
+        reading: Any options of `read_preferences`.
 
     >>> ballots = Preferences.from_ranks([[1, 2, 3], [1, 2, 3], [3, 1, 2]], "abc")
     >>> result = compare(ballots, repeats=5)
     >>> result.methods["borda"].top_items, result.places[0].depends_on_rule
     (2, True)
     """
-    check_size(len(preferences.items), "compare")
+    votes = as_preferences(preferences, reading)
+    check_size(len(votes.items), "compare")
     if not 1 <= repeats <= _MOST_REPEATS:
         raise InputError(
             (Option("repeats"), f" is {repeats:,}"), f"Give a number from 1 to {_MOST_REPEATS:,}"
         )
     # In canonical order, so that names and rows do not decide which answers are drawn.
-    tally, _ = canonical(Tally.of(preferences))
+    tally, _ = canonical(Tally.of(votes))
     loops_for(repeats * 20 * len(tally.items) ** 2)  # one search may not repay Numba, but all may
     rankings = _rank_all(tally, bioconsert(tally), kemeny(tally, Budget(work=_WORK_FOR_THE_VOTES)))
-    lump, source = units_per_voter(preferences), np.random.default_rng(seed)
+    lump, source = units_per_voter(votes), np.random.default_rng(seed)
     with (
         threadpool_limits(1, "blas"),  # the repeats already fill the cores
         progress.task("Dropping and flipping answers", 2 * repeats) as testing,
@@ -80,7 +92,7 @@ def compare(preferences: Preferences, *, repeats: int = 100, seed: int = 0) -> C
         )
     methods = {
         name: _figures(
-            preferences,
+            votes,
             ranking,
             summarised(tally, [repeat.changes[name] for repeat in drops], np.median),
             summarised(tally, [repeat.changes[name] for repeat in flips], np.max),
@@ -89,7 +101,7 @@ def compare(preferences: Preferences, *, repeats: int = 100, seed: int = 0) -> C
     }
     proved = {"drop": sum(r.proved for r in drops), "flip": sum(r.proved for r in flips)}
     places = tuple(islice(_places(rankings), _PLACES))
-    return Comparison(preferences, FrozenDict(methods), places, repeats, seed, FrozenDict(proved))
+    return Comparison(votes, FrozenDict(methods), places, repeats, seed, FrozenDict(proved))
 
 
 def _rank_all(tally: Tally, searched: KemenyRanking, exact: KemenyRanking) -> dict[str, Ranking]:

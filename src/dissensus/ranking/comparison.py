@@ -6,9 +6,9 @@ from fractions import Fraction
 from typing import Any
 
 from dissensus.data.preferences import Preferences
-from dissensus.ranking.robustness import Robustness
+from dissensus.ranking.robustness import SHARE, Robustness
 from dissensus.ranking.tiers import Ranking
-from dissensus.results import Displayed, Summary
+from dissensus.results import Result, Summary, Tables, frame
 from dissensus.wording import counted, percent
 
 RULES = ("borda", "copeland", "mc4", "kemeny", "bioconsert")
@@ -69,15 +69,66 @@ class Place:
 
 
 @dataclass(frozen=True, repr=False)
-class Comparison(Displayed):
-    """The three landmark selective rankings and the five standard rules, keyed as in `TITLES`."""
+class Comparison(Result):
+    """The three landmark selective rankings and the five standard rules, side by side.
+
+    Its tables are "methods" and "tiers".
+
+    Attributes:
+        preferences: The votes.
+        methods: Each one's ranking and metrics, from "spa0" to "bioconsert".
+        places: Whom each standard rule puts in the first ten places.
+        repeats: How many times answers were dropped, and again flipped.
+        seed: The seed of those draws.
+        proved: Of the repeats of "drop" and of "flip", how many have a Kemeny proof.
+    """
+
+    _report = "compare"
 
     preferences: Preferences = field(compare=False)
     methods: Mapping[str, MethodFigures]
-    places: tuple[Place, ...]  # the first ten
-    repeats: int  # of dropping, and again of flipping
+    places: tuple[Place, ...]
+    repeats: int
     seed: int
-    proved: Mapping[str, int]  # of the repeats of "drop" and of "flip", those with a Kemeny proof
+    proved: Mapping[str, int]
+
+    def _dict(self) -> dict[str, object]:
+        methods = {
+            name: {
+                **{metric: getattr(method, metric) for metric in METRICS},
+                "drop": asdict(method.drop),
+                "flip": asdict(method.flip),
+                "ranking": [sorted(tier) for tier in method.ranking.tiers],
+                **method.ranking.evidence(),
+            }
+            for name, method in self.methods.items()
+        }
+        places = [
+            {
+                "place": place.place,
+                "depends_on_rule": place.depends_on_rule,
+                "holders": {rule: sorted(names) for rule, names in place.holders.items()},
+            }
+            for place in self.places
+        ]
+        return {
+            **self.preferences.overview,
+            "methods": methods,
+            "places": places,
+            "perturbed_share": SHARE,
+            "repeats": self.repeats,
+            "seed": self.seed,
+            "kemeny_proved": self.proved,
+        }
+
+    def _tables(self) -> Tables:
+        rows = [{"method": name, **method.flat} for name, method in self.methods.items()]
+        tiers = {name: method.ranking.tier_of + 1 for name, method in self.methods.items()}
+        items = self.methods["kemeny"].ranking.tally.items
+        return {
+            "methods": lambda: frame({title: [row[title] for row in rows] for title in rows[0]}),
+            "tiers": lambda: frame({"item": items, **tiers}).sort("kemeny", "item"),
+        }
 
     def _summary(self) -> Summary:
         rows = (

@@ -1,6 +1,6 @@
 """Why two items share a tier, and why sometimes all of them do."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, astuple, dataclass
 from fractions import Fraction
 from typing import Literal
 
@@ -8,46 +8,75 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dissensus.errors import InputError
+from dissensus.public import public
 from dissensus.ranking.graphs import distances, strong_components
 from dissensus.ranking.selective import Cut, SelectivePath, SelectiveRanking
 from dissensus.ranking.tally import HeadToHead, Tally
 from dissensus.ranking.tau import Tau
-from dissensus.results import Displayed, Summary
+from dissensus.results import Result, Summary, Tables, frame_of_rows
 
 Cause = Literal["disagreement", "ties", "blanks", "ties and blanks"]
 Chain = tuple[HeadToHead, ...]
 
 
 @dataclass(frozen=True, repr=False)
-class Explanation(Displayed):
+class Explanation(Result):
     """Two items under a limit τ.
 
     Each link of a chain is a pair whose first item cannot go above its second within the limit.
-    Followed from end to end, `blocks_first` keeps the first item from going above the second, and
-    `blocks_second` does the reverse. Items that share a tier have both chains; others have none.
+    Items that share a tier have both chains; others have none.
+
+    Attributes:
+        counts: How the voters divide over the two.
+        tau: The limit on dissent.
+        allowed: How many voters may be overruled.
+        share_a_tier: Whether the two do at that limit.
+        blocks_first: The chain that keeps the first item from going above the second.
+        blocks_second: The chain that keeps the second from going above the first.
+        higher: The item that goes above the other, at this τ or a larger one.
+        parting: The cheapest cut between the two.
     """
+
+    _report = "path"
 
     counts: HeadToHead
     tau: Fraction
-    allowed: int | float  # how many voters may be overruled
+    allowed: int | float
     share_a_tier: bool
     blocks_first: Chain
     blocks_second: Chain
-    higher: str | None  # the item that goes above the other, at this τ or a larger one
-    parting: Cut | None  # the cheapest cut between the two
+    higher: str | None
+    parting: Cut | None
+
+    @property
+    def _links(self) -> Chain:
+        return self.blocks_first + self.blocks_second or (self.counts,)
+
+    def _dict(self) -> dict[str, object]:
+        return asdict(self)
+
+    def _tables(self) -> Tables:
+        return {
+            "pairs": lambda: frame_of_rows(HeadToHead.__match_args__, map(astuple, self._links))
+        }
 
     def _summary(self) -> Summary:
         verdict = "share a tier" if self.share_a_tier else "are in different tiers"
         title = f"{self.counts.first} and {self.counts.second} {verdict} at τ = {self.tau}"
-        rows = (
-            [link.first, link.second, link.prefer_first, link.prefer_second, link.tied, link.blank]
-            for link in self.blocks_first + self.blocks_second or [self.counts]
-        )
-        return Summary(title, ["Item", "Above", "For", "Against", "Tied", "Blank"], rows)
+        header = ["Item", "Above", "For", "Against", "Tied", "Blank"]
+        return Summary(title, header, map(astuple, self._links))
 
 
+@public
 def why(path: SelectivePath, first: str, second: str, tau: Tau | None = None) -> Explanation:
-    """Explain two items' places at `tau`, or in the finest ranking below one half."""
+    """Explain why two items share a tier, or what it costs to part them.
+
+    Args:
+        path: The result of `selective`.
+        first: One item.
+        second: The other.
+        tau: The limit on dissent. Without it, anything below one half.
+    """
     tally = path.tally
     i, j = tally.position(first), tally.position(second)
     if i == j:
@@ -83,10 +112,14 @@ class Collapse:
     blank: float
 
 
+@public
 def why_one_tier(ranking: SelectiveRanking) -> Collapse | None:
     """Blame disagreement only if opposing votes would prevent every split on their own.
 
     Otherwise blame the ties or the blanks, whichever a split would have to be spared.
+
+    Args:
+        ranking: A selective ranking. One that has several tiers gives `None`.
     """
     tally = ranking.tally
     if len(ranking.tiers) > 1 or not tally.pair_count:

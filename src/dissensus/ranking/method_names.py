@@ -2,7 +2,7 @@
 
 from typing import Literal, get_args
 
-from dissensus.errors import InputError, unknown
+from dissensus.errors import InputError
 from dissensus.hints import Option
 from dissensus.wording import listing
 
@@ -21,7 +21,6 @@ _APPLIES_TO = {
     "ranges": ["selective"],
     "estimate": ["selective"],
     "confidence": ["selective"],
-    "pairs_csv": ["selective"],
     "strict": ["kemeny", "bioconsert"],
     "time_limit": ["kemeny"],
 }
@@ -29,8 +28,6 @@ _APPLIES_TO = {
 
 def check_options(method: str, **options: object) -> None:
     """Refuse an option that `method` would ignore. One that is `None` or `False` was not given."""
-    if method not in METHODS:
-        raise unknown("method", method, METHODS)
     for name, value in options.items():
         if value is not None and value is not False and method not in _APPLIES_TO[name]:
             raise InputError(

@@ -1,46 +1,63 @@
 """One call for every ranking method."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
 
+from dissensus.data.names import as_text
 from dissensus.data.preferences import Preferences
 from dissensus.errors import InputError
 from dissensus.hints import Option
-from dissensus.ranking.kemeny.budget import Budget
-from dissensus.ranking.kemeny.rules import bioconsert, kemeny
-from dissensus.ranking.method_names import TIME_LIMIT, Method, check_options
+from dissensus.public import Seed, Tabular, public
+from dissensus.ranking.method_names import TIME_LIMIT, Estimating, Method, check_options
+from dissensus.ranking.result import selective_result
 from dissensus.ranking.rule_limits import check_size
-from dissensus.ranking.scoring import borda, copeland, mc4
+from dissensus.ranking.scoring import SCORING_RULES
 from dissensus.ranking.selective import selective
-from dissensus.ranking.strict import strict_selective
 from dissensus.ranking.tally import Tally
-from dissensus.ranking.tau import Tau
+from dissensus.ranking.tau import Tau, exact_tau
 from dissensus.ranking.tiers import Ranking
-
-SCORING_RULES: dict[str, Callable[[Tally], Ranking]] = {
-    "borda": borda,
-    "copeland": copeland,
-    "mc4": mc4,
-}
+from dissensus.readers.given import check_unused
 
 
+@public
 def rank(
-    preferences: Preferences | Tally,
+    preferences: Tabular,
     method: Method = "selective",
     *,
     tau: Tau | None = None,
     top: int | None = None,
+    why: tuple[Any, Any] | None = None,
+    ranges: bool = False,
+    estimate: Estimating | None = None,
+    confidence: float | None = None,
     strict: bool = False,
     time_limit: float | None = None,
+    seed: Seed = 0,
+    scheduler: str | None = None,
+    **reading: Any,
 ) -> Ranking:
-    """Rank items in tiers, best first.
+    """Rank items in tiers, best first, as `dissensus rank` does.
 
-    - `selective` gives a `SelectiveRanking`: at `tau`; else at the least dissent that sets `top`
-      items apart, if there is one; else just below one half.
-    - `strict-selective` gives a `StrictRanking`, whose `tau` is a share of only those voters who
-      prefer either item of a pair.
-    - `borda`, `copeland` and `mc4` give a `ScoredRanking`.
-    - `kemeny` and `bioconsert` give a `KemenyRanking`, without ties if `strict`. After
-      `time_limit` seconds (60 by default) `kemeny` returns its best, with `optimal` false.
+    Args:
+        preferences: A file, a folder of shards, a frame, `Preferences` or their `Tally`.
+        method: "selective" gives a `SelectiveResult` and "strict-selective" a `StrictRanking`;
+            "borda", "copeland" and "mc4" a `ScoredRanking`; "kemeny" and "bioconsert" a
+            `KemenyRanking`.
+        tau: The share of voters that a comparison may overrule, as 0.3, "30%" or "2/7". Without
+            it, the least that sets `top` items apart, or else anything below one half.
+        top: The size of a shortlist.
+        why: Two items, to explain why they share a tier.
+        ranges: Whether to list the ranks that every item could have.
+        estimate: Estimate from a "model", from each pair's own votes ("pairs"), or "none".
+            Without it, a model is used if blanks leave one tier.
+        confidence: That of the estimates. Without it, 0.95.
+        strict: For kemeny and bioconsert, whether to allow no ties.
+        time_limit: The seconds after which kemeny settles for its best so far. Without it, 60.
+        seed: The same votes and seed give the same estimates.
+        scheduler: The address of a Dask scheduler whose workers count a folder of shards.
+        reading: Any options of `read_preferences`.
 
     >>> ballots = Preferences.from_ranks([[1, 2, 3], [1, 2, 3], [3, 1, 2]], "abc")
     >>> rank(ballots, "borda")
@@ -55,23 +72,58 @@ def rank(
     2     b
     3     c
     """
-    check_options(method, tau=tau, top=top, strict=strict, time_limit=time_limit)
-    check_size(len(preferences.items), method)
+    selecting = {"top": top, "why": why, "ranges": ranges, "estimate": estimate}
+    check_options(
+        method, tau=tau, confidence=confidence, strict=strict, time_limit=time_limit, **selecting
+    )
+    limit = None if tau is None else exact_tau(tau)
     seconds = TIME_LIMIT if time_limit is None else time_limit
     if not seconds > 0:
-        raise InputError(
-            (Option("time_limit"), f" is {seconds:g}"), "Give a number of seconds above 0"
-        )
-    tally = Tally.of(preferences)
-    match method:
-        case "selective":
-            path = selective(tally)
-            isolating = None if top is None else path.top(top)
-            return (isolating or path.spamaj) if tau is None else path.at(tau)
-        case "strict-selective":
-            return strict_selective(tally).at(tau)
-        case "kemeny":
-            return kemeny(tally, Budget(seconds), strict=strict)
-        case "bioconsert":
-            return bioconsert(tally, strict=strict)
-    return SCORING_RULES[method](tally)
+        cause = Option("time_limit"), f" is {seconds:g}"
+        raise InputError(cause, "Give a number of seconds above 0")
+    votes = as_preferences(preferences, reading, scheduler)
+    check_size(len(votes.items), method)
+    tally = preferences if isinstance(preferences, Tally) else Tally.of(votes)
+    if method != "selective":
+        return _rule(method, limit, strict, seconds)(tally)
+    return selective_result(
+        selective(tally),
+        tau=limit,
+        top=top,
+        explain=why and (as_text(why[0]) or "", as_text(why[1]) or ""),
+        ranges=ranges,
+        estimating=estimate,
+        confidence=confidence,
+        seed=seed,
+    )
+
+
+def _rule(method: str, tau: Tau | None, strict: bool, seconds: float) -> Callable[[Tally], Ranking]:
+    if method in SCORING_RULES:
+        return SCORING_RULES[method]
+    if method == "strict-selective":
+        from dissensus.ranking.strict import strict_selective
+
+        return lambda tally: strict_selective(tally).at(tau)
+    from dissensus.ranking.kemeny.budget import Budget
+    from dissensus.ranking.kemeny.rules import bioconsert, kemeny
+
+    if method == "kemeny":
+        return lambda tally: kemeny(tally, Budget(seconds), strict=strict)
+    return lambda tally: bioconsert(tally, strict=strict)
+
+
+def as_preferences(
+    given: Any, reading: Mapping[str, Any], scheduler: str | None = None
+) -> Preferences:
+    """Whatever a public function was given. Readers load only where they are needed."""
+    if isinstance(given, Preferences | Tally):
+        check_unused({**reading, "scheduler": scheduler} if scheduler else reading)
+        return given.preferences if isinstance(given, Tally) else given
+    if scheduler or (isinstance(given, str | PathLike) and Path(given).is_dir()):
+        from dissensus.ranking.shards import read_shards
+
+        return read_shards(given, scheduler=scheduler, **reading)
+    from dissensus.readers.preferences.read import read_preferences
+
+    return read_preferences(given, **reading)

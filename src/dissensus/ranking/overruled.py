@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from dissensus import progress
 from dissensus.data.answers import Positions, ScoreGrid
 from dissensus.data.preferences import Preferences
+from dissensus.public import public
 from dissensus.ranking.levels import Levels, levels_of
 from dissensus.ranking.tiers import Ranking
 from dissensus.threads import in_threads, spans
@@ -13,8 +14,13 @@ from dissensus.threads import in_threads, spans
 _CELLS_AT_ONCE = 2**20
 
 
+@public
 def overruled(preferences: Preferences, ranking: Ranking) -> NDArray[np.int64]:
     """Per ballot, the number of pairs that are ordered against its strict preference.
+
+    Args:
+        preferences: The ballots.
+        ranking: Any ranking of the same items.
 
     >>> from dissensus import selective
     >>> ballots = Preferences.from_ranks([[1, 2, 3], [1, 2, 3], [3, 2, 1]])

@@ -22,7 +22,11 @@ _ROUNDS = 8
 
 @dataclass(frozen=True, repr=False)
 class ScoredRanking(Ranking):
-    """Tiers of items with equal scores."""
+    """Tiers of items with equal scores.
+
+    Attributes:
+        tier_scores: The score of each tier's items.
+    """
 
     tier_scores: tuple[int | float, ...] = field(compare=False)
 
@@ -31,6 +35,12 @@ class ScoredRanking(Ranking):
         """Each item's score, best first."""
         scored = zip(self.tiers, self.tier_scores, strict=True)
         return FrozenDict({name: score for tier, score in scored for name in sorted(tier)})
+
+    def evidence(self) -> dict[str, object]:
+        return {"scores": self.scores}
+
+    def _by_tier(self) -> dict[str, Sequence[object]]:
+        return {"score": self.tier_scores}
 
     def _summary(self) -> Summary:
         rows = (
@@ -73,6 +83,9 @@ def mc4(tally: Tally) -> ScoredRanking:
     tiers, scores = _by_score(tally, scaled, error=1)
     one = 2 ** (_BITS_PER_ROUND * _ROUNDS)
     return ScoredRanking(tiers, "mc4", tally, tuple(score / one for score in scores))
+
+
+SCORING_RULES = {"borda": borda, "copeland": copeland, "mc4": mc4}
 
 
 def _beats(tally: Tally) -> NDArray[np.bool_]:

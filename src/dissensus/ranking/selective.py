@@ -4,7 +4,8 @@ A voter dissents from "i above j" unless they strictly prefer i, so ties and bla
 ranking at τ is the finest in which no comparison has more than a share τ of dissenters.
 """
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import asdict, astuple, dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
@@ -15,11 +16,12 @@ from dissensus.data.answers import Positions
 from dissensus.data.preferences import Preferences
 from dissensus.errors import InputError
 from dissensus.hints import Option
+from dissensus.public import check, public
 from dissensus.ranking.counting import Counts
 from dissensus.ranking.tally import Tally
 from dissensus.ranking.tau import Tau, exact_tau
 from dissensus.ranking.tiers import Ranking, newly_ordered, share_of_pairs
-from dissensus.results import Displayed, Summary
+from dissensus.results import Result, Summary, Tables, frame_of_rows
 from dissensus.threads import spans
 from dissensus.wording import counted, number, percent
 
@@ -48,7 +50,14 @@ class Step:
 
 @dataclass(frozen=True, repr=False)
 class SelectiveRanking(Ranking):
-    """The finest tiers within the limit `tau`, and the cuts between them."""
+    """The finest tiers within the limit `tau`, and the cuts between them.
+
+    Attributes:
+        tau: The largest share of voters that one comparison may overrule.
+        cuts: The splits between the tiers, from the top.
+    """
+
+    _report = "rank"
 
     tau: Fraction
     cuts: tuple[Cut, ...]
@@ -62,6 +71,18 @@ class SelectiveRanking(Ranking):
         """How many voters' answers could change, in any way, with the cut still within `tau`."""
         return self.tally.voters(int((self.tau - cut.tau) * self.tally.total))
 
+    def _dict(self) -> dict[str, object]:
+        cuts = [{**asdict(cut), "margin": self.margin(cut)} for cut in self.cuts]
+        return {**super()._dict(), "tau": self.tau, "dissenters": self.dissenters, "cuts": cuts}
+
+    def _by_tier(self) -> dict[str, Sequence[object]]:
+        """Of the split below each tier."""
+        return {
+            "dissenters": [*(cut.dissenters for cut in self.cuts), None],
+            "tau": [*(cut.tau for cut in self.cuts), None],
+            "margin": [*map(self.margin, self.cuts), None],
+        }
+
     def _title(self) -> str:
         voters = counted(self.tally.voters(self.tally.total), "voter")
         tiers = counted(len(self.tiers), "tier")
@@ -69,11 +90,16 @@ class SelectiveRanking(Ranking):
 
 
 @dataclass(frozen=True, repr=False)
-class SelectivePath(Displayed):
+class SelectivePath(Result):
     """Every selective ranking below τ = 0.5. All of them are cuts of one `order`.
 
-    The order between two neighbouring cuts is alphabetical and means nothing.
+    Attributes:
+        order: The items. Between two neighbouring cuts it is alphabetical and means nothing.
+        cuts: Every split, from the top, with the dissent that it needs.
+        tally: The head-to-head counts.
     """
+
+    _report = "rank"
 
     order: tuple[str, ...]
     cuts: tuple[Cut, ...]
@@ -110,6 +136,7 @@ class SelectivePath(Displayed):
 
     def top(self, k: int) -> SelectiveRanking | None:
         """The ranking at the smallest τ that sets `k` items above the rest, if any τ does."""
+        check("top", k, int)
         if not 0 < k < len(self.order):
             cause = f"There is no top {k} among {counted(len(self.order), 'item')}"
             raise InputError(
@@ -151,6 +178,32 @@ class SelectivePath(Displayed):
             steps[cut.tau] = step(cut.tau, cut.dissenters, tiers)
         return tuple(steps.values())
 
+    def overview(self) -> dict[str, object]:
+        """Its keys in JSON."""
+        smith = self.cuts[0] if self.cuts else None
+        landmarks = {"spa0": self.spa0, "spamin": self.spamin, "spamaj": self.spamaj}
+        return {
+            "order": self.order,
+            "cuts": [asdict(cut) for cut in self.cuts],
+            "path": [asdict(step) for step in self.steps],
+            **{
+                name: {"tau": ranking.tau, "tiers": [sorted(tier) for tier in ranking.tiers]}
+                for name, ranking in landmarks.items()
+            },
+            "condorcet_winner": self.condorcet_winner,
+            "smith_set": {
+                "items": sorted(self.smith_set),
+                "dissenters": smith and smith.dissenters,
+                "tau": smith and smith.tau,
+            },
+        }
+
+    def _dict(self) -> dict[str, object]:
+        return self.tally.preferences.overview | self.overview()
+
+    def _tables(self) -> Tables:
+        return {"path": lambda: frame_of_rows(Step.__match_args__, map(astuple, self.steps))}
+
     def _summary(self) -> Summary:
         rows = (
             [
@@ -166,11 +219,15 @@ class SelectivePath(Displayed):
         return Summary(f"Selective path over {counted(len(self.order), 'item')}", header, rows)
 
 
+@public
 def selective(preferences: Preferences | Tally) -> SelectivePath:
     """Find every selective ranking at once, in O(n²) after the tally.
 
     Below one half, an item beats everything in lower tiers by a majority and nothing in higher
     ones. Sorting by the number of such victories therefore lines up all the tiers of every τ.
+
+    Args:
+        preferences: The votes, or their tally.
 
     >>> path = selective(Preferences.from_ranks([[1, 2, 3], [1, 2, 3], [1, 3, 2]], "abc"))
     >>> path.at(0)

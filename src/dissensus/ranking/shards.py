@@ -1,11 +1,10 @@
 """Counting a folder of files one at a time, or on many machines, and merging the counts."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from math import lcm
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +21,7 @@ from dissensus.data.weights import check_total
 from dissensus.errors import InputError
 from dissensus.hints import Option
 from dissensus.progress import track
+from dissensus.public import Place, public
 from dissensus.ranking.tally import Tally
 from dissensus.readers.preferences.read import read_preferences
 from dissensus.readers.tables.source import sources_in
@@ -42,14 +42,18 @@ class _Shard:
     above_last: NDArray[np.int64] | None  # where blanks go last: per item, who put it higher
 
 
-def read_shards(
-    folder: str | PathLike[str], *, scheduler: str | None = None, **options: Any
-) -> Preferences:
+@public
+def read_shards(folder: Place, *, scheduler: str | None = None, **options: Any) -> Preferences:
     """Read every file of a folder with `read_preferences`, and keep only the summed counts.
 
     Each voter's answers must lie in one file. With a Dask `scheduler`, its workers read the files,
     so they need the folder at the same path. The result can be ranked by any method, but has no
     individual ballots.
+
+    Args:
+        folder: The folder of files.
+        scheduler: The address of a Dask scheduler.
+        options: Any options of `read_preferences`.
     """
     if not Path(folder).is_dir():
         raise InputError("is not a folder", "Give a folder of shards", str(folder))
@@ -81,7 +85,8 @@ def _count(file: str, options: Mapping[str, Any]) -> _Shard:
     if read.last_place is not None and isinstance(read.answers, ScoreGrid):
         above_last = np.einsum("v,vi->i", read.weights, read.answers.scores > read.last_place)
     hashes = pl.Series(names, dtype=pl.String).hash().to_numpy()
-    return _Shard(Tally.of(read), read.kind, read.meaning, read.notes, hashes, above_last)
+    counts = replace(Tally.of(read), source=None)
+    return _Shard(counts, read.kind, read.meaning, read.notes, hashes, above_last)
 
 
 class _Total:

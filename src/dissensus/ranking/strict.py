@@ -4,7 +4,7 @@ Voters who tie a pair or leave it blank defer to the others. So τ is a share of
 either item*, not of all voters, and one voter alone can order a pair at τ = 0.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from fractions import Fraction
 from itertools import pairwise
 
@@ -13,12 +13,18 @@ from numpy.typing import NDArray
 
 from dissensus import progress
 from dissensus.data.preferences import Preferences
+from dissensus.public import public
 from dissensus.ranking.rule_limits import check_size
 from dissensus.ranking.tally import Tally
 from dissensus.ranking.tau import Tau, exact_tau
 from dissensus.ranking.tiers import Ranking
-from dissensus.results import Displayed, Summary
+from dissensus.results import Result, Summary, Tables, frame
 from dissensus.wording import counted
+
+TAU_MEANING = (
+    "Here τ is a share of only the voters who prefer either item of a pair. Ties and blanks do "
+    "not dissent, so a split can rest on a single voter, and may not survive filling the blanks."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,8 +41,16 @@ class StrictCut:
 
 
 @dataclass(frozen=True, repr=False)
-class StrictPath(Displayed):
-    """Every strict selective ranking below τ = 0.5. All of them are cuts of one `order`."""
+class StrictPath(Result):
+    """Every strict selective ranking below τ = 0.5. All of them are cuts of one `order`.
+
+    Attributes:
+        order: The items. Between two neighbouring cuts it is alphabetical and means nothing.
+        cuts: Every split, from the top, with its most contested pair's counts.
+        tally: The head-to-head counts.
+    """
+
+    _report = "rules"
 
     order: tuple[str, ...]
     cuts: tuple[StrictCut, ...]
@@ -55,6 +69,13 @@ class StrictPath(Displayed):
         tiers = tuple(frozenset(self.order[start:stop]) for start, stop in pairwise(ends))
         return StrictRanking(tiers, "strict-selective", self.tally, limit, cuts, self)
 
+    def _dict(self) -> dict[str, object]:
+        return {"tau_meaning": TAU_MEANING, "order": self.order, "cuts": map(asdict, self.cuts)}
+
+    def _tables(self) -> Tables:
+        tiers = [1 + sum(cut.tau <= tau for cut in self.cuts) for tau in self.taus]
+        return {"path": lambda: frame({"tau": self.taus, "tiers": tiers})}
+
     def _summary(self) -> Summary:
         rows = ([f"{float(tau):.4g}", len(self.at(tau).tiers)] for tau in self.taus)
         title = f"Strict selective path over {counted(len(self.order), 'item')}"
@@ -63,16 +84,31 @@ class StrictPath(Displayed):
 
 @dataclass(frozen=True, repr=False)
 class StrictRanking(Ranking):
+    """The finest strict selective tiers within a limit.
+
+    Attributes:
+        tau: The limit, as a share of those who prefer either item of a pair.
+        cuts: The splits between the tiers, from the top.
+        path: The tiers at every other limit.
+    """
+
     tau: Fraction
     cuts: tuple[StrictCut, ...]
     path: StrictPath
 
+    def evidence(self) -> dict[str, object]:
+        return {"tau": self.tau, **self.path._dict()}
 
+
+@public
 def strict_selective(preferences: Preferences | Tally) -> StrictPath:
     """Find every strict selective ranking at once.
 
     The paper assumes that every pair has a strict preference. Here a pair that has none may be
     split between tiers only if a chain of majorities leads from the upper item to the lower.
+
+    Args:
+        preferences: The votes, or their tally.
 
     >>> votes = Preferences.from_ratings([[2, 1, 1], [1, 1, 1], [1, 1, 1]], "abc")
     >>> [sorted(tier) for tier in strict_selective(votes).at(0).tiers]

@@ -1,25 +1,37 @@
 """A ranking in tiers, whichever rule made it."""
 
 from bisect import bisect, insort
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from dissensus.data.answers import Positions
 from dissensus.data.arrays import frozen
 from dissensus.ranking.tally import Tally
-from dissensus.results import Displayed, Summary
+from dissensus.results import Result, Summary, Tables, frame
 from dissensus.wording import counted, listing
+
+if TYPE_CHECKING:
+    import polars as pl
 
 Tiers = tuple[frozenset[str], ...]
 
 
 @dataclass(frozen=True, repr=False)
-class Ranking(Displayed):
-    """Tiers, best first, with no order inside a tier."""
+class Ranking(Result):
+    """Tiers, best first, with no order inside a tier. Its tables are "items" and "pairs".
+
+    Attributes:
+        tiers: The sets of items, best first.
+        method: The name of the rule that made them.
+        tally: The head-to-head counts, and through them the `preferences`.
+    """
+
+    _report = "rules"
 
     tiers: Tiers
     method: str
@@ -48,6 +60,36 @@ class Ranking(Displayed):
         boundaries = accumulate(map(len, self.tiers[:-1]))
         opposed = sum(against for _, against in newly_ordered(self.tally, order, boundaries))
         return share_of_pairs(self.tally, opposed / self.tally.total)
+
+    def evidence(self) -> dict[str, object]:
+        """The JSON keys of whatever its rule rests on, such as scores or a cost."""
+        return {}
+
+    def _dict(self) -> dict[str, object]:
+        return {
+            **self.tally.preferences.overview,
+            "method": self.method,
+            "tiers": [sorted(tier) for tier in self.tiers],
+            "abstention": self.abstention,
+            "disagreement": self.disagreement,
+            **self.evidence(),
+        }
+
+    def _tables(self) -> Tables:
+        return {"items": self._items, "pairs": self._pairs}
+
+    def _by_tier(self) -> dict[str, Sequence[object]]:
+        """Further columns of the items' table, each with one value for a whole tier."""
+        return {}
+
+    def _items(self) -> "pl.DataFrame":
+        names = [name for tier in self.tiers for name in sorted(tier)]
+        tiers = frame({"tier": range(1, len(self.tiers) + 1), **self._by_tier()})
+        of_item = np.repeat(np.arange(len(tiers)), [len(tier) for tier in self.tiers])
+        return frame({"item": names}).hstack(tiers[of_item])
+
+    def _pairs(self) -> Iterator["pl.DataFrame"]:
+        return self.tally.pair_frames({})
 
     def _title(self) -> str:
         return f"{counted(len(self.tiers), 'tier')} by {self.method}"

@@ -7,7 +7,7 @@ import polars as pl
 
 from dissensus.auditing.cell import Cell, measure
 from dissensus.auditing.ground_truth import GroundTruth
-from dissensus.auditing.result import HEADLINE
+from dissensus.auditing.scores import HEADLINE
 from dissensus.auditing.splits import random_split, thinned
 from dissensus.data.consultation import Consultation
 from dissensus.experiments.studies.models import contender

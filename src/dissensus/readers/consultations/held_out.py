@@ -1,26 +1,25 @@
 """Test votes that were kept apart from a consultation."""
 
-from pathlib import Path
-
 from dissensus.data.consultation import Consultation
 from dissensus.progress import notice
+from dissensus.public import Tabular
 from dissensus.readers.consultations.read import from_tables
 from dissensus.readers.consultations.spelling import Spelling
 from dissensus.readers.tables.read import read_table
 
 
 def read_held_out(
-    path: Path, consultation: Consultation, people: Path | None, spelling: Spelling
+    origin: Tabular, consultation: Consultation, people: Tabular, spelling: Spelling
 ) -> Consultation:
     """The table of `people` is read again only for those who voted nowhere else."""
-    votes = spelling.rows_of(read_table(path))
+    votes = spelling.rows_of(read_table(origin))
     tables = {"votes": spelling.worded(votes) if spelling.order else votes}
     test = from_tables(tables, agree=spelling.agree)
-    if people and not {*test.participants} <= {*consultation.participants}:
+    if people is not None and not {*test.participants} <= {*consultation.participants}:
         tables["participants"] = spelling.rows_of(read_table(people))
         test = from_tables(tables, agree=spelling.agree)
     if spelling.agree == -1:
-        notice(f"{path}: -1 is read as agree here too.")
+        notice(f"{votes.name}: -1 is read as agree here too.")
     for what, count in test.source.counts.items():
-        notice(f"{path}: {what}: {count:,}.")
+        notice(f"{votes.name}: {what}: {count:,}.")
     return test

@@ -1,7 +1,8 @@
 """How an export spells its votes, carried over to the files that come with it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
 
 from dissensus.readers.consultations import polis_database
 from dissensus.readers.consultations.export import with_vote_words
@@ -18,12 +19,19 @@ class Spelling:
     order: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
     ignore: Sequence[str] = ()
-    conversation: str | None = None
+    conversation: str | int | None = None
+
+    @classmethod
+    def of(cls, reading: Mapping[str, Any]) -> Self:
+        """From the options of `read_consultation`."""
+        given = {name: value for name, value in reading.items() if value is not None}
+        return cls(**{each.name: given[each.name] for each in fields(cls) if each.name in given})
 
     def rows_of(self, table: Table) -> Table:
         """The chosen conversation's rows, under the names that were given to columns."""
         named = with_columns_it_has(table, self.columns, self.ignore)
-        return polis_database.within(named, self.conversation)
+        chosen = None if self.conversation is None else str(self.conversation)
+        return polis_database.within(named, chosen)
 
     def worded(self, table: Table) -> Table:
         """A table that uses none of the export's words for its votes keeps the usual ones."""

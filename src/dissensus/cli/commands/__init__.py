@@ -1,0 +1,1 @@
+"""One file per command, whose function of the same name parses, calls the library and emits."""

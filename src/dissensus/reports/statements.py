@@ -1,0 +1,201 @@
+"""The blocks that quote a consultation's statements, each beside its votes and its approval."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dissensus.landscape.approval import Approval
+from dissensus.landscape.findings import MIN_VOTES_IN_GROUP
+from dissensus.landscape.result import Landscape
+from dissensus.reports import chart, plots
+from dissensus.reports.cells import interval
+from dissensus.reports.chart import Chart, Mark, Panel, Scale
+from dissensus.reports.document import (
+    Block,
+    Card,
+    Note,
+    Plot,
+    Quote,
+    Widget,
+)
+from dissensus.reports.palette import series_colour
+from dissensus.wording import counted, percent
+
+APPROVAL = (
+    "Percentages estimate the share who would agree if everyone were asked, passes aside, "
+    "with a 95% interval in brackets."
+)
+LISTS = {"agree": "Common ground", "disagree": "Rejected in common", "divisive": "Divisive"}
+"""The titles of the lists in `Findings`."""
+
+_HIGHLIGHTS = {
+    "agree": "Clearest common ground",
+    "disagree": "Clearest rejection",
+    "divisive": "Sharpest divide",
+}
+_LISTED, _LISTED_PER_QUESTION, _MOST_LISTED = 6, 2, 16
+_LONGEST_ID = 8
+_TRAITS = 3
+_ROW = 21  # pixels
+
+
+class Said(NamedTuple):
+    """A statement and its votes, for a page's templates."""
+
+    text: str
+    language: str | None
+    question: str | None
+    agree: int
+    disagree: int
+    passes: int
+
+
+def said(landscape: Landscape, at: int) -> Said:
+    about, overall = landscape.consultation.details[at], landscape.approval
+    votes = (int(count[at]) for count in (overall.agree, overall.disagree, overall.passes))
+    text = about.text or landscape.consultation.statements[at]
+    return Said(text, about.language, about.question, *votes)
+
+
+def quote(landscape: Landscape, at: int, groups: Mapping[str, Approval], aside: str = "") -> Quote:
+    """The text, the estimates for everybody and for some `groups`, and the votes as counted."""
+    one, id_ = said(landscape, at), landscape.consultation.statements[at]
+    parts = {"All": landscape.approval, **groups}
+    figures = {name: with_interval(part, at) for name, part in parts.items()}
+    votes = f"Counted: {one.agree:,} agree, {one.disagree:,} disagree, {one.passes:,} pass{aside}"
+    return Quote(one.text, figures, votes, id_[:_LONGEST_ID] * (id_ != one.text))
+
+
+def positions(landscape: Landscape, ids: Sequence[str]) -> list[int]:
+    position = {id_: at for at, id_ in enumerate(landscape.consultation.statements)}
+    return [position[id_] for id_ in ids]
+
+
+def heard(group: Approval) -> NDArray[np.bool_]:
+    """The statements on which a group has a figure. The model alone never speaks for one."""
+    return group.sides >= min(MIN_VOTES_IN_GROUP, group.size)
+
+
+def with_interval(group: Approval, at: int) -> str:
+    if group.agree[at] + group.disagree[at] < min(MIN_VOTES_IN_GROUP, group.size):
+        return "few votes"
+    return interval(group.estimate[at], group.low[at], group.high[at]).text
+
+
+def highlights(landscape: Landscape) -> Block:
+    """On a page, the first statement of each list."""
+    cards = [
+        {"title": title, "quote": said(landscape, at), "figures": _gist(landscape, at, kind)}
+        for kind, title in _HIGHLIGHTS.items()
+        for at in positions(landscape, getattr(landscape.findings, kind)[:1])
+    ]
+    return Widget("highlights", lambda: {"cards": cards}) if cards else None
+
+
+def _gist(landscape: Landscape, at: int, kind: str) -> list[tuple[str, str, str]]:
+    """The label, colour and figure of everyone's approval, or of the two furthest groups'."""
+    if kind != "divisive":
+        return [("estimated approval", "ink", with_interval(landscape.approval, at))]
+    groups = [
+        (
+            group.estimate[at],
+            (f"in group {name}, estimated", series_colour(number), with_interval(group, at)),
+        )
+        for number, (name, group) in enumerate(landscape.by_group.items())
+        if heard(group)[at]
+    ]
+    return [max(groups)[1], min(groups)[1]]
+
+
+def group_cards(landscape: Landscape, show: int) -> Block:
+    """Each opinion group, and what sets it apart."""
+    cards, plain = [], list[Block]()
+    for number, (name, group) in enumerate(landscape.by_group.items()):
+        gap, chosen = landscape.differences[name].estimate, _distinctive(landscape, name)
+        traits = [
+            {
+                "quote": said(landscape, at),
+                "more": gap[at] > 0,
+                "own": with_interval(group, at),
+                "others": percent(group.estimate[at] - gap[at]),
+            }
+            for at in chosen[:_TRAITS]
+        ]
+        size = counted(group.size, "person", "people")
+        cards.append(
+            {"name": name, "colour": series_colour(number), "size": size, "traits": traits}
+        )
+        first = chosen[: ceil(show / 2)]
+        for word, sign in {"more": 1, "less": -1}.items():
+            quotes = [
+                quote(landscape, at, landscape.by_group) for at in first if sign * gap[at] > 0
+            ]
+            plain.append(Card(f"Supported {word} by group {name} than by the rest", quotes))
+    return Widget("groups", lambda: {"cards": cards}, plain) if cards else None
+
+
+def _distinctive(landscape: Landscape, name: str) -> list[int]:
+    chosen = positions(landscape, landscape.findings.distinctive[name])
+    if len(landscape.by_group) > 2:
+        return chosen
+    # What sets one of two apart sets the other apart too, so each lists what it favours.
+    return [at for at in chosen if landscape.differences[name].estimate[at] > 0] or chosen
+
+
+def clearest_of(landscape: Landscape, kind: str, show: int) -> Block:
+    """The head of one of the `LISTS`, question by question."""
+    lists = {
+        question: positions(landscape, found)
+        for question, ids in landscape.questions.items()
+        if (found := getattr(landscape.findings.among(ids), kind))
+    }
+    if not lists:
+        return None
+    each = max(_LISTED // len(lists), _LISTED_PER_QUESTION)
+    drawn = [at for chosen in lists.values() for at in chosen[:each]][:_MOST_LISTED]
+    whole = sum(map(len, lists.values()))
+
+    def fill() -> dict[str, object]:
+        rest = f"These are {len(drawn)} of the clearest. The table below has all {whole:,}."
+        rows = [(said(landscape, at), _approval_panel(landscape, at)) for at in drawn]
+        return {"rows": rows, "note": rest if len(drawn) < whole else None}
+
+    def figure() -> Chart:
+        panels = [_approval_panel(landscape, at) for at in drawn]
+        return Chart(LISTS[kind], panels, APPROVAL, columns=2)
+
+    plot = Plot(LISTS[kind].lower().replace(" ", "-"), figure)
+    return Widget("quotes", fill, [*_quotes(landscape, lists, show, polis=kind == "agree"), plot])
+
+
+def _quotes(
+    landscape: Landscape, lists: Mapping[str | None, list[int]], show: int, *, polis: bool
+) -> Iterator[Block]:
+    consensus = landscape.polis_consensus
+    for question, chosen in lists.items():
+        quotes: list[Block] = [
+            quote(landscape, at, landscape.by_group, f"; Polis {consensus[at]:.2f}" * polis)
+            for at in chosen[:show]
+        ]
+        if len(chosen) > show:
+            quotes.append(Note(f"These are the clearest {show} of {len(chosen):,}."))
+        yield from [Card(f"Question: {question}", quotes)] if question else quotes
+    if polis:
+        yield Note("The Polis figure is its group-informed consensus.")
+
+
+def _approval_panel(landscape: Landscape, at: int) -> Panel:
+    """One statement's approval among everyone and in each opinion group."""
+    groups = {f"Group {name}": group for name, group in landscape.by_group.items()}
+    rows = {"Everyone": landscape.approval, **groups}
+    marks: list[Mark] = []
+    for row, group in enumerate(rows.values()):
+        if heard(group)[at]:
+            estimate = plots.Estimates(group.estimate[at], group.low[at], group.high[at])
+            marks += plots.interval(estimate, [row], series_colour(row - 1) if row else "muted")
+    notes = [with_interval(row, at) for row in rows.values()]
+    title, scale = said(landscape, at).text, Scale(percent=True, low=0, high=1, gaps=2)
+    return Panel(scale.axis(), chart.rows(list(rows)), marks, title, notes, _ROW * len(rows))

@@ -1,1 +1,0 @@
-"""Results in, text out: terminal, JSON, CSV, pages and figures."""

@@ -1,1 +1,0 @@
-"""Findings, inferred votes and audits as sentences, terminal summaries, JSON and CSV."""

@@ -1,1 +1,0 @@
-"""Runs of experiments as terminal summaries, JSON and CSV."""

@@ -1,1 +1,0 @@
-"""Figures: their content is computed here once, for pages and for Matplotlib alike."""

@@ -1,1 +1,0 @@
-"""Labels and classifiers as sentences, terminal summaries, JSON and CSV."""

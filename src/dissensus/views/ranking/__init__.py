@@ -1,1 +1,0 @@
-"""Rankings and comparisons as sentences, terminal summaries, JSON and CSV."""

@@ -1,0 +1,23 @@
+import dissensus as ds
+
+
+def test_estimates_lead_a_sparse_page_and_are_called_estimates(open_page, examples):
+    report = ds.rank(examples / "grant_panel.csv", top=20)
+    page = open_page(report, width=380)
+    assert "this is an estimate. Top 20: " in page.inner_text("h1")
+    assert page.locator("h2").all_inner_texts()[:3] == ["Estimates", "Ask next", "The tiers"]
+    assert "R24" not in page.content()  # the harshest reviewer
+    assert page.evaluate("document.documentElement.scrollWidth") <= 380
+
+
+def test_exact_ranges_follow_the_tiers_when_pairs_say_more(open_page, examples):
+    report = ds.rank(examples / "jury_rankings.csv", tau="1/7")
+    page = open_page(report)
+    assert page.locator("h2").all_inner_texts()[:2] == ["The tiers", "Possible ranks"]
+    assert "20 of 28 pairs are ordered" in page.inner_text("main")
+
+
+def test_a_consultation_page_has_its_shortlist(open_page, examples):
+    page = open_page(ds.consult(ds.read_consultation(examples / "town_centre"), top=3))
+    assert {"Shortlist", "Ask next"} <= set(page.locator("h2").all_inner_texts())
+    assert "undecided: too few asked" in page.inner_text("main")
