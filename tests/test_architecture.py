@@ -1,9 +1,15 @@
 """Data walks one way, and computing code neither prints nor loads what it does not need."""
 
 import ast
+import re
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
+from typer.main import get_command
+
+from dissensus.cli.app import application
+from dissensus.hints import Option
 
 SOURCE = Path(__file__).parent.parent / "src" / "dissensus"
 LAYERS = [
@@ -64,3 +70,47 @@ def test_only_renderers_and_commands_print(layer):
         }
         assert "print" not in names, module
         assert not {name[0] for name in imported(module)} & {"rich", "typer", "jinja2"}, module
+
+
+def trees(*layers):
+    modules = [module for module in MODULES if not layers or layer_of(module) in layers]
+    return [(module, ast.parse(module.read_text("utf-8"))) for module in modules]
+
+
+def test_only_commands_spell_a_flag():
+    def messages(tree):
+        docstrings = {id(node.value) for node in ast.walk(tree) if isinstance(node, ast.Expr)}
+        constants = (node for node in ast.walk(tree) if isinstance(node, ast.Constant))
+        return (str(node.value) for node in constants if id(node) not in docstrings)
+
+    named = [
+        (module.name, text)
+        for module, tree in trees(*LAYERS[: LAYERS.index("render")])
+        for text in messages(tree)
+        if re.search(r"(?<![\w-])--[a-z]", text)
+    ]
+    assert named == []
+
+
+def test_every_option_in_a_hint_is_a_flag_of_some_command():
+    commands = get_command(application()).commands.values()
+    flags = {flag for command in commands for each in command.params for flag in each.opts}
+    names = {
+        node.args[0].value
+        for _, tree in trees(*LAYERS[: LAYERS.index("cli")])
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Option"
+        if isinstance(node.args[0], ast.Constant)
+    }
+    assert {Option(name).flag() for name in names} - flags == set()
+
+
+def test_reports_and_renderers_do_not_import_each_other_in_a_circle():
+    def name_of(module):
+        return ".".join(module.relative_to(SOURCE.parent).with_suffix("").parts)
+
+    needs = {
+        name_of(module): {".".join(name[:end]) for name in imported(module) for end in (-1, None)}
+        for module, _ in trees("reports", "render")
+    }
+    assert len(list(TopologicalSorter(needs).static_order())) > len(needs)
