@@ -7,8 +7,10 @@ from typing import Any, Self, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from dissensus.data.arrays import frozen
 from dissensus.data.matrices import matrix_of, number_matrix
 from dissensus.data.names import as_text, distinct_names
+from dissensus.data.preferences import Weighting
 from dissensus.data.votes import (
     AGREE,
     DISAGREE,
@@ -23,6 +25,7 @@ from dissensus.data.votes import (
     locate,
 )
 from dissensus.errors import InputError
+from dissensus.hints import Option
 from dissensus.public import check
 from dissensus.wording import counted
 
@@ -54,6 +57,7 @@ class Source:
     counts: Mapping[str, int] = field(default_factory=dict)
     left_out: frozenset[str] = frozenset()  # the ids of rejected, meta and excluded statements
     notes: tuple[str, ...] = ()
+    questions: tuple[str, ...] = ()  # in the order in which they were asked, where that is known
 
     def counting(self, count: int, noun: str, fate: str) -> Self:
         """With one more count, unless it is zero.
@@ -87,17 +91,21 @@ class Consultation:
     polis_groups: Grouping | None = None
     pairwise: PairwiseVotes = field(default_factory=PairwiseVotes)
     source: Source = field(default_factory=Source)
+    weights: NDArray[np.float64] | None = None  # one per participant
+    weighting: Weighting = "survey"  # a weight is a say, or with "counts" a number of people
 
     def __post_init__(self) -> None:
         settled = {
             "votes": self.votes.sorted(),
             "pairwise": self.pairwise.sorted(),
             "details": self.details or (Statement(),) * len(self.statements),
+            "weights": None if self.weights is None else frozen(np.array(self.weights, float)),
         }
         for name, value in settled.items():
             object.__setattr__(self, name, value)
         _check_shapes(self)
         _check_one_vote_per_cell(self)
+        _check_weights(self)
 
     @classmethod
     def from_columns(
@@ -111,11 +119,14 @@ class Consultation:
         polis_groups: Mapping[Any, object] | None = None,
         pairwise: Sequence[tuple[object, object, object, Choice]] = (),
         source: Source | None = None,
+        weights: Mapping[Any, float] | None = None,
+        weighting: Weighting = "survey",
     ) -> Self:
         """Build a consultation from one entry per vote: 1 agree, -1 disagree, 0 pass.
 
         Participants are those with a vote of either kind. Statements are those with a vote or
-        with `details`. Each attribute, like `polis_groups`, maps participants' ids to labels.
+        with `details`. Each attribute, like `polis_groups`, maps participants' ids to labels,
+        and `weights` maps them to numbers.
         A pairwise vote is (participant, first statement, second statement, choice).
         Ids become text as in a file, so 3, 3.0 and "3" are one id.
         """
@@ -133,6 +144,7 @@ class Consultation:
                 raise InputError(cause, f"Use the ids of the votes, such as {participants[0]!r}")
             return Grouping.from_labels([by_id.get(id_) for id_ in participants])
 
+        say = None if weights is None else _by_id(weights, "weights")
         return cls(
             participants,
             statements,
@@ -149,6 +161,8 @@ class Consultation:
                 np.array([row[3] for row in pairwise]),
             ),
             source or Source(),
+            None if say is None else np.array([say.get(id_, np.nan) for id_ in participants]),
+            weighting,
         )
 
     @classmethod
@@ -280,6 +294,23 @@ def _check_shapes(consultation: Consultation) -> None:
     groupings = [*consultation.attributes.values(), consultation.polis_groups]
     if any(grouping and len(grouping.group) != participants for grouping in groupings):
         raise InputError(f"A grouping needs one entry per participant, {NONE} for no group.")
+
+
+def _check_weights(consultation: Consultation) -> None:
+    if (weights := consultation.weights) is None:
+        return
+    if weights.shape != (len(consultation.participants),):
+        raise InputError("The weights need one entry per participant.")
+    check("weighting", consultation.weighting, Weighting)
+    counts = consultation.weighting == "counts"
+    for at in np.flatnonzero(~np.isfinite(weights) | (weights < 0))[:1]:
+        cause = f"The weight of participant {consultation.participants[at]!r} is {weights[at]:g}"
+        raise InputError(cause, "Give each participant zero or more")
+    for at in np.flatnonzero(counts & (weights != weights.round()))[:1]:
+        cause = f"Participant {consultation.participants[at]!r} counts as {weights[at]:g} people"
+        raise InputError(cause, ("Give whole numbers, or ", Option("weights", "survey")))
+    if not weights.any():
+        raise InputError("Every weight is zero", "Give some participants a weight")
 
 
 def _check_one_vote_per_cell(consultation: Consultation) -> None:

@@ -195,6 +195,7 @@ def _with_strangers(seen: Consultation) -> Consultation:
         details=(*seen.details, Statement()),
         attributes={name: padded(grouping) for name, grouping in seen.attributes.items()},
         polis_groups=seen.polis_groups and padded(seen.polis_groups),
+        weights=None if seen.weights is None else np.append(seen.weights, 0),
     )
 
 

@@ -145,6 +145,8 @@ def _check(consultation: Consultation, groups: object, min_group_size: int) -> N
     if groups not in (None, "polis", *range(2, MOST_GROUPS + 1)):
         remedy = f"Give a number from 2 to {MOST_GROUPS}, or 'polis'"
         raise InputError(f"The groups cannot be {groups!r}", remedy)
+    if consultation.weights is not None:
+        raise InputError("Weights cannot be used", ("Give ", Option("ignore"), " their column"))
     if min_group_size < 2:
         raise InputError("A group needs at least two members", ("Raise ", Option("min_group_size")))
     if OPINION_GROUP in consultation.attributes:

@@ -43,6 +43,7 @@ class Export:
     agree: int = 1  # the number that was read as agreement
     sign_is_stated: bool = False  # by the user or the file, not just usual for the format
     title: str | None = None
+    questions: tuple[str, ...] = ()  # in the order in which they were asked
     polis_groups: Labels | None = None
     pairwise: Sequence[tuple[str, str, str, Choice]] = ()
 

@@ -9,6 +9,7 @@ import polars as pl
 from dissensus.progress import notice
 from dissensus.readers.consultations.export import Labels, check_ids_match
 from dissensus.readers.consultations.plain_votes import PARTICIPANT
+from dissensus.readers.consultations.weights import weight_column
 from dissensus.readers.tables.numbers import BLANKS
 from dissensus.readers.tables.table import Table, first_true, plain
 from dissensus.wording import listing
@@ -35,8 +36,9 @@ def read_attributes(table: Table, voters: Collection[str]) -> tuple[dict[str, La
         )
     attributes: dict[str, Labels] = {}
     notes: list[str] = []
+    weights = weight_column(table)
     for position, title in enumerate(table.header):
-        if position == column:
+        if position in (column, weights):
             continue
         cells = zip(names.filter(voted), table.text(position).filter(voted), strict=True)
         labels = _one_spelling({name: cell for name, cell in cells if cell})

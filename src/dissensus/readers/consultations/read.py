@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from dissensus.data.arrays import stable_order
 from dissensus.data.consultation import Consultation, Source
 from dissensus.data.names import as_text
+from dissensus.data.preferences import Weighting
 from dissensus.data.votes import AGREE, DISAGREE, Ids, locate
 from dissensus.errors import InputError, Undecided, unknown
 from dissensus.hints import Answer, Option, Question
@@ -25,12 +26,23 @@ from dissensus.readers.consultations.export_files import export_tables
 from dissensus.readers.consultations.participants import read_attributes
 from dissensus.readers.consultations.plain_votes import STATEMENT, read_plain_votes
 from dissensus.readers.consultations.statements import with_statements
+from dissensus.readers.consultations.weights import read_weights
 from dissensus.readers.tables.named_columns import check_roles, with_named_columns
 from dissensus.readers.tables.read import read_table
 from dissensus.readers.tables.roles import check_spelling
 from dissensus.readers.tables.table import Table, distinct
 
-_ROLES = ("participant", "statement", "vote", "timestamp", "text", "language", "author", "question")
+_ROLES = (
+    "participant",
+    "statement",
+    "vote",
+    "timestamp",
+    "text",
+    "language",
+    "author",
+    "question",
+    "weight",
+)
 
 
 @public
@@ -47,6 +59,7 @@ def read_consultation(
     sheet: str | None = None,
     columns: Mapping[str, str] | None = None,
     ignore: str | Iterable[str] = (),
+    weights: Weighting | None = None,
 ) -> Consultation:
     """Read a Polis or Remesh export or a plain table: a folder, zip, file or data frame.
 
@@ -65,6 +78,7 @@ def read_consultation(
         sheet: Which sheet of a workbook.
         columns: The header that plays each role, as {"participant": "User"}.
         ignore: Headers of columns to leave out.
+        weights: Whether a column of weights holds "survey" weights or "counts" of people.
     """
     check_roles(columns or (), _ROLES)
     if agree not in (None, 1, -1):
@@ -77,7 +91,7 @@ def read_consultation(
         tables = dict(zip(tables, named, strict=True))
         if order:
             tables["votes"] = with_vote_words(tables["votes"], order)
-        return from_tables(tables, conversation, agree, all_statements, exclude)
+        return from_tables(tables, conversation, agree, all_statements, exclude, weights)
 
 
 def from_tables(
@@ -86,6 +100,7 @@ def from_tables(
     agree: int | None = None,
     all_statements: bool = False,
     exclude: str | Iterable[object] = (),
+    weighting: Weighting | None = None,
 ) -> Consultation:
     """The consultation in an export's tables, which are given by their role."""
     if not len(tables["votes"]):
@@ -99,7 +114,7 @@ def from_tables(
     if all_statements:
         read = replace(read, rejected=frozenset(), meta=frozenset())
     excluded = [exclude] if isinstance(exclude, str) else exclude
-    return _settle(read, frozenset(as_text(id_) or "" for id_ in excluded), tables)
+    return _settle(read, frozenset(as_text(id_) or "" for id_ in excluded), tables, weighting)
 
 
 def _read_votes(tables: dict[str, Table], agree: int | None) -> Export:
@@ -148,7 +163,9 @@ def _with_side_files(read: Export, tables: dict[str, Table]) -> Export:
     return read
 
 
-def _settle(read: Export, excluded: frozenset[str], tables: dict[str, Table]) -> Consultation:
+def _settle(
+    read: Export, excluded: frozenset[str], tables: dict[str, Table], weighting: Weighting | None
+) -> Consultation:
     cast = read.votes.drop_nulls()
     voter, subject = (Ids(*distinct(cast[name])) for name in ("participant", "statement"))
     check_spelling(tables["votes"], *voter, subject.positions)
@@ -173,7 +190,7 @@ def _settle(read: Export, excluded: frozenset[str], tables: dict[str, Table]) ->
     voters = {*voter.names, *(row[0] for row in pairwise)}
     with_text = {name for name, about in details.items() if about.text}
     no_text = np.array([bool(with_text) and name not in with_text for name in subject.names])
-    source = Source(read.format, read.title, left_out=unwanted)
+    source = Source(read.format, read.title, left_out=unwanted, questions=read.questions)
     for count, noun, fate in [
         (len(cast) - len(latest), "repeated vote", "replaced"),
         (len(read.pairwise) - len(pairs), "repeated pairwise vote", "replaced"),
@@ -191,6 +208,7 @@ def _settle(read: Export, excluded: frozenset[str], tables: dict[str, Table]) ->
     if people is not None and remesh.is_remesh_participants(people):
         people = remesh.poll_columns(people)
     attributes, notes = ({}, []) if people is None else read_attributes(people, voters)
+    weights = read_weights(tables, voters, weighting)
     return Consultation.from_columns(
         voter,
         subject,
@@ -199,7 +217,9 @@ def _settle(read: Export, excluded: frozenset[str], tables: dict[str, Table]) ->
         attributes=attributes,
         polis_groups=read.polis_groups,
         pairwise=pairwise,
-        source=replace(source, notes=(*source.notes, *notes)),
+        source=replace(source, notes=(*source.notes, *notes, *weights.notes)),
+        weights=weights.by_id,
+        weighting=weights.weighting,
     )
 
 

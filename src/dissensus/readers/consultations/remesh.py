@@ -35,7 +35,15 @@ def read_remesh(table: Table, agree: int) -> Export:
     votes = vote_log(table, participant, thought, None, agree)
     about = dict(line.partition(table.separator)[::2] for line in table.preamble)
     details = describe(table, votes["statement"])
-    return Export("a Remesh export", table.name, votes, details, title=about.get("Title") or None)
+    asked = (details[name].question for name in votes["statement"] if name in details)
+    return Export(
+        "a Remesh export",
+        table.name,
+        votes,
+        details,
+        title=about.get("Title") or None,
+        questions=tuple(filter(None, dict.fromkeys(asked))),
+    )
 
 
 def with_pairwise_votes(export: Export, table: Table) -> Export:
@@ -61,7 +69,8 @@ def name_questions(export: Export, verbatim_map: Table) -> Export:
         name: replace(thought, question=wording.get(thought.question, thought.question))
         for name, thought in export.details.items()
     }
-    return replace(export, details=details)
+    questions = tuple(wording.get(question, question) for question in export.questions)
+    return replace(export, details=details, questions=questions)
 
 
 def poll_columns(table: Table) -> Table:
