@@ -1,0 +1,1 @@
+"""What the ratings show about the people who gave them."""

@@ -1,0 +1,1 @@
+"""The probability of each label being an item's one right answer."""
