@@ -1,14 +1,14 @@
 """A confusion matrix for each rater (Dawid and Skene, 1979), drawn toward the crowd's.
 
-    P(· | state s, rater r) ~ Dirichlet(α m_rs),    m_rs(y) ∝ exp(discernment_r · x_sy + leaning_ry)
+    P(· | state s, rater r) ~ Dirichlet(c m_rs),    m_rs(y) ∝ exp(discernment_r · x_sy + leaning_ry)
 
 x is the crowd's confusion matrix, as logits. A rater with few ratings is that matrix, sharpened or
 blurred and leaning toward their favourite labels. A rater with many has a matrix of their own.
 
-With one state per label, the state is the truth. With several (subtypes, as in EBCC; Li, Rubinstein
-and Cohn, 2019), items that mislead the same raters gather in a state of their own, and stop counting
-as independent evidence. Nothing ties such a state to the label that it started from, so its truth
-is read off what discerning raters say in it.
+With one state per label, the state is the truth. With several (subtypes, as in the EBCC of Li,
+Rubinstein and Cohn, 2019), items that mislead the same raters gather in a state of their own, where
+those raters' errors stop counting as evidence. Nothing ties such a state to the label that it
+started from, so its truth is read off what discerning raters say in it.
 """
 
 from dataclasses import dataclass
@@ -203,7 +203,7 @@ class _Crowd:
     def improved(self, counts: Floats, concentration: float) -> Floats:
         """Take a Newton step in each kind of parameter, and give the new `chances`."""
         totals = counts.sum(axis=0)
-        # However many ratings a row has, it tells no more about its prior mean than α + 1 would.
+        # However many ratings a row has, it tells no more about its prior mean than c + 1 would.
         worth = np.minimum((1 + concentration) / (totals + concentration), 1)
         counts, totals = counts * worth, totals * worth
         self._improve_discernment(counts, totals, self.chances())

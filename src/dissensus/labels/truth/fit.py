@@ -2,10 +2,10 @@
 
 Each item is in one hidden state s, and given that its ratings y are taken as independent:
 
-    P(s | ratings) ∝ P(s) · Π_j P(y_j | s, rater j) ^ β,    β = 1 / (1 + ρ (n − 1))
+    P(s | ratings) ∝ P(s) · Π_j P(y_j | s, rater j) ^ β,    β = 1 / (1 + rho (n − 1))
 
 Raters do err together, so n ratings are worth fewer independent ones. β is one over Kish's design
-effect, with the correlation ρ that best predicts held-out ratings. The counts behind each
+effect, with the correlation rho that best predicts held-out ratings. The counts behind each
 P(y | s, rater) are of the rater's *other* items (zero-order collapsed variational Bayes, CVB0). So
 nobody vouches for their own answer, and a rating can be held out, nearly, without a second fit.
 """
@@ -45,7 +45,7 @@ class Fit:
         return self._named(self._without(ratings, self.log_likelihood(ratings)))
 
     def calibrated(self) -> tuple[Self, float]:
-        """With the best ρ, and the mean log-probability that it gives a held-out rating."""
+        """With the best rho, and the mean log-probability that it gives a held-out rating."""
         ratings = held_out_sample(self.annotations, len(self.log_prior))
         own = self.log_likelihood(ratings)
         likelihood = np.exp(own)

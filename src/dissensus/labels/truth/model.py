@@ -10,6 +10,7 @@ is plainly wrong: on simulated crowds, following the best predictor alone was le
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -32,6 +33,7 @@ class TruthModel:
     fits: dict[str, Fit]
     weights: dict[str, float]
 
+    @cached_property
     def probabilities(self) -> Floats:
         """Items × labels. An item with a known answer is certain to have it."""
         shape = len(self.annotations.items), len(self.annotations.labels)
@@ -42,6 +44,12 @@ class TruthModel:
             table[span] = self._mixed(parts, items)
         return table
 
+    @property
+    def levels(self) -> Levels:
+        """Each item's likeliest label. An exact tie goes to the one that is listed first."""
+        chances = self.probabilities[:, ::-1] if self.annotations.ordered else self.probabilities
+        return np.array(self.annotations.listed)[chances.argmax(axis=1)]
+
     def held_out(self, ratings: Positions) -> Floats:
         """Ratings × labels: the probabilities for each rating's item, had it not been given."""
         parts = [fit.held_out(ratings) for fit in self.fits.values()]
@@ -49,7 +57,7 @@ class TruthModel:
 
     def _mixed(self, parts: list[Floats], items: Positions) -> Floats:
         weighted = zip(self.weights.values(), parts, strict=True)
-        mixed = np.asarray(sum(weight * part for weight, part in weighted)) ** _TEMPERING
+        mixed: Floats = np.asarray(sum(weight * part for weight, part in weighted)) ** _TEMPERING
         mixed /= mixed.sum(axis=1, keepdims=True)
         known = np.flatnonzero(self.gold[items] != UNLABELLED)
         mixed[known] = 0
@@ -57,14 +65,14 @@ class TruthModel:
         return mixed
 
 
-def fit_truth(annotations: Annotations, gold: Levels | None = None) -> TruthModel:
-    """`gold` has the known answer of each item, or `UNLABELLED`."""
+def fit_truth(annotations: Annotations, *, quick: bool = False) -> TruthModel:
+    """With `quick`, the one-coin model alone."""
     items = np.arange(len(annotations.items))
-    gold = np.full(len(items), UNLABELLED) if gold is None else gold
+    gold = np.full(len(items), UNLABELLED) if annotations.gold is None else annotations.gold
     first = one_coin(annotations, gold)
     scored = {"one-coin": first.calibrated()}
     for name, subtypes in _SUBTYPES.items():
-        if _affordable(annotations, subtypes):
+        if not quick and _affordable(annotations, subtypes):
             start = first.probabilities(items)
             scored[name] = confusion(annotations, gold, start, subtypes).calibrated()
     each = len(annotations.level) / np.count_nonzero(annotations.rated)

@@ -2,9 +2,9 @@
 
     P(y | truth z, r) = a_r if y = z, else (1 − a_r) / (K − 1),    a_r ~ Beta(c μ, c (1 − μ))
 
-This is a vote in which a rating weighs log(a_r (K − 1) / (1 − a_r)). Left to itself it lets a common
-label swallow the rest, since whoever always gives that label looks accurate. So the K labels are
-equally likely beforehand, and items of a rare label count for more in a rater's accuracy.
+This is a vote in which a rating weighs log(a_r (K − 1) / (1 − a_r)). Left to itself it lets a
+common label swallow the rest, since whoever always gives that label looks accurate. So the K labels
+are equally likely beforehand, and items of a rare label count for more in a rater's accuracy.
 
 A round costs the same for 2 labels as for 500, since only labels that were given have scores.
 """
