@@ -48,7 +48,7 @@ class TruthModel:
     def levels(self) -> Levels:
         """Each item's likeliest label. An exact tie goes to the one that is listed first."""
         chances = self.probabilities[:, ::-1] if self.annotations.ordered else self.probabilities
-        return np.array(self.annotations.listed, np.int64).take(chances.argmax(axis=1))
+        return np.asarray(np.take(self.annotations.listed, chances.argmax(axis=1)))
 
     def held_out(self, ratings: Positions) -> Floats:
         """Ratings × labels: the probabilities for each rating's item, had it not been given."""
