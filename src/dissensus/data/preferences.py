@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from dissensus.data.about import About
 from dissensus.data.answers import Answers, Comparisons, Floats, PairCounts, ScoreGrid, SparseScores
 from dissensus.data.arrays import frozen
 from dissensus.data.limits import check_items
@@ -60,6 +61,7 @@ class Preferences(Displayed):
             one "voter" is many people and has no harshness of their own.
         notes: What was left out or repaired on the way in.
         interpretation: What each column of the file was taken for, and why.
+        about: The items' titles, costs and groups, where they are known.
     """
 
     items: tuple[str, ...]
@@ -78,6 +80,7 @@ class Preferences(Displayed):
     sided: bool = False
     slots: bool = False
     interpretation: Interpretation | None = None
+    about: About | None = None
 
     @classmethod
     def of(

@@ -1,8 +1,9 @@
-"""Pabulib's participatory budgets. Costs and the budget play no part in a ranking."""
+"""Pabulib's participatory budgets."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from dissensus.data.limits import check_items
 from dissensus.data.preferences import Kind, Preferences
 from dissensus.readers.preferences.ballot_box import BallotBox
 from dissensus.readers.preferences.hints import Hints
+from dissensus.readers.preferences.pabulib_terms import about_projects
 from dissensus.readers.tables.delimited import records_of
 from dissensus.readers.tables.grid import Record, body_of, reach, tidy_table
 from dissensus.readers.tables.roles import row_names
@@ -65,9 +67,11 @@ def read_pabulib(source: Source, hints: Hints) -> Preferences:
         grid = answers.grid(len(votes), len(ids)) if isinstance(answers, SparseScores) else answers
         answers = ScoreGrid(np.nan_to_num(grid.scores, nan=float(default)))
     voters = row_names(votes, "voter", votes.require("voter_id"))
-    return Preferences.of(
+    read = Preferences.of(
         answers, kind, items=_names(projects, ids), voters=voters, meaning=meaning
     ).because(f"It is a Pabulib file whose vote_type is {vote_type}, and its totals were checked.")
+    about = about_projects(projects, ids, {name: text for name, (_, text) in meta.items()})
+    return replace(read, about=about)
 
 
 def _sections(source: Source) -> dict[str, list[Record]]:

@@ -1,0 +1,56 @@
+"""What is known of the items besides the votes: titles, costs and groups."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from dissensus.results import FrozenDict
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """How a participatory budget says that it is decided.
+
+    Attributes:
+        budget: The money to spend.
+        currency: As the file spells it.
+        rule: Pabulib's name for it, such as "greedy-no-skip" or "equalshares/add1".
+        threshold: The fewest votes or points with which a project may win.
+        official: The ids of the projects that really won, if the file says.
+    """
+
+    budget: Fraction | None = None
+    currency: str = ""
+    rule: str = ""
+    threshold: float = 0
+    official: frozenset[str] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class About:
+    """Every tuple follows the items of the preferences, with `None` for a blank.
+
+    Attributes:
+        ids: What the items are called in a list of winners.
+        titles: Their names in full, where the votes use others.
+        costs: Exact amounts.
+        groups: By header, columns such as a track or a district, on which quotas can be set.
+        terms: Those of a participatory budget.
+    """
+
+    ids: tuple[str, ...]
+    titles: tuple[str | None, ...] | None = None
+    costs: tuple[Fraction | None, ...] | None = None
+    groups: Mapping[str, tuple[str | None, ...]] = field(default_factory=FrozenDict)
+    terms: Terms = Terms()
+
+    def columns(self) -> dict[str, tuple[object, ...]]:
+        """Titles, groups and costs, as columns for a table of the items."""
+        costs = self.costs and tuple(None if cost is None else amount(cost) for cost in self.costs)
+        known = {"title": self.titles, **self.groups, "cost": costs}
+        return {header: cells for header, cells in known.items() if cells}
+
+
+def amount(money: Fraction) -> int | float:
+    """Whole where it can be."""
+    return int(money) if money.denominator == 1 else float(money)
