@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Any
 
 from dissensus.results import FrozenDict
 
@@ -46,8 +47,8 @@ class About:
 
     def columns(self) -> dict[str, tuple[object, ...]]:
         """Titles, groups and costs, as columns for a table of the items."""
-        costs = self.costs and tuple(None if cost is None else amount(cost) for cost in self.costs)
-        known = {"title": self.titles, **self.groups, "cost": costs}
+        costs = tuple(None if cost is None else amount(cost) for cost in self.costs or ())
+        known: dict[str, Any] = {"title": self.titles, **self.groups, "cost": costs}
         return {header: cells for header, cells in known.items() if cells}
 
 
