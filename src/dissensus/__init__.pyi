@@ -61,5 +61,6 @@ from .render.figure import Figure as Figure
 from .render.files import figures as figures
 from .render.files import write_bench as write_bench
 from .render.files import write_page as write_page
+from .render.files import write_report as write_report
 from .render.progress import show_progress as show_progress
 from .results import Result as Result

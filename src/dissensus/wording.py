@@ -1,10 +1,12 @@
 """Numbers and lists as people write them."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from typing import SupportsFloat
 
-_DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+# Overrides of direction, and the two letters that XML forbids.
+_UNSAFE = frozenset("\ufffe\uffff\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 
 def number(value: SupportsFloat) -> str:
@@ -45,6 +47,16 @@ def listing(names: Iterable[object], *, most: int = 6) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def naturally(name: str) -> list[tuple[str, int, str]]:
+    """A key that sorts names as people do.
+
+    >>> sorted(["Ward 10", "ward 9", "Ward 2"], key=naturally)
+    ['Ward 2', 'ward 9', 'Ward 10']
+    """
+    parts = re.findall(r"(\D*)0*(\d*)", name.casefold())
+    return [(words, len(digits), digits) for words, digits in parts]
+
+
 def shortened(text: str, most: int) -> str:
     """
     >>> shortened("abcdef", 4), shortened("abcd", 4)
@@ -64,7 +76,7 @@ def printable(text: object) -> str:
         return line
     return "".join(
         ascii(character)[1:-1]
-        if unicodedata.category(character) == "Cc" or character in _DIRECTION_OVERRIDES
+        if unicodedata.category(character) in ("Cc", "Cs") or character in _UNSAFE
         else character
         for character in line
     )

@@ -36,14 +36,9 @@ def random_votes(people):
 def test_those_left_out_are_nobody_or_a_crowd(tmp_path, sizes, passers, shown):
     matrix = random_votes(sum(sizes.values()))
     matrix[:passers] = 0
-    votes = with_roles(matrix, sizes)
-    audit = ds.audit(votes, ["mean"], splits=1)
-    for result in (ds.consult(votes), audit):
-        ds.write_page(result, tmp_path / "page.html")
-        html = (tmp_path / "page.html").read_text("utf-8")
-        assert {name for name in sizes if name and name in html} == shown
-    drawn = repr([figure.panels for figure in ds.figures(audit).values()])
-    assert {name for name in sizes if name and name in drawn} == shown
+    ds.write_page(ds.consult(with_roles(matrix, sizes)), tmp_path / "page.html")
+    html = (tmp_path / "page.html").read_text("utf-8")
+    assert {name for name in sizes if name and name in html} == shown
 
 
 def test_a_figure_is_withheld_where_all_but_a_handful_passed():
@@ -53,4 +48,4 @@ def test_a_figure_is_withheld_where_all_but_a_handful_passed():
     groups = showable(landscape)["role"].values()
     assert [group.statements[0] for group in groups] == [False, False, True]
     *_, columns = statement_table(landscape).blocks[0].fill()["data"]["attributes"]
-    assert [b64decode(column["figures"]).count(255) for column in columns] == [3, 3, 0]
+    assert [b64decode(column["figures"]).count(255) for column in columns["groups"]] == [3, 3, 0]

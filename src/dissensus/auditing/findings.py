@@ -90,8 +90,12 @@ def _consensus(audit: "Audit") -> Iterator[str]:
     if not (gaps := _ranked(audit, "consensus_distortion")):
         return
     subject, gap = _leader(gaps)
+    whose = "the approval of a statement's worst-served group"
+    if not audit.divisions:
+        yield "No group is large enough to be scored, so there is no worst-served group."
+        whose = "a statement's approval among everyone"
     yield (
-        f"{subject} misses the approval of a statement's worst-served group by "
+        f"{subject} misses {whose} by "
         f"{gap * 100:.0f} points on average (chance in the test votes alone would give about "
         f"{audit.ceiling.consensus_distortion * 100:.0f})."
     )

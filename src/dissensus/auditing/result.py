@@ -98,6 +98,12 @@ class Audit(Result):
         return len(self.baseline.splits)
 
     @property
+    def divisions(self) -> list[str]:
+        """The attributes with a group that was scored, and that is not simply everyone."""
+        everyone = len(self.consultation.participants)
+        return [name for name, each in self.groupings.items() if (each.sizes < everyone).any()]
+
+    @property
     def findings(self) -> list[Finding]:
         """What the figures say, in a few sentences."""
         return findings(self)

@@ -28,6 +28,9 @@ class Outputs:
     json: Json = False
     csv: Annotated[Path | None, _output("The main table, for the analyst.")] = None
     html: Annotated[Path | None, _output("The report as a self-contained page.")] = None
+    docx: Annotated[Path | None, _output("The report to edit in Word.")] = None
+    xlsx: Annotated[Path | None, _output("The report's tables, a sheet each.")] = None
+    latex: Annotated[Path | None, _output("The report's main table, for a paper.")] = None
     markdown: Annotated[Path | None, _output("The report's words and tables.")] = None
     title: Annotated[str | None, _output("What the report is about.", "TEXT")] = None
     figures: Annotated[Path | None, _output("Each figure as a file.", "FOLDER")] = None
@@ -38,7 +41,13 @@ class Outputs:
 
     @property
     def reports(self) -> list[tuple["Format", Path]]:
-        named: dict[Format, Path | None] = {"page": self.html, "markdown": self.markdown}
+        named: dict[Format, Path | None] = {
+            "page": self.html,
+            "word": self.docx,
+            "excel": self.xlsx,
+            "latex": self.latex,
+            "markdown": self.markdown,
+        }
         return [(kind, path) for kind, path in named.items() if path]
 
     def emit(
@@ -72,17 +81,16 @@ class Outputs:
             painter()  # so that a missing extra is named before the work, not after it
         with show_progress():
             result = call()
-            needed = self.reports or self.figures or not self.json
-            document = document_of(result, **layout) if needed else None
             for name, path in csvs:
                 files.write_csv(result.iter_frames(name), path)
             for kind, path in self.reports:
-                files.write_document(document_of(document), path, kind, self.title)
+                files.write_document(document_of(result, **layout), path, kind, self.title)
             if self.figures:
-                files.save_figures(document, self.figures, self.figure_format, inputs)
+                files.save_figures(result, self.figures, self.figure_format, inputs)
             if after:
                 after(result)
-            show = _printer(result.to_dict() if self.json else document_of(document), written)
+            summary = None if self.json else document_of(result, analyst=True, **layout)
+            show = _printer(summary or result.to_dict(), written)
         show()
         return result
 

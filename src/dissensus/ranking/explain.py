@@ -1,6 +1,6 @@
 """Why two items share a tier, and why sometimes all of them do."""
 
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, astuple, dataclass, field
 from fractions import Fraction
 from typing import Literal
 
@@ -35,6 +35,7 @@ class Explanation(Result):
         blocks_second: The chain that keeps the second from going above the first.
         higher: The item that goes above the other, at this τ or a larger one.
         parting: The cheapest cut between the two.
+        tally: The head-to-head counts of all the items.
     """
 
     _report = "path"
@@ -47,13 +48,25 @@ class Explanation(Result):
     blocks_second: Chain
     higher: str | None
     parting: Cut | None
+    tally: Tally = field(compare=False)
 
     @property
     def _links(self) -> Chain:
         return self.blocks_first + self.blocks_second or (self.counts,)
 
     def _dict(self) -> dict[str, object]:
-        return asdict(self)
+        chains = {
+            name: map(asdict, getattr(self, name)) for name in ("blocks_first", "blocks_second")
+        }
+        return {
+            "counts": asdict(self.counts),
+            "tau": self.tau,
+            "allowed": self.allowed,
+            "share_a_tier": self.share_a_tier,
+            **chains,
+            "higher": self.higher,
+            "parting": self.parting and asdict(self.parting),
+        }
 
     def _tables(self) -> Tables:
         return {
@@ -100,6 +113,7 @@ def why(path: SelectivePath, first: str, second: str, tau: Tau | None = None) ->
         blocks_second=chains[1],
         higher=path.order[start] if parting else None,
         parting=parting,
+        tally=tally,
     )
 
 

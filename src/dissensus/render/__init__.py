@@ -1,1 +1,1 @@
-"""Any `Document` as terminal text, a page or Markdown; tables as CSV; figures as images."""
+"""Any `Document` as terminal text, a page, Markdown, Word, Excel or LaTeX; CSV; images."""

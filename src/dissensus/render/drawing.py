@@ -19,7 +19,7 @@ from matplotlib.patheffects import withStroke
 from dissensus.progress import notice
 from dissensus.reports.chart import Box, Chart, Dots, Label, Line, Mark, Panel
 from dissensus.reports.palette import COLOURS
-from dissensus.wording import printable, shortened
+from dissensus.wording import printable
 
 _POINTS, _INCHES = 0.75, 1 / 96  # in a CSS pixel
 _WIDTH = 10.5  # inches, as wide as a page
@@ -67,7 +67,9 @@ def drawing(figure: Chart) -> matplotlib.figure.Figure:
     caption = _wrapped(figure.caption)
     heights, margins = np.zeros((2, down * across))
     for place, (panel, title) in enumerate(zip(figure.panels, titles, strict=True)):
-        heights[place] = panel.height
+        names = [_name(text, across) for _, text in panel.y.ticks]
+        tallest = max((len(name.splitlines()) for name in names), default=0)
+        heights[place] = max(panel.height, len(names) * tallest * _LINE)
         margins[place] = _LINE * (2.5 + len(title.splitlines()) + bool(panel.x.label))
     heights, margins = (part.reshape(down, across).max(axis=1) for part in (heights, margins))
     longest = max((len(mark.name) for mark in figure.legend), default=0)
@@ -108,12 +110,16 @@ def _wrapped(text: str, across: int = 1) -> str:
     return fill(letters, max(int(room / breadth), 10), max_lines=10, placeholder="…")
 
 
+def _name(text: str, across: int) -> str:
+    return fill(printable(text), 60 // across, max_lines=6, placeholder="…")
+
+
 def _frame(axes: Axes, panel: Panel, title: str, across: int) -> None:
     axes.set_title(title, loc="left", size=9, pad=9)
     axes.set(xscale="log" if panel.x.log else "linear", xlim=(panel.x.start, panel.x.end))
     axes.set(yscale="log" if panel.y.log else "linear", ylim=(panel.y.start, panel.y.end))
     for drawn, axis in ((axes.xaxis, panel.x), (axes.yaxis, panel.y)):
-        texts = [shortened(printable(text), 60 // across) for _, text in axis.ticks]
+        texts = [_name(text, across) for _, text in axis.ticks]
         drawn.set_ticks([place for place, _ in axis.ticks], texts, parse_math=False)
         drawn.set_label_text(printable(axis.label))
         drawn.set_tick_params(length=0, labelcolor=COLOURS["ink" if axis.named else "muted"].light)

@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from dissensus.data.names import spreadsheet_text
+from dissensus.errors import InputError
 from dissensus.progress import notice, track
 from dissensus.public import Place, check, inputs_of, public
 from dissensus.render.guard import check_outputs
 from dissensus.reports import document_of
 from dissensus.reports.document import Document, Note, Plot, walk
 from dissensus.storage import atomic, unwritable
+from dissensus.wording import listing
 
 if TYPE_CHECKING:
     import polars as pl
@@ -21,8 +23,16 @@ if TYPE_CHECKING:
     from dissensus.experiments.result import Bench
     from dissensus.render.figure import Figure
 
-Format = Literal["page", "markdown"]
+Format = Literal["page", "markdown", "word", "excel", "latex"]
 """Each is the module in this package whose `render` gives a document's bytes."""
+
+_ENDINGS: dict[str, Format] = {
+    ".html": "page",
+    ".md": "markdown",
+    ".docx": "word",
+    ".xlsx": "excel",
+    ".tex": "latex",
+}
 
 
 def write_document(document: Document, path: Path, kind: Format, title: str | None = None) -> None:
@@ -48,6 +58,22 @@ def write_page(
     document = document_of(result)
     noted = replace(document, blocks=[*map(Note, notes), *document.blocks])
     write_document(noted, Path(path), "page", title)
+
+
+@public
+def write_report(result: object, path: Place, *, title: str | None = None) -> None:
+    """Write a result's report in the format that the file's name ends in. Each is safe to share.
+
+    Args:
+        result: Any result, or a `Document` of your own. Preferences are ranked first.
+        path: A page (.html), Word (.docx), Excel (.xlsx), Markdown (.md), or the main table as
+            LaTeX (.tex). It may not be a file that the result was read from.
+        title: What was decided or discussed.
+    """
+    if (kind := _ENDINGS.get(Path(path).suffix.lower())) is None:
+        raise InputError("is no kind of report", f"The endings are {listing(_ENDINGS)}", str(path))
+    check_outputs([Path(path)], inputs_of(result))
+    write_document(document_of(result), Path(path), kind, title)
 
 
 def write_csv(frames: Iterable["pl.DataFrame"], path: Path) -> None:

@@ -3,14 +3,15 @@
 from importlib import import_module
 from typing import Any
 
+from dissensus.data.names import Numbered
 from dissensus.data.preferences import Preferences
 from dissensus.errors import InputError
 from dissensus.reports.document import Document
 from dissensus.results import Result
 
 
-def document_of(result: object, **settings: Any) -> Document:
-    """The report of any result. Preferences are ranked first."""
+def document_of(result: object, *, analyst: bool = False, **layout: Any) -> Document:
+    """The report of any result, for sharing unless it is for the analyst."""
     if isinstance(result, Document):
         return result
     if isinstance(result, Preferences):
@@ -20,5 +21,17 @@ def document_of(result: object, **settings: Any) -> Document:
     if not isinstance(result, Result):
         remedy = "Give preferences, or the result of a function such as rank or consult"
         raise InputError(f"A {type(result).__name__} has no report", remedy)
-    document: Document = import_module(f"{__name__}.{result._report}").report(result, **settings)
+    document: Document = import_module(f"{__name__}.{result._report}").report(result, **layout)
+    source = document.source
+    if not analyst and isinstance(source, Preferences) and weights_expose(source):
+        from dissensus.reports import weighted
+
+        return weighted.report(result, document, source)
     return document
+
+
+def weights_expose(preferences: Preferences) -> bool:
+    """Whether people have unequal weights of their own, unlike anonymous ballots with a count."""
+    weights = preferences.weights[preferences.weights > 0]
+    personal = preferences.weighting == "survey" or not isinstance(preferences.voters, Numbered)
+    return personal and weights.min() < weights.max()

@@ -15,14 +15,12 @@ from dissensus.reports.document import (
     Card,
     Document,
     Folded,
-    ForAnalyst,
     ForReaders,
     Note,
     Plot,
     Section,
     Table,
 )
-from dissensus.reports.privacy import for_sharing
 from dissensus.wording import counted, percent
 
 Rows = Iterator[list[Cell]]
@@ -52,9 +50,8 @@ _PURPOSE = (
 
 def report(audit: Audit) -> Document:
     cards = [Card(topic, [text]) for topic, text in audit.findings if topic]
-    shared = for_sharing(audit)
     scores: list[Block] = [
-        Plot("accuracy-and-distortion", lambda: charts.distortion(shared)),
+        Plot("accuracy-and-distortion", lambda: charts.distortion(audit)),
         Table(["Model", "Completion", *_TITLES.values()], list(_headline_rows(audit))),
         *map(Note, _KEY),
     ]
@@ -73,8 +70,12 @@ def report(audit: Audit) -> Document:
             [calibration] * calibrated,
             "When a model says 70%, do seven in ten agree?",
         ),
-        Section("Groups", _group_charts(shared), "Does a model serve some people worse?"),
-        Section("In detail", [ForAnalyst(_details(audit)), ForReaders(lambda: _details(shared))]),
+        Section(
+            "Groups",
+            [*_group_charts(audit), _unscored(audit)],
+            "Does a model serve some people worse?",
+        ),
+        Section("In detail", _details(audit)),
     ]
     consultation = audit.consultation
     return Document("Audit", _headline(audit), blocks, consultation, consultation.source.title)
@@ -106,7 +107,7 @@ def _protocol(audit: Audit) -> str:
 
 def _group_charts(audit: Audit) -> list[Block]:
     """The first attribute, and the others on request."""
-    scored = [attribute for attribute, grouping in audit.groupings.items() if grouping.names]
+    scored = audit.divisions
     blocks: list[Block] = []
     for number, attribute in enumerate(scored, 1):
         pair = [
@@ -115,6 +116,15 @@ def _group_charts(audit: Audit) -> list[Block]:
         ]
         blocks += [Folded(f"The same for: {attribute}", pair)] if blocks else pair
     return blocks
+
+
+def _unscored(audit: Audit) -> Note | None:
+    small = sum(
+        len(grouping.names) - len(audit.groupings[attribute].names)
+        for attribute, grouping in audit.consultation.attributes.items()
+    )
+    subject = counted(small, "group has", "groups have")
+    return Note(f"{subject} under {SMALLEST_GROUP} members, and no scores.") if small else None
 
 
 def _figures(scores: object, *metrics: str) -> list[Cell]:
@@ -160,9 +170,9 @@ def _other_completions(audit: Audit) -> Table:
 def _attributes(audit: Audit) -> Table:
     metrics = "consensus_distortion", "min_balanced_accuracy", "equalized_odds_ratio"
     rows: list[list[Cell]] = [
-        ["" if place else attribute, name, *_figures(scores.by[attribute], *metrics)]
-        for attribute, grouping in audit.groupings.items()
-        for place, (name, scores) in enumerate(_with_references(audit) if grouping.names else [])
+        [attribute, name, *_figures(scores.by[attribute], *metrics)]
+        for attribute in audit.divisions
+        for name, scores in _with_references(audit)
     ]
     return Table(["Attribute", "Model", "CD", "Worst group's accuracy", "Equalized odds"], rows)
 
@@ -170,9 +180,9 @@ def _attributes(audit: Audit) -> Table:
 def _languages(audit: Audit) -> Table:
     metrics = "balanced_accuracy", "log_loss", "arhr", "consensus_distortion", "bias"
     rows: list[list[Cell]] = [
-        ["" if place else language, name, *_figures(scores.languages[language], *metrics)]
+        [language, name, *_figures(scores.languages[language], *metrics)]
         for language in audit.ceiling.languages
-        for place, (name, scores) in enumerate(_with_references(audit))
+        for name, scores in _with_references(audit)
     ]
     return Table(["Language", "Model", *(_TITLES[metric] for metric in metrics)], rows)
 
@@ -208,5 +218,6 @@ def _groups(audit: Audit) -> Table:
         ]
         for name, model in audit.models.items()
         for attribute, group, scores in model.distorted_groups(_NAMED)
+        if attribute in audit.divisions
     ]
     return Table(["Model", "Attribute", "Group", "Test votes", "Accuracy", "Bias"], rows)

@@ -34,7 +34,11 @@ def distortion(audit: Audit) -> Chart | None:
     metrics = {
         "Approval kept plausible (ARHR) ↑": lambda scores: scores.arhr,
         "Community stability (CS) ↑": lambda scores: scores.community_stability,
-        **{title: over_attributes(metric) for metric, title in _BY_ATTRIBUTE.items()},
+        **{
+            title: over_attributes(metric)
+            for metric, title in _BY_ATTRIBUTE.items()
+            if audit.divisions
+        },
     }
     panels = [
         _against_accuracy(audit, title, metric)

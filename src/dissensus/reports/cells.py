@@ -10,10 +10,16 @@ NO_FIGURE = "–"
 
 
 class Amount(NamedTuple):
-    """A figure as it is written, and the number by which it is sorted."""
+    """A figure as it is written, and the number by which it is sorted.
+
+    With `digits` it is that number, and a spreadsheet holds it as one.
+    """
 
     text: str
     value: float | None = None
+    digits: int | None = None
+    percent: bool = False
+    ends: tuple["Amount", ...] = ()  # of its interval
 
 
 class Tag(NamedTuple):
@@ -21,6 +27,7 @@ class Tag(NamedTuple):
 
     text: str
     tone: Literal["good", "open", "bad"]
+    kind: str = ""  # what the filter calls it, where the text goes on to give a reason
 
 
 Cell = str | int | float | Amount | Tag | list[str] | None
@@ -44,9 +51,15 @@ def figure_columns(rows: Sequence[Sequence[Cell]]) -> set[int]:
     return {at for row in rows for at, cell in enumerate(row) if isinstance(cell, figure)}
 
 
+def name_column(rows: Sequence[Sequence[Cell]]) -> int:
+    """The first column that holds words."""
+    figures = figure_columns(rows)
+    return next((at for at in range(len(rows[0])) if at not in figures), 0)
+
+
 def share(rate: SupportsFloat | None, digits: int = 0) -> Amount:
     text = percent(rate, digits)
-    return Amount(text, None if rate is None or text == NO_FIGURE else float(rate))
+    return Amount(text, None if rate is None or text == NO_FIGURE else float(rate), digits, True)
 
 
 def decimal(value: float | None, digits: int, *, signed: bool = False) -> Amount:
@@ -56,7 +69,7 @@ def decimal(value: float | None, digits: int, *, signed: bool = False) -> Amount
     """
     if value is None or math.isnan(value):
         return Amount(NO_FIGURE)
-    return Amount(f"{value:{'+' * signed}z,.{digits}f}", float(value))
+    return Amount(f"{value:{'+' * signed}z,.{digits}f}", float(value), digits)
 
 
 def interval(estimate: float, low: float, high: float) -> Amount:
@@ -66,4 +79,6 @@ def interval(estimate: float, low: float, high: float) -> Amount:
     """
     if math.isnan(estimate):
         return Amount(NO_FIGURE)
-    return Amount(f"{estimate:.0%} ({100 * low:.0f}–{100 * high:.0f})", float(estimate))
+    ends = share(low), share(high)
+    spread = f" ({100 * low:.0f}–{100 * high:.0f})" if high - low > 2e-4 else ""
+    return Amount(f"{estimate:.0%}{spread}", float(estimate), 0, True, ends)

@@ -52,10 +52,7 @@ _FLAT = 0.2  # how far a line runs level on each side of its dot, in columns
 
 def report(comparison: Comparison) -> Document:
     methods, exact = comparison.methods.items(), comparison.methods["kemeny"].ranking
-    lines: list[Block] = [
-        Plot("rankings", lambda: _rankings(comparison)),
-        Folded("The top places in words", [_place_table(comparison)]),
-    ]
+    lines = list(rankings(comparison).blocks)
     if isinstance(exact, KemenyRanking):
         lines.append(Note(" ".join(["Kemeny:", proof(exact), *tie_break(exact)])))
     claims: list[Block] = [
@@ -63,6 +60,7 @@ def report(comparison: Comparison) -> Document:
         Table(
             ["Method", "Tiers", "Top", "Disagreement", "Median", "Abstention", "Dissent"],
             [[TITLES[name], *_claims(method)] for name, method in methods],
+            main=True,
         ),
         *map(Note, _CLAIMS_LEGEND),
     ]
@@ -74,11 +72,17 @@ def report(comparison: Comparison) -> Document:
         *map(Note, [*_FRAGILITY_LEGEND, _proofs(comparison)]),
     ]
     sections = [
-        Section("The rankings", lines, _METHODS),
+        replace(rankings(comparison), blocks=lines),
         Section("Claims and costs", claims, "What each method claims, and whom it overrules."),
         Section("Fragility", fragility, _perturbation(comparison)),
     ]
     return Document("Methods compared", _headline(comparison), sections, comparison.preferences)
+
+
+def rankings(comparison: Comparison) -> Section:
+    drawn = Plot("rankings", lambda: _rankings(comparison))
+    words = Folded("The top places in words", [_place_table(comparison)])
+    return Section("The rankings", [drawn, words], _METHODS)
 
 
 def _headline(comparison: Comparison) -> str:
@@ -87,11 +91,16 @@ def _headline(comparison: Comparison) -> str:
     open_places = [place.place for place in places if place.depends_on_rule]
     if not open_places:
         return f"All five rules agree on the top {counted(len(places), 'place')}."
-    verb = ("Place", "depends") if len(open_places) == 1 else ("Places", "depend")
-    sentence = f"{verb[0]} {listing(open_places, most=10)} {verb[1]} on the rule chosen."
-    if places[0].depends_on_rule:
-        return sentence
-    return f"All five rules put {listing(sorted(places[0].holders['borda']))} first. {sentence}"
+    noun, verb = ("Place", "depends") if len(open_places) == 1 else ("Places", "depend")
+    sentence = f"{noun} {listing(open_places, most=10)} {verb} on the rule chosen."
+    if len(open_places) == len(places) > 2:
+        sentence = f"Each of the top {len(places)} places depends on the rule chosen."
+    holders = places[0].holders
+    first = min(holders.values(), key=lambda tier: (len(tier), -[*holders.values()].count(tier)))
+    rules = [TITLES[rule] for rule in RULES if holders[rule] == first]
+    subject = "All five rules" if len(rules) == len(RULES) else listing(rules)
+    verb = "put" if len(rules) > 1 else "puts"
+    return f"{subject} {verb} {listing(sorted(first), most=3)} first. {sentence}"
 
 
 def _perturbation(comparison: Comparison) -> str:
@@ -139,7 +148,7 @@ def _rankings(comparison: Comparison) -> Chart:
     ranked = [comparison.methods[name].ranking for name in _COLUMNS]
     items = ranked[0].tally.items
     shown = min(len(items), _MOST_PLACES)
-    places = _places(ranked)
+    places = _places([comparison.methods["borda"].ranking, *ranked])[1:]
     followed = np.flatnonzero((places[: len(RULES)] < shown).any(axis=0))
     followed = followed[np.argsort(places[0, followed])]
     tiers = np.array([ranking.tier_of for ranking in ranked[: len(RULES)]])
@@ -152,10 +161,11 @@ def _rankings(comparison: Comparison) -> Chart:
         above, level = ((test(tiers, tiers[:, [item]])).sum(axis=1) for test in (np.less, np.equal))
         steady = len({*zip(above, level, strict=True)}) == 1
         marks += _thread(items[item], places[:, item], shown, None if steady else next(series))
-    names = [items[item] for item in followed[:shown]]
+    names = [f"{place}. {items[item]}" for place, item in enumerate(followed[:shown], 1)]
     caption = (
         "Each line follows an item, named where Kemeny puts it, and is coloured if its place "
-        "depends on the standard rule. A shaded block is one tier, with no order inside it."
+        "depends on the standard rule. A shaded block is one tier, with no order inside it: "
+        "its items are listed by Borda's scores."
     )
     if shown < len(items):
         names.append("lower")

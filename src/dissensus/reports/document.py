@@ -37,6 +37,14 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[Cell]]
     limit: int | None = None
     rest: Option = Option("csv")
+    main: bool = False  # the one for a paper, where that is not the report's first
+
+
+class Sheet(NamedTuple):
+    """A table that is too large to read, which only a workbook holds."""
+
+    title: str
+    make: Callable[[], Table]
 
 
 class Quote(NamedTuple):
@@ -120,6 +128,7 @@ Block = (
     | Code
     | Facts
     | Table
+    | Sheet
     | Quote
     | Plot
     | Widget

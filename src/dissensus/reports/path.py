@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import astuple
 from fractions import Fraction
 from itertools import pairwise
 
@@ -40,7 +39,7 @@ _MOST_ROWS, _MOST_COLUMNS, _LARGEST_SPELLED_OUT = 24, 8, 8  # of the path's diag
 
 def report(pair: Explanation) -> Document:
     counts, *sentences = explanation(pair)
-    return Document("Head to head", counts, sentences)
+    return Document("Head to head", counts, sentences, pair.tally.preferences)
 
 
 def tau_text(tau: Fraction) -> str:
@@ -177,15 +176,23 @@ def _pair(path: SelectivePath, opening: Explanation) -> dict[str, object]:
         "cuts": _cuts(path),
         "steps": [
             {
-                "allowed": int(step.tau * tally.total),
+                "allowed": allowed,
+                "limit": of_voters(tally.voters(allowed), tally),
                 "price": of_voters(step.dissenters, tally),
             }
-            for step in path.steps
+            for step, allowed in zip(path.steps, _limits(path, opening.tau), strict=True)
         ],
     }
     some = f"This page holds the counts for {len(names):,} of {len(path.order):,} items."
     note = some if len(names) < len(path.order) else None
     return {"sentences": list(explanation(opening)), "note": note, "data": data}
+
+
+def _limits(path: SelectivePath, opening: Fraction) -> list[int]:
+    """The dissent allowed at each step: as asked where the page opens, and else as `why` would."""
+    taus = [*(step.tau for step in path.steps[:-1]), path.spamaj.tau]
+    taus[max(at for at, step in enumerate(path.steps) if step.tau <= opening)] = opening
+    return [int(tau * path.tally.total) for tau in taus]
 
 
 def _counts(counts: HeadToHead) -> str:
@@ -201,9 +208,8 @@ def _counts(counts: HeadToHead) -> str:
 def explanation(pair: Explanation) -> Iterator[str]:
     first, second = pair.counts.first, pair.counts.second
     yield f"Head to head: {_counts(pair.counts)}."
-    everybody = counted(sum(astuple(pair.counts)[2:]), "voter")
     if pair.share_a_tier:
-        allowed = f"{number(pair.allowed)} of {everybody}"
+        allowed = of_voters(pair.allowed, pair.tally)
         yield f"They share a tier when at most {allowed} may be overruled."
         yield from _blocked(pair.blocks_first)
         yield from _blocked(pair.blocks_second)
@@ -211,9 +217,7 @@ def explanation(pair: Explanation) -> Iterator[str]:
         yield "No split between them overrules fewer than half of the voters."
     else:
         lower = second if pair.higher == first else first
-        price = (
-            f"{number(pair.parting.dissenters)} of {everybody} (τ = {tau_text(pair.parting.tau)})"
-        )
+        price = price_of(pair.parting, pair.tally)
         verb = "goes" if pair.share_a_tier else "is"
         yield f"{pair.higher} {verb} in a tier above {lower} once {price} may be overruled."
 

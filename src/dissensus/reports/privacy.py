@@ -4,8 +4,6 @@ A few people have no figures of their own. Nor may theirs be had by subtracting 
 from the total, so whoever is left out is either nobody or a crowd.
 """
 
-from collections.abc import Mapping
-from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -16,8 +14,6 @@ from dissensus.data.votes import NONE
 from dissensus.landscape.counts import SMALLEST_GROUP
 
 if TYPE_CHECKING:
-    from dissensus.auditing.result import Audit, ModelAudit
-    from dissensus.auditing.scores import Scores
     from dissensus.landscape.approval import Approval
     from dissensus.landscape.result import Landscape
 
@@ -39,31 +35,6 @@ def showable(landscape: "Landscape") -> dict[str, dict[str, Shown]]:
             safe = _safe(behind, landscape.approval.possible_sides, FEWEST_BEHIND_A_FIGURE)
             found[attribute] = dict(zip(names, map(Shown, groups, safe), strict=True))
     return found
-
-
-def for_sharing(audit: "Audit") -> "Audit":
-    """Without the groups that may not be shown. Opinion groups are not demographic, and stay."""
-    shown: Mapping[str, tuple[str, ...]] = {
-        attribute: grouping.names for attribute, grouping in audit.groupings.items()
-    } | _large_groups(audit.consultation)
-
-    def trimmed(scores: "Scores") -> "Scores":
-        by = {
-            attribute: replace(one, groups={name: one.groups[name] for name in shown[attribute]})
-            for attribute, one in scores.by.items()
-        }
-        return replace(scores, by=by)
-
-    def shareable(model: "ModelAudit") -> "ModelAudit":
-        completions = {kind: trimmed(scores) for kind, scores in model.completions.items()}
-        return replace(model, completions=completions, splits=tuple(map(trimmed, model.splits)))
-
-    groupings = {
-        attribute: grouping.only(np.array([name in shown[attribute] for name in grouping.names]))
-        for attribute, grouping in audit.groupings.items()
-    }
-    models = {name: shareable(model) for name, model in audit.models.items()}
-    return replace(audit, groupings=groupings, models=models)
 
 
 def _large_groups(consultation: Consultation) -> dict[str, tuple[str, ...]]:

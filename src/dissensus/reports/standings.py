@@ -60,7 +60,7 @@ class Wording:
             return f"Only {leaders[0]} could be first."
         if 0 < len(leaders) <= 4 and self.label is str:
             return f"{listing(leaders)} could each be first."
-        return f"{len(leaders):,} of {counted(len(standings.items), self.noun)} could be first."
+        return f"The votes do not single out one {self.noun} as the first. These come closest."
 
     def undecided(self) -> str | None:
         reasons = [one.reason for one in self.standings if one.reason]
@@ -114,7 +114,7 @@ class Wording:
 
     def _verdict(self, standing: Standing) -> Tag:
         if standing.reason:
-            return Tag(f"undecided: {self._reasons[standing.reason]}", "open")
+            return Tag(f"undecided: {self._reasons[standing.reason]}", "open", "undecided")
         return Tag("in", "good") if standing.shortlist == "in" else Tag("out", "bad")
 
     def _legend(self) -> Iterator[str]:

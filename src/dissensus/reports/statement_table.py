@@ -60,7 +60,7 @@ def _table(landscape: Landscape, judged: NDArray[np.bool_], order: NDArray[np.in
         return [one.text, verdicts.get(ids[at]), *votes, *(cells[at] for cells in columns)]
 
     header = ["Statement", "Finding", "Agree", "Disagree", "Pass", *everyone]
-    return Table(header, [row(at) for at in order.tolist()])
+    return Table(header, [row(at) for at in order.tolist()], main=True)
 
 
 def _widget(
@@ -82,7 +82,12 @@ def _widget(
     def column(name: str, group: Shown, size: str, colour: str) -> dict[str, str]:
         known = judged & heard(group.approval) & group.statements
         figures = _packed(group.approval, known, order)
-        return {"name": printable(name), "size": size, "colour": colour, "figures": figures}
+        return {
+            "name": printable(name),
+            "about": f"{size} people",
+            "colour": colour,
+            "figures": figures,
+        }
 
     attributes, left_out = _attributes(landscape)
     data = {
@@ -90,7 +95,7 @@ def _widget(
             "Everyone", _in_full(landscape.approval), f"{landscape.approval.size:,}", "muted"
         ),
         "attributes": [
-            [column(*group, series_colour(number)) for number, group in enumerate(groups)]
+            {"groups": [column(*group, series_colour(n)) for n, group in enumerate(groups)]}
             for groups in attributes.values()
         ],
     }
@@ -99,7 +104,14 @@ def _widget(
     return {
         "rows": rows,
         "attributes": list(attributes),
-        "findings": list(dict.fromkeys(verdicts.values())),
+        "filters": [
+            (
+                "finding",
+                "Finding",
+                [(it, it.capitalize()) for it in dict.fromkeys(verdicts.values())],
+            ),
+            ("question", "Question", [(n, f"Q{n}. {it}") for n, it in enumerate(questions, 1)]),
+        ],
         "questions": {question: number for number, question in enumerate(questions, 1)},
         "note": too_many if left_out else None,
         "data": data,

@@ -44,4 +44,4 @@ def open_page(browser, tmp_path):
 
 @pytest.fixture(scope="package")
 def town(examples):
-    return ds.consult(ds.read_consultation(examples / "town_centre"))
+    return ds.consult(examples / "town_centre")

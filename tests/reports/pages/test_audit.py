@@ -1,9 +1,12 @@
 """The page and figures of an audit."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import dissensus as ds
+from dissensus.data.votes import Grouping
 from dissensus.reports.chart import Dots
 
 
@@ -61,3 +64,18 @@ def test_outside_votes_have_no_calibration_and_no_whole_matrix(cli, write, tmp_p
     assert 'id="calibration"' not in html
     assert 'id="groups"' not in html
     assert [file.name for file in (tmp_path / "figures").iterdir()] == ["approval.svg"]
+
+
+def test_every_scored_group_is_on_the_page_and_the_others_are_counted(open_page):
+    votes = ds.Consultation.from_matrix(np.random.default_rng(0).choice([1, -1], (90, 8)))
+    gender = Grouping.from_labels(["Female"] * 45 + ["Male"] * 41 + ["Unlisted"] * 4)
+    audit = ds.audit(replace(votes, attributes={"gender": gender}), ["mean"], splits=1)
+    shown = open_page(audit).text_content("main")
+    assert all(text in shown for text in ("Female", "Male", "1 group has under 25 members"))
+    assert "Unlisted" not in shown
+
+
+def test_no_group_is_called_worst_served_where_none_was_scored(open_page):
+    votes = ds.Consultation.from_matrix(np.random.default_rng(0).choice([1, -1], (40, 8)))
+    shown = open_page(ds.audit(votes, ["mean"], splits=1)).text_content("body")
+    assert shown.lower().count("worst-served") == shown.count("there is no worst-served group") == 1

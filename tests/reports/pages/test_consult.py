@@ -34,8 +34,7 @@ def with_details(landscape, details):
 
 def test_table_gives_the_librarys_figures_for_every_attribute(open_page, town):
     tab = open_page(town)
-    assert tab.get_by_role("status").inner_text() == "Showing 20 of 24"
-    tab.get_by_role("button", name="Show more").click()
+    assert tab.locator("#statements [role=status]").inner_text() == "Showing 24 of 24"
     overall, thin = town.approval, town.findings.too_few_votes
     assert thin
     demographic = (
@@ -63,7 +62,7 @@ def test_search_and_filters(open_page, town):
     direction = "said => getComputedStyle(said).direction"
     assert tab.locator("#statements .said").evaluate(direction) == "rtl"
     tab.get_by_label("Search").fill("(.*")
-    assert tab.get_by_role("status").inner_text() == "No statement matches."
+    assert texts(tab) == []
     tab.get_by_label("Search").clear()
     tab.get_by_label("Finding").select_option("common ground")
     assert len(texts(tab)) == len(town.findings.agree) > 0
@@ -78,8 +77,8 @@ def test_sorting_by_keyboard(open_page, town):
     judged = [id_ not in town.findings.too_few_votes for id_ in town.consultation.statements]
     for direction in ("descending", "ascending"):
         tab.get_by_role("button", name="Group A").press("Enter")
-        shown = [int(row[3].split("%")[0]) for row in tab.evaluate(ROWS)]
-        assert shown == sorted(figures[judged], reverse=direction == "descending")[:20]
+        shown = [int(row[3].split("%")[0]) for row in tab.evaluate(ROWS)[: sum(judged)]]
+        assert shown == sorted(figures[judged], reverse=direction == "descending")
         assert "Group A" in tab.locator(f"[aria-sort={direction}]").inner_text()
     tab.get_by_role("button", name="Statement").press("Enter")
     assert texts(tab)[0] == min((about.text for about in town.consultation.details), key=str.lower)
@@ -115,7 +114,7 @@ def test_no_ids_and_no_small_groups(private, tmp_path):
         assert "Northside" in html
         assert "Southside" in html
         assert not re.search("person-|Hamlet|e-mail", html)
-    assert re.findall(r'side","size":"(.*?)"', html) == ["about 30"] * 2
+    assert re.findall(r'side","about":"(.*?)"', html) == ["about 30 people"] * 2
 
 
 def test_thousands_of_statements_stay_small(town):

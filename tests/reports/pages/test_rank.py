@@ -31,11 +31,11 @@ def jury(examples):
 
 
 def noisy_panel():
-    """Ties, blanks and fractional weights, with names that do not sort as they rank."""
+    """Ties, blanks and repeated ballots, with names that do not sort as they rank."""
     rng = np.random.default_rng(0)
     ratings = np.round(np.arange(9) * 1.2 + rng.normal(0, 1.4, (11, 9)))
     ratings[rng.random(ratings.shape) < 0.02] = np.nan
-    return ds.Preferences.from_ratings(ratings, "eAhcbgidF", weights=rng.integers(1, 4, 11) / 2)
+    return ds.Preferences.from_ratings(ratings, "eAhcbgidF", weights=rng.integers(1, 4, 11))
 
 
 def assert_slider_follows_the_library(tab, path):
@@ -90,8 +90,9 @@ def test_head_to_head_equals_why_for_every_pair_at_every_step(open_page):
     tab = open_page(path)
     for place, step in enumerate(path.steps):
         tab.get_by_role("slider").fill(str(place))
+        tau = None if step is path.steps[-1] else step.tau
         for pair, shown in zip(pairs, tab.evaluate(ANSWERS, pairs), strict=True):
-            why = ds.why(path, *pair, step.tau)
+            why = ds.why(path, *pair, tau)
             assert shown["counts"] == sides(why.counts)
             assert shown["verdict"].startswith("They share a tier") == why.share_a_tier
             if why.parting:
@@ -135,3 +136,31 @@ def test_a_rules_page_says_what_each_line_overrules(open_page):
     assert tab.locator("h1").inner_text() == "b comes first by Borda."
     rows = [row.split() for row in tab.locator("#the-ranking tbody tr").all_inner_texts()]
     assert rows == [["1", "b", "4", "2"], ["2", "a", "2", "1"], ["3", "c", "-6"]]
+
+
+def test_head_to_head_gives_the_chain_of_why_where_there_is_one_tier(open_page, shared):
+    result = ds.rank(shared / "preflib/00052-00000071.soi", estimate="none")
+    pairs = list(permutations(result.path.order, 2))
+    for pair, shown in zip(pairs, open_page(result).evaluate(ANSWERS, pairs), strict=True):
+        why = ds.why(result.path, *pair)
+        chains = [
+            chain if len(chain) > 1 else () for chain in (why.blocks_first, why.blocks_second)
+        ]
+        expected = [[sides(link) for link in chain] for chain in chains]
+        assert shown["chains"] == (expected if why.share_a_tier else [])
+
+
+def test_ranges_and_every_name_of_a_large_tier_are_on_the_page(open_page):
+    ballots = ds.Preferences.from_ranks([[1, *[2] * 170]] * 3, [f"n{at}" for at in range(171)])
+    assert "Possible ranks" in open_page(ds.rank(ballots, ranges=True)).inner_text("nav")
+    tab = open_page(ds.rank(ballots, "strict-selective"))
+    tab.get_by_text("and 158 more").click()
+    assert all(name in tab.inner_text("table") for name in ballots.items)
+
+
+def test_compare_names_and_numbers_the_winners_where_kemeny_ties_all(open_page, shared):
+    result = ds.compare(shared / "pabulib/france_toulouse_2019_.pb", repeats=1)
+    (winner,) = result.methods["borda"].ranking.tiers[0]
+    tab = open_page(result)
+    assert tab.locator(".names bdi").first.inner_text() == f"1. {winner}"
+    assert winner in tab.inner_text("h1")

@@ -14,9 +14,25 @@ function number(value) {
   return value.toLocaleString("en", { maximumFractionDigits: 6 });
 }
 
-addEventListener("beforeprint", () => {
-  const folded = document.querySelectorAll("details:not([open])");
-  for (const details of folded) details.open = true;
-  const refold = () => folded.forEach((details) => (details.open = false));
-  addEventListener("afterprint", refold, { once: true });
-});
+function printing() {
+  return document.documentElement.classList.contains("printing");
+}
+
+function whenPrintingChanges(react) {
+  document.addEventListener("printing", react);
+}
+
+// On paper, everything that is folded opens.
+{
+  let folded = [];
+  const setPrinting = (on) => {
+    if (on === printing()) return;
+    if (on) folded = document.querySelectorAll("details:not([open])");
+    for (const details of folded) details.open = on;
+    document.documentElement.classList.toggle("printing", on);
+    document.dispatchEvent(new Event("printing"));
+  };
+  addEventListener("beforeprint", () => setPrinting(true));
+  addEventListener("afterprint", () => setPrinting(false));
+  matchMedia("print").addEventListener("change", ({ matches }) => setPrinting(matches));
+}

@@ -54,7 +54,7 @@
 
   const explanation = (first, second) => {
     const place = slider?.valueAsNumber ?? 0;
-    const { allowed, price } = steps[place];
+    const { allowed, limit } = steps[place];
     const [upper, lower] = [Math.min(first, second), Math.max(first, second)];
     const between = cuts.filter(({ after }) => places[upper] < after && after <= places[lower]);
     const parting = Math.min(...between.map(({ step }) => step));
@@ -63,7 +63,7 @@
     if (parting <= place) return [verdict(...parted("is"))];
     const later = parting < Infinity ? parted("goes") : ["No split between them overrules fewer than half of the voters."];
     return [
-      verdict(cuts.length ? `They share a tier when at most ${price} may be overruled. ` : "They share a tier. ", ...later),
+      verdict(`They share a tier when at most ${limit} may be overruled. `, ...later),
       element("div", { className: "chains" }, obstacle(first, second, allowed), obstacle(second, first, allowed)),
     ];
   };
@@ -74,8 +74,10 @@
     card.querySelector(".answer").replaceChildren(...parts);
   };
 
+  const collator = new Intl.Collator(undefined, { numeric: true });
+  const listed = alphabetical.toSorted((one, other) => collator.compare(names[one], names[other]));
   selects.forEach((select, side) => {
-    select.append(...alphabetical.map((item) => new Option(names[item], item)));
+    select.append(...listed.map((item) => new Option(names[item], item)));
     select.value = chosen[side];
     select.addEventListener("change", show);
   });

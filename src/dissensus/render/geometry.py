@@ -1,10 +1,10 @@
-"""Where a figure's marks fall in inline SVG.
+"""Where a figure's marks fall, and their attributes in inline SVG.
 
 Places are percentages of the panel, so a figure stretches to any screen and its text does not.
 """
 
 from collections.abc import Iterator
-from itertools import chain, repeat
+from itertools import chain, groupby, repeat
 from math import isfinite
 
 import numpy as np
@@ -33,13 +33,14 @@ def dots(panel: Panel, mark: Dots) -> Iterator[tuple[float, float, str]]:
             yield *point, tip
 
 
+def runs(panel: Panel, mark: Line) -> list[list[tuple[float, float]]]:
+    """The unbroken stretches of a line."""
+    stretches = groupby(points(panel, mark), bool)
+    return [list(filter(None, run)) for drawn, run in stretches if drawn]
+
+
 def path(panel: Panel, mark: Line) -> str:
-    commands, pen = [], "M"
-    for point in points(panel, mark):
-        if point:
-            commands.append(f"{pen}{point[0]:g} {point[1]:g}")
-        pen = "L" if point else "M"
-    return "".join(commands)
+    return "".join("M" + "L".join(f"{x:g} {y:g}" for x, y in run) for run in runs(panel, mark))
 
 
 def rectangle(panel: Panel, mark: Box) -> dict[str, str]:

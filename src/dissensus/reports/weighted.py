@@ -1,0 +1,83 @@
+"""The report for sharing where voters have weights of their own.
+
+Whoever knows the weights can tell from an exact sum who is in it. So this gives the result, and
+shares only in bands that are at least as wide as the heaviest voter; or none, if that is too wide.
+"""
+
+from dataclasses import replace
+from itertools import combinations
+
+from dissensus.data.preferences import Preferences
+from dissensus.ranking.comparison import TITLES, Comparison
+from dissensus.ranking.explain import Explanation
+from dissensus.ranking.result import SelectiveResult
+from dissensus.ranking.selective import SelectivePath
+from dissensus.ranking.strict import StrictPath
+from dissensus.ranking.tally import Tally
+from dissensus.ranking.tiers import Ranking
+from dissensus.reports.cells import Amount, Cell
+from dissensus.reports.compare import rankings
+from dissensus.reports.document import Block, Document, Note, Section, Table
+from dissensus.reports.rank import leaders
+
+_BANDS = (2, 5, 10)  # percent
+_MOST_PAIRED = 12
+_WITHHELD = (
+    "These voters have unequal weights, so exact sums would show how each of them voted. {} "
+    "Whoever made this report has the exact figures."
+)
+
+
+def report(result: object, full: Document, preferences: Preferences) -> Document:
+    """In place of the `full` report. It takes from that only what is named here."""
+    heaviest = 100 * int(preferences.weights.max()) / int(preferences.weights.sum())
+    band = next((width for width in _BANDS if width >= heaviest), None)
+    shown = f"Shares are given in bands of {band} points." if band else "They are withheld."
+    headline, sections = _finding(result, full, band)
+    blocks = [Note(_WITHHELD.format(shown), warning=True), *sections]
+    return replace(full, headline=headline, blocks=blocks)
+
+
+def _finding(result: object, full: Document, band: int | None) -> tuple[str, list[Block]]:
+    match result:
+        case Comparison():
+            return full.headline, [rankings(result)]
+        case SelectivePath():
+            return _tiers(result.spamaj, band)
+        case StrictPath():
+            return _tiers(result.at(), band)
+        case SelectiveResult(estimate=estimate, cuts=()) if estimate and band:
+            from dissensus.reports import estimates
+
+            finding = f"This is an estimate. {estimates.wording(estimate).finding()}"
+            return finding, estimates.sections(estimate, leading=True)
+        case Ranking():
+            return _tiers(result, band)
+        case Explanation():
+            together = "share a tier" if result.share_a_tier else "are in different tiers"
+            return f"{result.counts.first} and {result.counts.second} {together}.", []
+    raise TypeError(f"{type(result).__name__} has no report without sums")
+
+
+def _tiers(ranking: Ranking, band: int | None) -> tuple[str, list[Block]]:
+    rule = f" by {TITLES[ranking.method]}" if ranking.method in TITLES else ""
+    headline = f"{leaders(ranking.tiers[0])}{rule}."
+    if len(ranking.tiers) == 1:
+        headline = f"No item stands above the rest{rule}."
+    rows: list[list[Cell]] = [[n, sorted(tier)] for n, tier in enumerate(ranking.tiers, 1)]
+    leading = [name for tier in ranking.tiers for name in sorted(tier)][:_MOST_PAIRED]
+    lead = "The share of the weight behind each side, among the leading items."
+    return headline, [
+        Section("The ranking", [Table(["Tier", "Items"], rows)]),
+        Section("Head to head", [_pairs(ranking.tally, leading, band)], lead) if band else None,
+    ]
+
+
+def _pairs(tally: Tally, items: list[str], band: int) -> Table:
+    def share(first: str, second: str) -> Amount:
+        units = int(tally.wins[tally.position(first), tally.position(second)])
+        low = min(100 * units // (band * tally.total) * band, 100 - band)
+        return Amount(f"{low}–{low + band}%", low)
+
+    rows: list[list[Cell]] = [[a, b, share(a, b), share(b, a)] for a, b in combinations(items, 2)]
+    return Table(["Item", "Against", "For the item", "For the other"], rows)
