@@ -1,4 +1,4 @@
-"""A document's main table for a paper. It needs the LaTeX package booktabs."""
+"""A document's main table for a paper. Its first line names the packages that it needs."""
 
 import re
 
@@ -16,6 +16,7 @@ _SPECIAL = str.maketrans(
     | {"[": "{[}", "]": "{]}", "*": "{*}"}
     | {"τ": r"$\tau$", "≠": r"$\neq$", "≥": r"$\geq$", "≤": r"$\leq$", "−": "$-$"}
 )
+_SHRUNK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 _WRAPPED_FROM = 40  # letters
 _TEXT_WIDTH = 0.55  # of a line, for all the columns that are wrapped
 _ROWS_ON_A_PAGE = 45
@@ -32,24 +33,13 @@ def render(document: Document) -> bytes:
     )
     head, columns = [r"\toprule", header, r"\midrule"], _columns(table)
     if len(rows) > _ROWS_ON_A_PAGE:
-        opening = [rf"\begin{{longtable}}{{{columns}}}", rf"{caption} \\", *head, r"\endhead"]
-        lines = [
-            r"% \usepackage{booktabs,longtable}",
-            *opening,
-            *rows,
-            r"\bottomrule",
-            r"\end{longtable}",
-        ]
+        opening = [r"{\footnotesize", rf"\begin{{longtable}}{{{columns}}}", rf"{caption} \\"]
+        lines = [r"% \usepackage{booktabs,longtable}", *opening, *head, r"\endhead", *rows]
+        lines += [r"\bottomrule", r"\end{longtable}}"]
     else:
-        opening = [
-            r"\begin{table}",
-            r"\centering",
-            caption,
-            rf"\begin{{tabular}}{{{columns}}}",
-            *head,
-        ]
-        closing = [r"\bottomrule", r"\end{tabular}", r"\end{table}"]
-        lines = [r"% \usepackage{booktabs}", *opening, *rows, *closing]
+        lines = [r"% \usepackage{booktabs,graphicx}", r"\begin{table}", r"\centering", caption]
+        lines += [_SHRUNK_TO_FIT, rf"\begin{{tabular}}{{{columns}}}", *head, *rows]
+        lines += [r"\bottomrule", r"\end{tabular}}", r"\end{table}"]
     return "".join(f"{line}\n" for line in lines).encode()
 
 

@@ -12,7 +12,7 @@ Point = tuple[float, float]
 _LETTER, _LINE, _FONT = 6.2, 14, 11  # pixels
 _CIRCLE = [(cos(pi * step / 8), sin(pi * step / 8)) for step in range(16)]
 _SHARE_FOR_NAMES = 0.4
-_TALLEST = 900  # what a sheet holds
+_TALLEST = 760  # what a sheet holds under a heading
 
 
 class Outline(NamedTuple):
@@ -77,7 +77,7 @@ def _x(panel: Panel, plot: _Plot) -> Iterator[Outline | Text]:
     top = plot.top - _LINE - 2 if axis.named else bottom + 3
     for value, text in axis.ticks:
         x, _ = plot.at(float(geometry.across(panel, value)), 0)
-        size = min(_FONT, 1.75 * room / (len(text) or 1))
+        size = min(_FONT, 1.55 * room / (len(text) or 1))
         yield Text(text, x - room / 2, top, room, _LINE, size=size)
         if not axis.named:
             yield Outline([[(x, plot.top), (x, bottom)]], stroke="rule")

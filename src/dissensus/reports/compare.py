@@ -7,7 +7,7 @@ from itertools import accumulate, count, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from dissensus.ranking.comparison import RULES, TITLES, Comparison, MethodFigures
+from dissensus.ranking.comparison import RULES, TITLES, Comparison, MethodFigures, Place
 from dissensus.ranking.kemeny.result import KemenyRanking
 from dissensus.ranking.robustness import SHARE
 from dissensus.ranking.tiers import Ranking
@@ -122,11 +122,15 @@ def _proofs(comparison: Comparison) -> str:
 
 
 def _place_table(comparison: Comparison) -> Table:
+    def holders(place: Place, rule: str) -> Cell:
+        tier = place.holders[rule]
+        if len(tier) == len(comparison.preferences.items) > 1:
+            return "all tied"
+        above = comparison.places[place.place - 2].holders[rule] if place.place > 1 else None
+        return "the same tie" if tier == above else sorted(tier)
+
     rows: list[list[Cell]] = [
-        [
-            Amount(f"{'≠ ' * place.depends_on_rule}{place.place}", place.place),
-            *(sorted(place.holders[rule]) for rule in RULES),
-        ]
+        [f"{place.place}{' ≠' * place.depends_on_rule}", *(holders(place, rule) for rule in RULES)]
         for place in comparison.places
     ]
     return Table(["Place", *(TITLES[rule] for rule in RULES)], rows)
