@@ -3,12 +3,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.linalg import block_diag
-from scipy.optimize import minimize
 from scipy.stats import binomtest
 
 import dissensus as ds
-from dissensus.ranking.estimates.comparisons import comparison_evidence
-from dissensus.ranking.estimates.scores import score_evidence
 from dissensus.ranking.ranges import rank_ranges
 from tests.ranking import simulate
 from tests.ranking.profiles import pair_profiles, profiles
@@ -49,29 +46,6 @@ def test_noise_gives_no_claims(make, route):
         assert found.says_nothing
         assert len(found.claims) == 0
         assert len(found.shortlist("undecided")) == len(found.items)
-
-
-def test_strengths_from_comparisons_match_a_plain_bradley_terry_fit():
-    log = simulate.cyclic_arena(rng(0), items=6, votes=60_000).preferences.answers
-
-    def loss(strengths):
-        return np.logaddexp(0, -log.outcome * (strengths[log.first] - strengths[log.second])).sum()
-
-    plain = minimize(loss, np.zeros(6)).x
-    likelihood = comparison_evidence(log, np.ones(len(log.voter)), 6).likelihood
-    assert likelihood.mean(1e-6) == pytest.approx(plain - plain.mean(), abs=0.005)
-
-
-def test_strengths_from_ranks_match_least_squares_with_a_term_per_voter():
-    scores = small_panel(0).preferences.answers.entries()
-    own = [scores.score[scores.voter == voter] for voter in scores.voter]
-    value = [
-        np.sign(score - others).mean() / 2 for score, others in zip(scores.score, own, strict=True)
-    ]
-    design = np.hstack([np.eye(50)[scores.item], np.eye(15)[scores.voter]])
-    plain = np.linalg.lstsq(design, value)[0][:50]
-    likelihood = score_evidence(scores, np.ones(15), 50, scale=False).likelihood
-    assert likelihood.mean(1e-9) == pytest.approx(plain - plain.mean(), abs=1e-6)
 
 
 def test_a_harsh_reviewer_does_not_sink_their_proposals():
@@ -147,7 +121,7 @@ def test_a_model_that_fits_is_not_accused():
 
 def test_ties_lower_both_shares():
     outcomes = [1] * 300 + [0] * 600 + [-1] * 100
-    rows = [(voter, "a", "b", outcome) for voter, outcome in enumerate(outcomes)]
+    rows = [(n, "a", "b", won) if n % 2 else (n, "b", "a", -won) for n, won in enumerate(outcomes)]
     found = ds.estimate(ds.Preferences.from_pairs(rows))
     assert found.shares.estimate[[0, 1], [1, 0]] == pytest.approx([0.3, 0.1], abs=0.01)
     assert found.shares.low[0, 1] < 0.3 < found.shares.high[0, 1] < 0.35

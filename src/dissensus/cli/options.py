@@ -15,7 +15,7 @@ Scheduler = Annotated[
 
 def _share(text: str) -> float:
     share = float(text.strip().removesuffix("%"))
-    return share / 100 if "%" in text or share >= 50 else share
+    return round(share / 100, 12) if "%" in text or share >= 50 else share
 
 
 Confidence = Annotated[

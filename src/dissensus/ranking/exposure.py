@@ -14,8 +14,10 @@ _LINKED = 0.3  # a correlation
 
 
 def votes_per_item(preferences: Preferences) -> NDArray[np.float64]:
-    """The scores or comparisons of each item, a ballot counting for its weight."""
-    answers, weights = preferences.answers, preferences.weights
+    """The scores or comparisons of each item, a ballot counting for its count but not its say."""
+    answers, weights, unit = preferences.answers, preferences.weights, float(preferences.unit)
+    if preferences.weighting == "survey":
+        weights, unit = np.sign(weights), 1
     if isinstance(answers, ScoreGrid):
         units = np.einsum("v,vi->i", weights, ~np.isnan(answers.scores))
     else:
@@ -25,7 +27,7 @@ def votes_per_item(preferences: Preferences) -> NDArray[np.float64]:
         units = sum(
             np.bincount(side, weights[answers.voter], len(preferences.items)) for side in sides
         )
-    return frozen(np.asarray(units * float(preferences.unit), dtype=float).round(6))
+    return frozen(np.asarray(units * unit, dtype=float).round(6))
 
 
 def blanks_look_chosen(preferences: Preferences, tally: Tally) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,28 +14,17 @@ from dissensus.ranking.claims import Claims, Reason, jointly
 from dissensus.ranking.graphs import Mask
 from dissensus.ranking.ranges import rank_ranges
 from dissensus.ranking.standings import MOST_ASKS, Ranks, Standings
+from dissensus.threads import spans
 
 Rates = NDArray[np.floating[Any]]
+Figures = TypeVar("Figures", bound=NDArray[Any])
 
 NEAR_TIE = 0.05
 """An item that is surely this close to the line of the top K is in a near tie."""
 
 _LEAST_VOTES = 2
 _WELL_VOTED = 30
-
-
-class Parts(NamedTuple):
-    """Groups of items that no votes connect, so that only the order within each is known."""
-
-    of_item: Positions
-    strengths: Rates  # draws × items; a part that is far ahead would have all its values tie at 1
-
-    def ranks(self) -> tuple[Ranks, Ranks]:
-        """Each item's rank in each draw, were the other parts all below it, or all above."""
-        part, sizes = self.of_item, np.bincount(self.of_item)
-        best, worst = _ranks(self.strengths - part * (np.ptp(self.strengths) + 1))  # part by part
-        through = np.cumsum(sizes)[part]
-        return best - through + sizes[part], worst + len(part) - through
+_CELLS_AT_ONCE = 2**18
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +38,10 @@ class ValueDraws:
     unknown: Mask  # items with too few votes to be placed at all
     p_value: float  # of the hypothesis that the items do not differ
     confidence: float
-    parts: Parts | None = None
+    strengths: Rates | None = None  # in the order of the values, but never tying at 0 or 1
+    part: Positions | None = None  # per item, if no votes connect some groups of items
+    alike: Positions | None = None  # per item, the one whose figures it takes: see `own`
+    estimate: Rates | None = None  # per item, for listing them; by default the mean of the draws
 
     @property
     def differ(self) -> bool:
@@ -59,27 +51,43 @@ class ValueDraws:
     @cached_property
     def ranks(self) -> tuple[Ranks, Ranks]:
         """Each item's best and worst rank in each draw; they differ where values tie."""
-        return _ranks(self.parts.strengths if self.parts else self.values)
+        return _ranks(self.values if self.strengths is None else self.strengths)
+
+    def _supported_ranks(self) -> tuple[Ranks, Ranks]:
+        """The same, were the other parts all below the item, or all above."""
+        if self.part is None:
+            return self.ranks
+        part, sizes = self.part, np.bincount(self.part)
+        # Sorted by part and then by rank. Ranks are whole, so no rounding can mix the parts.
+        best, worst = _ranks(-(part * (len(part) + 1) + self.ranks[0]))
+        through = np.cumsum(sizes)[part]
+        best -= through - sizes[part]
+        return best, worst + (len(part) - through).astype(worst.dtype)
+
+    def own(self, figures: Figures) -> Figures:
+        """Items with identical records get identical figures, though their draws differ."""
+        return figures if self.alike is None else cast(Figures, figures[..., self.alike])
 
     def gaps(self, top: int) -> Rates:
         """How far each item is, in each draw, above the rival that it must beat for a place."""
-        last_in, first_out = np.split(-np.sort(-self.values, axis=1)[:, top - 1 : top + 1], 2, 1)
+        line = len(self.items) - top
+        first_out, last_in = np.split(np.sort(self.values, axis=1)[:, line - 1 : line + 1], 2, 1)
         return self.values - np.where(self.values >= last_in, first_out, last_in)
 
     def standings(self, claims: Claims | None, top: int | None) -> Standings:
         size, (best, worst) = len(self.items), self.ranks
         blank = self.unknown | (not self.differ)
         well_voted = self.votes >= _WELL_VOTED
-        supported = self.parts.ranks() if self.parts else self.ranks
-        low, high = rank_ranges(*supported, ~blank, well_voted, top, self.confidence)
-        low, high = np.where(blank, 1, low), np.where(blank, size, high)
+        highest, lowest = map(self.own, self._supported_ranks())
+        low, high = rank_ranges(highest, lowest, ~blank, well_voted, top, self.confidence)
+        low, high = (np.where(blank, *ends).astype(np.intp) for ends in [(1, low), (size, high)])
         chance = all_hold = None
         if top is not None and self.differ:
-            places = ((top + 1 - best) / (worst + 1 - best)).clip(0, 1)
-            chance = np.where(blank, np.nan, places.mean(axis=0).round(3))
+            places = np.divide(top + 1 - best, worst + 1 - best, dtype=np.float32).clip(0, 1)
+            chance = np.where(blank, np.nan, self.own(places.mean(axis=0, dtype=float)).round(3))
             wrong = (worst > top) & (high <= top) | (best <= top) & (low > top)
             all_hold = round(1 - float(wrong.any(axis=1).mean()), 3)
-        order = self.descending(np.where(blank, -1, self._typical))
+        order = self.descending(np.where(blank, -1, self.typical))
         return Standings(
             items=self.items,
             low=low,
@@ -94,9 +102,10 @@ class ValueDraws:
             unknown=self.unknown,
         )
 
-    @property
-    def _typical(self) -> Rates:
-        return np.asarray(self.values.mean(axis=0, dtype=float).round(6))
+    @cached_property
+    def typical(self) -> Rates:
+        mean = self.values.mean(axis=0, dtype=float) if self.estimate is None else self.estimate
+        return self.own(np.asarray(mean).round(6))
 
     def descending(self, merit: Rates) -> Ranks:
         """The positions of the items, from the most merit down, and then by name."""
@@ -107,7 +116,7 @@ class ValueDraws:
 
     def _reasons(self, top: int | None) -> Iterator[Reason]:
         gaps = self.values - self.values.mean(axis=0) if top is None else self.gaps(top)
-        close = (np.abs(gaps) <= NEAR_TIE).mean(axis=0) >= self.confidence
+        close = self.own((np.abs(gaps) <= NEAR_TIE).mean(axis=0) >= self.confidence)
         # Values that cannot be told apart are all drawn to their mean, however few the votes.
         enough = self.differ | (self.votes >= (self._z / 2 / NEAR_TIE) ** 2)
         for unknown, divided, tied in zip(self.unknown, self.divided, close & enough, strict=True):
@@ -122,7 +131,7 @@ class ValueDraws:
 
     def higher_values(self) -> Claims:
         """The pairs in which one value is higher, all of them together with the confidence."""
-        mean = self._typical
+        mean = self.typical
         with np.errstate(divide="ignore", invalid="ignore"):
             doubt = ndtr((mean - mean[:, None]) / np.sqrt(difference_variance(self.values)))
         return self.claims(np.nan_to_num(doubt, nan=1))
@@ -131,8 +140,8 @@ class ValueDraws:
         """The surest pairs, given each one's chance of being wrong."""
         known = ~self.unknown & self.differ
         comparable = known[:, None] & known & ~np.eye(len(known), dtype=bool)
-        if self.parts:
-            comparable &= self.parts.of_item[:, None] == self.parts.of_item
+        if self.part is not None:
+            comparable &= self.part[:, None] == self.part
         return Claims(self.items, jointly(np.where(comparable, doubt, 1), self.confidence))
 
     def needs(self, standings: Standings) -> tuple[Rates, Rates]:
@@ -146,12 +155,12 @@ class ValueDraws:
             width = np.log(standings.high / standings.low)  # a place matters more near the top
             return (waiting * width / (1 + self.votes)).round(9), np.full(size, 4.0)
         gaps = self.gaps(top)
-        distance = np.abs(gaps.mean(axis=0, dtype=float))
+        distance = self.own(np.abs(gaps.mean(axis=0, dtype=float)))
         room = np.maximum(distance, NEAR_TIE - distance)
-        factor = (self._z * gaps.std(axis=0, dtype=float) / room) ** 2
+        factor = (self._z * self.own(gaps.std(axis=0, dtype=float)) / room) ** 2
         waiting &= (standings.low <= top) & (standings.high > top)
         chance = np.nan_to_num(standings.chance, nan=top / size)
-        per_vote = self.values.std(axis=0, dtype=float) / np.sqrt(1 + self.votes)
+        per_vote = self.own(self.values.std(axis=0, dtype=float)) / np.sqrt(1 + self.votes)
         urgency = (chance * (1 - chance) + 0.01) * per_vote
         # An open item with many votes is held up by its rivals' doubt rather than by its own.
         rivals = ~waiting & (chance * (1 - chance) * per_vote > urgency[waiting].max(initial=0))
@@ -159,13 +168,19 @@ class ValueDraws:
         return ((waiting | rivals) * urgency).round(9), np.where(rivals, 2, factor.clip(min=1.1))
 
 
-def _ranks(draws: Rates) -> tuple[Ranks, Ranks]:
-    best, worst = (np.empty(draws.shape, dtype=np.intp) for _ in range(2))
-    for draw, values in enumerate(-draws):
-        order = np.argsort(values)
-        ascending = values[order]
-        best[draw, order] = np.searchsorted(ascending, ascending, side="left") + 1
-        worst[draw, order] = np.searchsorted(ascending, ascending, side="right")
+def _ranks(draws: NDArray[Any]) -> tuple[Ranks, Ranks]:
+    size = draws.shape[1]
+    places: Ranks = np.arange(1, size + 1, dtype=np.int16 if size < 2**15 - 1 else np.int32)
+    best, worst = (np.empty(draws.shape, dtype=places.dtype) for _ in range(2))
+    for span in spans(len(draws), _CELLS_AT_ONCE // size):
+        order = np.argsort(draws[span], axis=1)[:, ::-1]
+        descending = np.take_along_axis(draws[span], order, axis=1)
+        falls = np.ones((len(order), size + 1), dtype=bool)
+        falls[:, 1:-1] = descending[:, 1:] != descending[:, :-1]
+        first = np.maximum.accumulate(places * falls[:, :-1], axis=1)
+        last = np.minimum.accumulate(np.where(falls[:, 1:], places, size)[:, ::-1], axis=1)
+        np.put_along_axis(best[span], order, first, axis=1)
+        np.put_along_axis(worst[span], order, last[:, ::-1], axis=1)
     return best, worst
 
 

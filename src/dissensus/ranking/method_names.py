@@ -21,6 +21,7 @@ _APPLIES_TO = {
     "ranges": ["selective"],
     "estimate": ["selective"],
     "confidence": ["selective"],
+    "weights": ["selective"],
     "strict": ["kemeny", "bioconsert"],
     "time_limit": ["kemeny"],
 }

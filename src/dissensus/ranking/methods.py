@@ -1,12 +1,13 @@
 """One call for every ranking method."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from dissensus.data.names import as_text
-from dissensus.data.preferences import Preferences
+from dissensus.data.preferences import Preferences, Weighting
 from dissensus.errors import InputError
 from dissensus.hints import Option
 from dissensus.public import Seed, Tabular, public
@@ -32,6 +33,7 @@ def rank(
     ranges: bool = False,
     estimate: Estimating | None = None,
     confidence: float | None = None,
+    weights: Weighting | None = None,
     strict: bool = False,
     time_limit: float | None = None,
     seed: Seed = 0,
@@ -53,9 +55,11 @@ def rank(
         estimate: Estimate from a "model", from each pair's own votes ("pairs"), or "none".
             Without it, a model is used if blanks leave one tier.
         confidence: That of the estimates. Without it, 0.95.
+        weights: For estimates, whether the weights are "survey" weights, which set a voter's say,
+            or "counts" of voters. Without it, as they were read.
         strict: For kemeny and bioconsert, whether to allow no ties.
         time_limit: The seconds after which kemeny settles for its best so far. Without it, 60.
-        seed: The same votes and seed give the same estimates.
+        seed: Has no effect: the estimates depend on the votes alone.
         scheduler: The address of a Dask scheduler whose workers count a folder of shards.
         reading: Any options of `read_preferences`.
 
@@ -73,9 +77,8 @@ def rank(
     3     c
     """
     selecting = {"top": top, "why": why, "ranges": ranges, "estimate": estimate}
-    check_options(
-        method, tau=tau, confidence=confidence, strict=strict, time_limit=time_limit, **selecting
-    )
+    estimating = {"confidence": confidence, "weights": weights}
+    check_options(method, tau=tau, strict=strict, time_limit=time_limit, **selecting, **estimating)
     limit = None if tau is None else exact_tau(tau)
     seconds = TIME_LIMIT if time_limit is None else time_limit
     if not seconds > 0:
@@ -83,6 +86,8 @@ def rank(
         raise InputError(cause, "Give a number of seconds above 0")
     votes = as_preferences(preferences, reading, scheduler)
     check_size(len(votes.items), method)
+    if weights:
+        votes = preferences = _weighted_as(votes, weights)
     tally = preferences if isinstance(preferences, Tally) else Tally.of(votes)
     if method != "selective":
         return _rule(method, limit, strict, seconds)(tally)
@@ -94,8 +99,13 @@ def rank(
         ranges=ranges,
         estimating=estimate,
         confidence=confidence,
-        seed=seed,
     )
+
+
+def _weighted_as(votes: Preferences, weighting: Weighting) -> Preferences:
+    if votes.weighting is None:
+        raise InputError((Option("weights"), " is given, but the votes have none"), "Leave it out")
+    return replace(votes, weighting=weighting)
 
 
 def _rule(method: str, tau: Tau | None, strict: bool, seconds: float) -> Callable[[Tally], Ranking]:

@@ -15,7 +15,8 @@ def rank_ranges(
     line of the `top` if its item is sure enough to be on one side. Only `well_voted` items, whose
     chances owe little to the prior, can be sure enough with less than the `confidence`.
     """
-    best, worst, draws = np.sort(best, axis=0), np.sort(worst, axis=0), len(best)
+    draws = len(best)
+    best, worst = (np.sort(ranks.T.copy(), kind="stable").T for ranks in (best, worst))
     items = np.arange(best.shape[1])
 
     def without(best_few: Ranks, worst_few: Ranks) -> tuple[Ranks, Ranks]:

@@ -137,18 +137,18 @@ def selective_result(
     ranges: bool = False,
     estimating: Estimating | None = None,
     confidence: float | None = None,
-    seed: int = 0,
 ) -> SelectiveResult:
     """Rank at `tau`; else at the least dissent that isolates a `top`; else just below one half.
 
-    Estimates are added if `estimating` or `confidence` asks for them, or if blanks leave one tier.
+    Estimates are added if `estimating` or `confidence` asks for them, if blanks leave one tier, or
+    if the voters are only review slots.
     """
     limit = path.spamaj if tau is None else path.at(tau)
     isolating = None if top is None else path.top(top)
     ranking = isolating if isolating and tau is None else limit
     explanation = why(path, *explain, ranking.tau) if explain else None
     collapse, estimated, withheld = why_one_tier(ranking), None, None
-    if estimating is None and confidence is not None:
+    if estimating is None and (confidence is not None or path.tally.preferences.slots):
         estimating = "model"
     if estimating is None and collapse and collapse.blank and collapse.cause != "disagreement":
         withheld = _obstacle(path)
@@ -162,7 +162,6 @@ def selective_result(
             tau=tau,
             confidence=CONFIDENCE if confidence is None else confidence,
             route=estimating,
-            seed=seed,
             tally=path.tally,
         )
     return SelectiveResult(

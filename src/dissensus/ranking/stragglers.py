@@ -13,13 +13,14 @@ from dissensus.ranking.graphs import Mask
 from dissensus.ranking.selective import weakest_support
 from dissensus.ranking.tiers import Tiers
 from dissensus.results import Displayed, Summary
+from dissensus.threads import spans
 from dissensus.wording import counted, listing
 
 Group = NDArray[np.intp]
 Tallies = NDArray[np.int16]
-Marks = NDArray[np.uint64]
 
 _MOST_SET_ASIDE = 20
+_CELLS_AT_ONCE = 2**20
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -81,14 +82,20 @@ def core_tiers(claims: Claims, reasons: Sequence[Reason], unknown: Mask | None =
     return CoreTiers(named, tuple(sorted(stragglers)))
 
 
-def _fingerprints(votes: Mask | Counts) -> Marks:
-    """A hash of each item's place in the votes, to break ties without regard to names or order."""
-    weights, marks = votes.astype(np.uint64), np.ones(len(votes), dtype=np.uint64)
-    weights *= weights + _SCRAMBLE
+def _fingerprints(votes: Mask | Counts) -> Group:
+    """A number for each item's place in the votes, to break ties without regard to names."""
+    marks = np.ones(len(votes), dtype=np.uint64)
     for _ in range(3):
-        marks = (marks + weights @ marks) * _SCRAMBLE + np.einsum("i,ij->j", marks, weights)
+        by_row, by_column = marks.copy(), np.zeros_like(marks)
+        for rows in spans(len(votes), _CELLS_AT_ONCE // len(votes)):
+            weights = votes[rows].astype(np.uint64)
+            weights *= weights + _SCRAMBLE
+            by_row[rows] += weights @ marks
+            by_column += np.einsum("i,ij->j", marks[rows], weights)
+        marks = by_row * _SCRAMBLE + by_column
         marks ^= marks >> 29
-    return marks
+    # Small numbers, because `isin` overflows on large unsigned ones in NumPy 2.0.0.
+    return np.unique(marks, return_inverse=True)[1]
 
 
 def _tiers(holds: Mask, items: Group) -> list[Group]:
@@ -107,7 +114,7 @@ def _span(holds: Mask, tiers: list[Group], item: int) -> tuple[int, int]:
     return min(not_above, default=len(tiers)), max(not_below, default=1)
 
 
-def _best_glue(holds: Mask, items: Group, allowance: int, marks: Marks) -> Group | None:
+def _best_glue(holds: Mask, items: Group, allowance: int, marks: Group) -> Group | None:
     """The items whose absence splits a tier, ordering the most pairs for each one lost."""
     best, best_gain = None, 0.0
     for tier in (tier for tier in _tiers(holds, items) if len(tier) > 2):

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from dissensus.hints import Hinted, Option
+from dissensus.ranking.estimates.covariates import SideBias
 from dissensus.ranking.estimates.estimate import Estimate
 from dissensus.reports import plots
 from dissensus.reports.cells import Cell, interval
 from dissensus.reports.chart import Chart, Scale
 from dissensus.reports.document import Block, Document, ForAnalyst, Note, Plot, Section
 from dissensus.reports.standings import Wording
-from dissensus.wording import listing, percent
+from dissensus.wording import counted, listing, percent
 
 _WIN_SHARE = (
     "Wins: the share of meetings with the other items that it would win; a tie counts half."
@@ -42,10 +43,12 @@ def sections(estimate: Estimate, *, leading: bool, everything: bool = False) -> 
     share = "over half" if estimate.tau is None else f"at least {percent(1 - estimate.tau)}"
     blocks: list[Block] = [
         None if leading else words.finding(),
+        _unproven(estimate),
         *(Note(caution, warning=True) for caution in _cautions(estimate)),
         *words.ranks(None if everything else _MOST_ROWS),
         Note(_WIN_SHARE) if "Wins" in words.columns else None,
         None if estimate.standings.says_nothing else Note(_ASSUMPTION),
+        *map(Note, _allowances(estimate)),
         Plot("estimates", lambda: _win_shares(estimate)),
         words.claims(f"{share} would prefer one item, in all these pairs together"),
         ForAnalyst([_leniency(estimate)]),
@@ -57,6 +60,50 @@ def sections(estimate: Estimate, *, leading: bool, everything: bool = False) -> 
     return [Section("Estimates", blocks, lead), words.asks()]
 
 
+def _unproven(estimate: Estimate) -> str | None:
+    """What could have been found, so that silence is not taken for equality."""
+    standings, wins, side = estimate.standings, estimate.win_share, estimate.side_bias
+    pairs = len(standings) * (len(standings) - 1) // 2
+    if estimate.testable_pairs is not None and estimate.testable_pairs < pairs:
+        some = f"Only {estimate.testable_pairs:,}" if estimate.testable_pairs else "None"
+        return (
+            f"{some} of the {counted(pairs, 'pair')} had enough voters to be ordered even if they "
+            "all agreed. The others are untested, not equal."
+        )
+    if not standings.says_nothing or not pairs or (side and not side.separable):
+        return None
+    if wins is None or np.isnan(wins.low).all():
+        return "That does not show that they are equal."
+    unplaced = int(np.isnan(wins.low).sum())
+    rest = f", and {counted(unplaced, 'item')} had too few votes to be tested" * bool(unplaced)
+    return (
+        "That does not show that they are equal: the votes leave room for shares of wins from "
+        f"{percent(np.nanmin(wins.low))} to {percent(np.nanmax(wins.high))}{rest}."
+    )
+
+
+def _between_equals(side: SideBias) -> str:
+    """The share that the favoured side would win, or else the first."""
+    shares = np.array([side.estimate, side.low, side.high], dtype=float)
+    middle, low, high = 1 - shares[[0, 2, 1]] if side.favoured == "second" else shares
+    return f"{middle:.0%} ({100 * low:.0f}–{100 * high:.0f})"
+
+
+def _allowances(estimate: Estimate) -> Iterator[str]:
+    side, fit = estimate.side_bias, estimate.fit
+    if side and side.separable and not side.favoured:
+        share = _between_equals(side)
+        yield f"Between equal items the first side would win {share}. That is allowed for."
+    if estimate.effective_voters is not None:
+        yield Hinted(
+            "The weights set each voter's say. As evidence, the voters are worth "
+            f"{estimate.effective_voters:,.0f} of equal weight.",
+            *("If each weight is a number of people, add ", Option("weights", "counts"), "."),
+        )
+    if fit and fit.fits is None and estimate.shares and estimate.standings.claims:
+        yield "Too few pairs were answered by several voters to check how well the model fits."
+
+
 def _cautions(estimate: Estimate) -> Iterator[str]:
     if estimate.one_voter:
         yield "One voter gave every answer, so the estimates describe that voter and nobody else."
@@ -65,6 +112,33 @@ def _cautions(estimate: Estimate) -> Iterator[str]:
             f"The items fall into {estimate.unlinked:,} groups that no votes connect. "
             "The ranges allow for any group being far above the others, until some voters "
             "judge items from several groups."
+        )
+    if links := estimate.weak_links:
+        vote = "comparison" if estimate.in_pairs else "vote"
+        yield (
+            f"The items fall into {links.groups:,} groups with only "
+            f"{counted(links.votes, vote)} between them, so the ranges allow for much doubt about "
+            f"which group is better. More {vote}s across the groups would narrow them most."
+        )
+    if (side := estimate.side_bias) and side.favoured:
+        yield (
+            f"The {side.favoured} side is favoured: between equal items it would win "
+            f"{_between_equals(side)}. That is taken out of the estimates."
+        )
+    if side and not side.separable:
+        yield (
+            f"The first side won {percent(side.observed)}, but the same items kept to the same "
+            "side, so a favoured side cannot be told from merit. Nothing is claimed that it could "
+            "explain. Swap the sides in further comparisons; or, if voters saw them in random "
+            "order, give the log as winners and losers."
+        )
+    if blocks := estimate.blocks:
+        sizes = listing([f"{block.ballots:,}" for block in blocks])
+        which = "A block" if len(blocks) == 1 else "Blocks"
+        yield (
+            f"{which} of {sizes} ballots {'is' if len(blocks) == 1 else 'are each'} nearly "
+            f"identical, on {min(block.answers for block in blocks):,} answers or more. The "
+            "estimates count a block as one voter, and the ranges also hold if all of it counts."
         )
     fit = estimate.fit
     if fit is None or fit.fits is not False:
@@ -84,7 +158,7 @@ def _cautions(estimate: Estimate) -> Iterator[str]:
 
 def _leniency(estimate: Estimate) -> str | None:
     by = estimate.leniency
-    if not by or estimate.unlinked or estimate.standings.says_nothing:
+    if not by or estimate.unlinked or estimate.weak_links or estimate.standings.says_nothing:
         return None
     order = sorted(by, key=lambda voter: (by[voter], voter))
     harsh, lenient = order[0], order[-1]

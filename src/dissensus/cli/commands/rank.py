@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -44,6 +44,10 @@ def rank(
         ),
     ] = None,
     confidence: options.Confidence = None,
+    weights: Annotated[
+        Literal["survey", "counts"] | None,
+        Option(help="For estimates: whether a weight is a voter's say, or a number of voters."),
+    ] = None,
     method: Annotated[
         Method, Option(help="Tiers that limit dissent, or a standard rule.")
     ] = "selective",
@@ -74,6 +78,7 @@ def rank(
         ranges=ranges,
         estimate=estimate,
         confidence=confidence,
+        weights=weights,
         strict=strict,
         time_limit=time_limit,
         seed=seed,

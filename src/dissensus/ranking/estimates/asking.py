@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from dissensus.ranking.estimates.pairs import Pairs
 from dissensus.ranking.from_draws import Rates, ValueDraws, next_round, votes_to_shrink
 from dissensus.ranking.graphs import Mask
 from dissensus.ranking.standings import Ask, Standings
-from dissensus.ranking.tally import Tally
 
 
 def with_asks(
-    standings: Standings, draws: ValueDraws, tally: Tally, circling: Mask, *, in_pairs: bool
+    standings: Standings, draws: ValueDraws, pairs: Pairs, circling: Mask, *, in_pairs: bool
 ) -> Standings:
     """Add the most useful questions: single items to score, or pairs to compare."""
     urgency, factor = draws.needs(standings)
@@ -24,22 +24,24 @@ def with_asks(
     if not in_pairs:
         asks = tuple(Ask(draws.items[item], int(votes[item])) for item in urgent)
         return replace(standings, asks=asks, votes_needed=int(needed.sum()))
-    asks = tuple(_comparisons(draws, tally, urgent, urgency, votes))
+    asks = tuple(_comparisons(draws, pairs, urgent, urgency, votes))
     # A comparison of two open items serves both.
     return replace(standings, asks=asks, votes_needed=int(max(needed.sum() / 2, needed.max())))
 
 
 def _comparisons(
-    draws: ValueDraws, tally: Tally, urgent: list[int], urgency: Rates, votes: Rates
+    draws: ValueDraws, pairs: Pairs, urgent: list[int], urgency: Rates, votes: Rates
 ) -> Iterator[Ask]:
     """Match each urgent item with a close rival that needs votes too and has seldom met it."""
-    value = draws.values.mean(axis=0).round(6)
+    value = draws.typical
     appeal = urgency + urgency.max() / 100
-    matched = np.eye(len(value), dtype=bool)
+    matched = {item: [item] for item in urgent}
     asked: dict[tuple[int, int], int] = {}
     for item in urgent:
-        met = tally.answered[item] / max(tally.answered[item].mean(), 1)
-        worth = appeal * (1 - np.abs(value - value[item])) ** 2 / (1 + met) * ~matched[item]
+        own = slice(*np.searchsorted(pairs.first, [item, item + 1]))
+        met = np.bincount(pairs.second[own], pairs.asked[own], len(value))
+        worth = appeal * (1 - np.abs(value - value[item])) ** 2 / (1 + met / max(met.mean(), 1))
+        worth[matched[item]] = 0
         if not worth.any():
             continue
         rival = draws.descending(worth)[0]
@@ -47,7 +49,7 @@ def _comparisons(
         if not urgency[rival]:  # meeting an open item again tells more than meeting a settled one
             pair = next((earlier for earlier in asked if earlier[1] == item), pair)
         if pair not in asked:
-            matched[item, rival] = matched[rival, item] = True
+            matched.setdefault(rival, []).append(item)
             appeal[rival] /= 2
         asked[pair] = asked.get(pair, 0) + int(np.ceil(votes[item] / 2))
     for (item, rival), count in asked.items():

@@ -1,42 +1,57 @@
 """What sparse votes say about the population that the voters stand for."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields, replace
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dissensus import progress
-from dissensus.data.answers import Comparisons, SparseScores
+from dissensus.data.answers import Comparisons
 from dissensus.data.arrays import frozen
 from dissensus.data.names import Numbered
 from dissensus.data.preferences import Preferences
 from dissensus.errors import InputError
+from dissensus.hints import Option
 from dissensus.public import Seed, public
 from dissensus.ranking.claims import Claims
 from dissensus.ranking.estimates.asking import with_asks
-from dissensus.ranking.estimates.comparisons import comparison_evidence
-from dissensus.ranking.estimates.own_votes import bounds, own_standings, sure_majorities
-from dissensus.ranking.estimates.scores import leniency, log_odds, score_evidence
-from dissensus.ranking.estimates.shares import Curve, Fit, Pairs, Shares, check_fit
-from dissensus.ranking.estimates.strengths import Evidence, Reals
+from dissensus.ranking.estimates.covariates import SideBias, has_sides
+from dissensus.ranking.estimates.fitting import Fitted, WeakLinks, fit_comparisons, fit_scores
+from dissensus.ranking.estimates.likelihood import Reals
+from dissensus.ranking.estimates.merit import panel_merit
+from dissensus.ranking.estimates.own_votes import OwnVotes, own_standings, widest_bounds
+from dissensus.ranking.estimates.pairs import compared, scored
+from dissensus.ranking.estimates.sample import AnySample, is_survey, samples, separated
+from dissensus.ranking.estimates.shares import Fit
 from dissensus.ranking.exposure import votes_per_item
-from dissensus.ranking.from_draws import Parts, ValueDraws
-from dissensus.ranking.standings import CONFIDENCE, Standings, check_confidence, check_top
+from dissensus.ranking.from_draws import ValueDraws
+from dissensus.ranking.standings import (
+    CONFIDENCE,
+    MOST_ITEMS_UNASKED,
+    Standings,
+    check_confidence,
+    check_top,
+)
 from dissensus.ranking.tally import Tally
 from dissensus.ranking.tau import Tau, exact_tau
-from dissensus.results import FrozenDict, Result, Summary, Tables, frame
+from dissensus.results import Result, Summary, Tables, frame
 
 Route = Literal["model", "pairs"]
-Rows = TypeVar("Rows", Comparisons, SparseScores)
 
-MOST_ITEMS = 5_000
+_MOST_ITEMS_IN_PAIRS = 5_000  # for the route of that name
 _MOST_ITEMS_WITH_SHARES = 100
-_DRAWS = 2_000
-_DRIFT = 3  # of a group that no votes connect to the rest, in standard deviations of strengths
-_LEAST_SCORES, _LEAST_COMPARISONS = 2, 3  # an item with fewer would be placed by the prior alone
+_MOST_CELLS = 100_000_000  # draws × items
+
+
+class Block(NamedTuple):
+    """Near-identical ballots: how many there are, and how many answers they have in common."""
+
+    ballots: int
+    answers: int
 
 
 class Interval(NamedTuple):
@@ -62,7 +77,8 @@ class Estimate(Result):
     Attributes:
         route: Whether they come from a model, or from each pair's own votes.
         standings: Rank ranges, the shortlist, pairwise claims and what to ask next.
-        shares: At [i, j], the share of the population who prefer i to j.
+        shares: At [i, j], the share of the population who prefer i to j. From a model of more
+            than 2,000 items it is `None`, and so are the pairwise claims.
         votes: How many scores or comparisons each item has.
         in_pairs: Whether the votes, or those to ask for, are comparisons.
         win_share: Each item's wins against the others, a tie counting half.
@@ -71,13 +87,21 @@ class Estimate(Result):
         unlinked: How many groups of items were never compared with each other.
         tau: The limit on dissent from its claims.
         one_voter: Whether one voter gave every answer, so that no population is described.
+        weak_links: The groups of items that so few votes connect that their order is unsure.
+        side_bias: In a log that says which item stood first, how far that side is favoured.
+        blocks: Sets of near-identical ballots. The estimates count each as one voter, and the
+            ranges and claims also hold if all its ballots count.
+        effective_voters: With survey weights, how many equal voters would tell as much.
+        items_differ: Whether the model's test rules out that all items are equal. If it does not,
+            nothing is claimed, which is no evidence that they are equal.
+        testable_pairs: Without a model, how many pairs had enough voters to be ordered.
     """
 
     _report = "estimates"
 
     route: Route
     standings: Standings
-    shares: Interval
+    shares: Interval | None
     votes: Reals
     in_pairs: bool
     win_share: Interval | None = None
@@ -86,6 +110,12 @@ class Estimate(Result):
     unlinked: int = 0
     tau: Fraction | None = None
     one_voter: bool = False
+    weak_links: WeakLinks | None = None
+    side_bias: SideBias | None = None
+    blocks: tuple[Block, ...] = ()
+    effective_voters: float | None = None
+    items_differ: bool | None = None
+    testable_pairs: int | None = None
 
     def columns(self) -> dict[str, Iterable[object]]:
         """The columns that it adds to a table of the items."""
@@ -99,7 +129,7 @@ class Estimate(Result):
 
     def pair_columns(self) -> dict[str, NDArray[Any]]:
         """The same for a table of pairs, each as a matrix."""
-        if self.standings.claims is None:
+        if self.standings.claims is None or self.shares is None:
             return {}
         titles = ["estimated_share", "estimated_share_low", "estimated_share_high"]
         shares = dict(zip(titles, self.shares, strict=True))
@@ -123,10 +153,16 @@ class Estimate(Result):
             and {"fits": fit.fits, "departure": fit.departure, "cycles": map(sorted, fit.cycles)},
             "one_voter": self.one_voter,
             "unlinked": self.unlinked,
+            "weak_links": self.weak_links and asdict(self.weak_links),
+            "side_bias": self.side_bias and asdict(self.side_bias),
+            "blocks": [block._asdict() for block in self.blocks],
+            "effective_voters": self.effective_voters,
+            "items_differ": self.items_differ,
+            "testable_pairs": self.testable_pairs,
             "items": items,
             **standings.overview(),
             "leniency": self.leniency and dict(sorted(self.leniency.items())),
-            "shares": self.shares.at(np.ix_(order, order)) if few else None,
+            "shares": self.shares.at(np.ix_(order, order)) if self.shares and few else None,
         }
 
     def _tables(self) -> Tables:
@@ -159,127 +195,164 @@ def estimate(
         tau: The most dissent that a pairwise claim may have in the population.
         confidence: That of the rank ranges, verdicts and intervals.
         route: "model" or "pairs".
-        seed: The same votes and seed give the same result.
+        seed: Has no effect: the result depends on the votes alone.
         tally: The preferences' tally, if it is at hand, which saves counting them again.
     """
     size = len(preferences.items)
-    _check(size, top, confidence)
-    limit = None if tau is None else exact_tau(tau)
-    needed = 0.5 if limit is None else min(1 - float(limit), 1 - 1e-9)
-    separated = _each_answer_a_voter(preferences)
-    with progress.task("Estimating"):
-        preferences = separated or preferences
-        tally = Tally.of(separated or tally or preferences)
-        pairs = Pairs.of(tally)
-        if route == "pairs" or not (pairs.won > 0).any():
-            found = _from_own_votes(preferences, tally, pairs, needed, top, confidence)
-        else:
-            found = _from_model(preferences, tally, pairs, needed, top, confidence, seed)
-    return replace(found, tau=limit, one_voter=separated is not None)
-
-
-def _each_answer_a_voter(preferences: Preferences) -> Preferences | None:
-    """A lone judge stands for no population, but their many answers can still describe them."""
-    answers = preferences.answers
-    if not isinstance(answers, Comparisons) or len(preferences.voters) > 1:
-        return None
-    rows = len(answers.voter)
-    separate = replace(answers, voter=np.arange(rows))
-    return Preferences.of(separate, "pairs", items=preferences.items, voters=Numbered(rows))
-
-
-def _check(size: int, top: int | None, confidence: float) -> None:
     check_top(top, size)
     check_confidence(confidence)
-    if size > MOST_ITEMS:
-        cause = f"{size:,} items are more than the limit of {MOST_ITEMS:,} for estimates"
-        raise InputError(cause, "Estimate one category at a time")
+    limit = None if tau is None else exact_tau(tau)
+    needed = 0.5 if limit is None else min(1 - float(limit), 1 - 1e-9)
+    aim = _Aim(top, needed, confidence, _draws(size, confidence, route))
+    given, preferences = preferences, separated(preferences)
+    with progress.task("Estimating"):
+        tally = tally if preferences is given else None
+        answers = preferences.answers
+        counted: Sequence[AnySample]
+        if isinstance(answers, Comparisons):
+            counted = samples(preferences, answers)
+        else:
+            counted = samples(preferences, answers.entries())
+        if route == "pairs" or size < 2 or not len(counted[0].rows.voter):
+            found = _from_own_votes(counted, tally or Tally.of(preferences), aim)
+        else:
+            found = _from_model(counted, tally, aim)
+    return replace(
+        found,
+        tau=limit,
+        one_voter=preferences is not given and not given.slots,
+        blocks=tuple(Block(len(one.ballots), one.answers) for one in counted[0].blocks),
+        effective_voters=round(counted[0].effective_voters, 1) if is_survey(preferences) else None,
+    )
 
 
-def _from_own_votes(
-    preferences: Preferences,
-    tally: Tally,
-    pairs: Pairs,
-    needed: float,
-    top: int | None,
-    confidence: float,
-) -> Estimate:
-    size = len(tally.items)
-    observed = np.full((size, size), np.nan)
-    observed[pairs.first, pairs.second] = pairs.won
-    shares = Interval.of(observed, *bounds(pairs, size, (1 - confidence) / 2))
-    found = own_standings(tally, pairs, needed, top, confidence)
-    return Estimate("pairs", found, shares, votes_per_item(preferences), in_pairs=True)
+class _Aim(NamedTuple):
+    top: int | None
+    needed: float  # the share of the population that a claim needs
+    confidence: float
+    draws: int
+
+    @property
+    def tails(self) -> tuple[float, float]:
+        return (1 - self.confidence) / 2, (1 + self.confidence) / 2
 
 
-def _from_model(
-    preferences: Preferences,
-    tally: Tally,
-    pairs: Pairs,
-    needed: float,
-    top: int | None,
-    confidence: float,
-    seed: int,
-) -> Estimate:
-    items, rng = preferences.items, np.random.default_rng(seed)
-    in_pairs = isinstance(preferences.answers, Comparisons)
-    evidence, lenient = _evidence(preferences)
-    count = max(_DRAWS, round(20 / (1 - confidence)))
-    # Dealt out by name, so that the order of the file does not matter.
-    normal = rng.standard_normal((2, count, len(items)))[..., np.argsort(np.argsort(items))]
-    strengths = evidence.draw(normal[0], rng)
-    strengths = strengths if in_pairs else log_odds(strengths)
-    curve = Curve.fit(pairs, strengths)
-    fit, added = check_fit(pairs, curve, strengths.mean(axis=0))
-    if cycles := Claims(items, sure_majorities(pairs, len(items), confidence)).cycles:
+def _draws(size: int, confidence: float, route: Route) -> int:
+    """Enough to leave 20 outside a range, and more where they are cheap; or a refusal."""
+    if route == "pairs" and size > _MOST_ITEMS_IN_PAIRS:
+        cause = f"{size:,} items are more than the limit of {_MOST_ITEMS_IN_PAIRS:,}"
+        raise InputError(
+            f"{cause} for each pair's own votes", "Estimate from a model, or one category at a time"
+        )
+    count = max(
+        round(20 / (1 - confidence)), 1_000 if size > 2_000 else 2_000 if size > 100 else 4_000
+    )
+    if count * size > _MOST_CELLS:
+        cause = (
+            f"A confidence of {100 * confidence:g}% takes {count:,} draws of each of {size:,} items"
+        )
+        highest = math.floor(1000 * (1 - 20 * size / _MOST_CELLS)) / 1000
+        raise InputError(
+            f"{cause}, which is over the limit", ("Use ", Option("confidence", highest))
+        )
+    return count
+
+
+def _fitted(sample: AnySample, tally: Tally | None, aim: _Aim) -> Fitted:
+    if isinstance(sample.rows, Comparisons):
+        return fit_comparisons(sample, aim.draws, aim.confidence)
+    every_pair = sample.size <= MOST_ITEMS_UNASKED
+    return fit_scores(sample, aim.draws, tally, every_pair=every_pair)
+
+
+def _from_own_votes(counted: Sequence[AnySample], tally: Tally, aim: _Aim) -> Estimate:
+    size, readings, side_bias = len(tally.items), [], None
+    for sample in counted:
+        found = None
+        if not isinstance(sample.rows, Comparisons):
+            pairs = scored(sample, tally)
+        elif has_sides(sample):
+            fitted = _fitted(sample, tally, aim)  # only to learn how far the side is favoured
+            pairs, found, side_bias = fitted.pairs, fitted.posterior, side_bias or fitted.side_bias
+        else:
+            pairs = compared(sample, None)
+        readings.append(OwnVotes.of(pairs, found, aim.confidence))
+    observed = readings[0].matrix(readings[0].shares, size, np.nan)
+    return Estimate(
+        route="pairs",
+        standings=own_standings(tally, readings, aim.needed, aim.top, aim.confidence),
+        shares=Interval.of(observed, *widest_bounds(readings, size, aim.tails[0])),
+        votes=votes_per_item(counted[0].preferences),
+        in_pairs=True,
+        side_bias=side_bias,
+        testable_pairs=int(np.count_nonzero(readings[0].testable(aim.needed, aim.confidence))) // 2,
+    )
+
+
+def _from_model(counted: Sequence[AnySample], tally: Tally | None, aim: _Aim) -> Estimate:
+    """The first way of counting gives the estimates, and all of them together the bounds."""
+    fits = [_fitted(sample, tally, aim) for sample in counted]
+    main, preferences = fits[0], counted[0].preferences
+    items, evidence, fit = preferences.items, main.evidence, main.fit
+    in_pairs, few = main.panel is None, len(items) <= MOST_ITEMS_UNASKED
+    if few and (cycles := _cycles(main, aim.confidence)):
         fit = replace(fit, fits=False, cycles=cycles)
-    circling = np.isin(items, [item for cycle in cycles for item in cycle])
-    strengths += np.sqrt(added) * normal[1] + _DRIFT * strengths.std() * evidence.drift(normal[1])
+    circling = np.isin(items, [item for cycle in fit.cycles for item in cycle])
     draws = ValueDraws(
         items=items,
-        values=curve.win_shares(strengths),
+        values=_stacked([one.win_shares for one in fits]),
         votes=evidence.votes,
-        divided=evidence.dispersion.divided(confidence) | circling,
-        unknown=evidence.votes < (_LEAST_COMPARISONS if in_pairs else _LEAST_SCORES),
+        divided=evidence.dispersion.divided(aim.confidence) | circling,
+        unknown=main.unknown,
         p_value=evidence.p_value,
-        confidence=confidence,
-        parts=Parts(evidence.part, strengths) if evidence.unlinked else None,
+        confidence=aim.confidence,
+        strengths=_stacked([one.posterior.strengths for one in fits]),
+        part=evidence.communities.part if evidence.communities.parts > 1 else None,
+        alike=main.alike,
+        estimate=main.win_shares.mean(axis=0, dtype=float),
     )
-    shares = Shares.of(pairs, curve, strengths)
-    found = draws.standings(draws.claims(shares.doubt(needed)), top)
-    levels = [0.5, (1 - confidence) / 2, (1 + confidence) / 2]
-    wins = np.vstack([draws.values.mean(axis=0), np.quantile(draws.values, levels[1:], axis=0)])
+    shares, claims = _pairwise(fits, draws, aim) if few else (None, None)
+    found = draws.standings(claims, aim.top)
+    wins = np.vstack([draws.typical, draws.own(np.quantile(draws.values, aim.tails, axis=0))])
+    leniency = None
+    if (
+        main.panel
+        and preferences.kind == "ratings"
+        and not isinstance(preferences.voters, Numbered)
+    ):
+        leniency = panel_merit(main.panel, draws=2).leniency or None
     return Estimate(
         route="model",
-        standings=with_asks(found, draws, tally, circling, in_pairs=in_pairs),
-        shares=Interval.of(*map(shares.quantile, levels)),
+        standings=with_asks(found, draws, main.pairs, circling, in_pairs=in_pairs),
+        shares=shares,
         votes=votes_per_item(preferences),
         in_pairs=in_pairs,
         win_share=Interval.of(*np.where(draws.unknown, np.nan, wins)),
         fit=fit,
-        leniency=lenient,
-        unlinked=len(evidence.unlinked),
+        leniency=leniency,
+        unlinked=0 if draws.part is None else evidence.communities.parts,
+        weak_links=main.weak_links(),
+        side_bias=main.side_bias,
+        items_differ=draws.differ,
     )
 
 
-def _evidence(preferences: Preferences) -> tuple[Evidence, Mapping[str, float] | None]:
-    answers, size = preferences.answers, len(preferences.items)
-    weights = _weights(preferences)
-    if isinstance(answers, Comparisons):
-        return comparison_evidence(_counting(answers, weights), weights, size), None
-    scores = _counting(answers.entries(), weights)
-    evidence = score_evidence(scores, weights, size, scale=preferences.kind != "ranks")
-    if preferences.kind != "ratings" or isinstance(preferences.voters, Numbered):
-        return evidence, None
-    named = zip(preferences.voters, leniency(scores, weights, size).round(3).tolist(), strict=True)
-    return evidence, FrozenDict({name: by for name, by in named if not np.isnan(by)})
+def _stacked(draws: list[Reals]) -> Reals:
+    return draws[0] if len(draws) == 1 else np.concatenate(draws)
 
 
-def _weights(preferences: Preferences) -> Reals:
-    return np.asarray(preferences.weights * float(preferences.unit))
+def _cycles(fitted: Fitted, confidence: float) -> tuple[frozenset[str], ...]:
+    items = fitted.sample.preferences.items
+    own = OwnVotes.of(fitted.pairs, fitted.posterior, confidence)
+    return Claims(items, own.sure_majorities(len(items), confidence)).cycles
 
 
-def _counting(rows: Rows, weights: Reals) -> Rows:
-    """The rows of voters who have any weight."""
-    counts = weights[rows.voter] > 0
-    return type(rows)(*(getattr(rows, field.name)[counts] for field in fields(rows)))
+def _pairwise(fits: Sequence[Fitted], draws: ValueDraws, aim: _Aim) -> tuple[Interval, Claims]:
+    shares = [one.shares() for one in fits]
+    voters = [one.panel_size for one in fits]
+    low, high = (
+        outermost.reduce([one.bound(level, size) for one, size in zip(shares, voters, strict=True)])
+        for outermost, level in zip((np.minimum, np.maximum), aim.tails, strict=True)
+    )
+    doubt = np.maximum.reduce([one.doubt(aim.needed) for one in shares])
+    return Interval.of(shares[0].quantile(0.5), low, high), draws.claims(doubt.round(12))

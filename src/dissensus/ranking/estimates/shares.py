@@ -6,55 +6,55 @@ import numpy as np
 from scipy.special import expit, logit, ndtr, ndtri
 
 from dissensus.data.answers import Positions
-from dissensus.ranking.estimates.strengths import Reals, totals
-from dissensus.ranking.from_draws import difference_variance
-from dissensus.ranking.tally import Tally
+from dissensus.ranking.estimates.likelihood import Reals, totals
+from dissensus.ranking.estimates.pairs import Pairs
+from dissensus.ranking.estimates.strengths import Posterior
+from dissensus.threads import spans
 
 _DRAWS_FOR_THE_CURVE = 20
-_MOST_PAIRS_FOR_THE_CURVE = 200_000
+_MOST_PAIRS_FOR_THE_CURVE = 20_000
 _LEAST_VARIANCE = 0.02  # of one answer, so that a rare upset is not taken for a failed model
 _RAREST = 1e-6
 _NOTICEABLE = 0.04  # a typical departure of the shares from the model, below which it fits
+_GRID = 1_000
 
 
-@dataclass(frozen=True, eq=False)
-class Pairs:
-    """The ordered pairs that anybody answered, with each one's own votes."""
-
-    first: Positions
-    second: Positions
-    asked: Reals
-    won: Reals  # shares of those asked
-    lost: Reals
-
-    @classmethod
-    def of(cls, tally: Tally) -> "Pairs":
-        first, second = np.nonzero((tally.answered > 0) & ~np.eye(len(tally.items), dtype=bool))
-        asked = tally.answered[first, second].astype(float)
-        won, lost = tally.wins[first, second] / asked, tally.wins[second, first] / asked
-        return cls(first, second, asked * float(tally.unit), won, lost)
+def _leads(pairs: Pairs, strengths: Reals, effects: Reals) -> list[tuple[Reals | float, Reals]]:
+    """The leads that `first` was given, each with the share of the pair's answers that had it."""
+    lead = np.asarray(strengths[..., pairs.first] - strengths[..., pairs.second], dtype=float)
+    if pairs.listing is None:
+        return [(1, lead)]
+    ahead, (first, second) = pairs.listing.ahead, pairs.listing.offsets(effects.T)
+    return [(ahead, lead + first.T), (1 - ahead, lead + second.T)]
 
 
 @dataclass(frozen=True, slots=True)
 class Curve:
-    """Rao and Kupper's model of ties: a lead in strength must pass a threshold to be preferred."""
+    """Rao and Kupper's (1967) model of ties.
+
+    logit P(i is preferred to j) = slope (s[i] - s[j]) - threshold
+    """
 
     slope: float
     threshold: float
 
     @classmethod
-    def fit(cls, pairs: Pairs, draws: Reals) -> "Curve":
+    def fit(cls, pairs: Pairs, found: Posterior, place: Positions) -> "Curve":
         """Logistic regression on draws, since means fitted to these votes would flatter it."""
-        some = slice(None, None, len(pairs.asked) // _MOST_PAIRS_FOR_THE_CURVE + 1)
-        draws = draws[:_DRAWS_FOR_THE_CURVE]
-        lead = (draws[:, pairs.first[some]] - draws[:, pairs.second[some]]).ravel()
-        asked, won = (np.tile(column[some], len(draws)) for column in (pairs.asked, pairs.won))
-        terms, prior = np.stack([lead, -np.ones_like(lead)]), 0.1 * len(draws)
-        fitted = np.zeros(2)
+        every = len(pairs.asked) // _MOST_PAIRS_FOR_THE_CURVE + 1
+        pairs = pairs[np.flatnonzero((place[pairs.first] + place[pairs.second]) % every == 0)]
+        some = slice(_DRAWS_FOR_THE_CURVE)
+        cases = _leads(pairs, found.strengths[some], found.effects[some])
+        fitted, prior = np.zeros(2), 0.1 * _DRAWS_FOR_THE_CURVE
         for _ in range(25):
-            chance = expit(fitted @ terms)
-            curvature = terms * (asked * chance * (1 - chance)) @ terms.T + prior * np.eye(2)
-            slope = terms @ (asked * (won - chance)) - prior * (fitted - [1, 0])
+            chance, gradient = np.zeros_like(cases[0][1]), np.zeros((2, *cases[0][1].shape))
+            for share, lead in cases:
+                one = expit(fitted[0] * lead - fitted[1])
+                chance += share * one
+                gradient += share * one * (1 - one) * np.stack([lead, -np.ones_like(lead)])
+            weighted = gradient * (pairs.asked / (chance * (1 - chance)).clip(min=1e-12))
+            curvature = np.tensordot(weighted, gradient, ([1, 2], [1, 2])) + prior * np.eye(2)
+            slope = np.tensordot(weighted, pairs.won - chance) - prior * (fitted - [1, 0])
             fitted += (step := np.linalg.solve(curvature, slope))
             if np.abs(step).max() < 1e-4:
                 break
@@ -63,6 +63,11 @@ class Curve:
     def prefer(self, lead: Reals) -> Reals:
         return np.asarray(expit(self.slope * lead - self.threshold))
 
+    def expected(self, pairs: Pairs, found: Posterior, sign: int = 1) -> Reals:
+        """The share of each pair's answers, as they were put, that `first` should win (or lose)."""
+        cases = _leads(pairs, found.mean, found.mean_effects)
+        return np.asarray(sum(share * self.prefer(sign * lead) for share, lead in cases))
+
     def points(self, lead: Reals) -> Reals:
         """The share of a comparison that is won, a tie counting half."""
         return (1 + self.prefer(lead) - self.prefer(-lead)) / 2
@@ -70,12 +75,17 @@ class Curve:
     def win_shares(self, draws: Reals) -> Reals:
         """The points that each strength takes, on average, from the other items."""
         size = draws.shape[1]
-        field = np.quantile(draws[:50], (np.arange(500) + 0.5) / 500)
-        grid = np.linspace(draws.min(), draws.max() + 1e-9, 400)
+        field = np.quantile(draws[: max(50, 20_000 // size)], (np.arange(200) + 0.5) / 200)
+        grid, step = np.linspace(draws.min(), draws.max() + 1e-5, _GRID, retstep=True, dtype=float)
         against_all = self.points(grid[:, None] - field).mean(axis=1)
         # The field includes the item itself, against which it would score one half.
-        against_others = ((size * against_all - 0.5) / (size - 1)).clip(0, 1)
-        return np.asarray(np.interp(draws, grid, against_others))
+        wins = ((size * against_all - 0.5) / (size - 1)).clip(0, 1)
+        shares, rise = np.empty_like(draws), np.diff(wins, append=wins[-1])
+        for span in spans(len(draws), 2**18 // size):
+            at = (draws[span] - grid[0]) / step
+            below = at.astype(np.intp).clip(max=_GRID - 1)
+            shares[span] = wins[below] + (at - below) * rise[below]
+        return shares
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,15 +121,17 @@ class Fit:
     cycles: tuple[frozenset[str], ...]  # items whose majorities demonstrably run in a circle
 
 
-def check_fit(pairs: Pairs, curve: Curve, strengths: Reals) -> tuple[Fit, Reals]:
+def check_fit(pairs: Pairs, curve: Curve, found: Posterior) -> tuple[Fit, Reals]:
     """The verdict, and the variance that the misfit adds to each item's strength.
 
     A pair's quirk cancels out of an item's average as far as it met all opponents equally often.
     """
-    size, lead = len(strengths), strengths[pairs.first] - strengths[pairs.second]
-    won, lost = curve.prefer(lead), curve.prefer(-lead)
+    size = len(found.mean)
+    won, lost = curve.expected(pairs, found), curve.expected(pairs, found, -1)
     variance = (won + lost - (won - lost) ** 2) / 4
     departure = Departure.of(pairs, (pairs.won - pairs.lost - won + lost) / 2, variance, size)
+    if departure.error == np.inf:
+        return Fit(None, None, ()), np.zeros(size)
     typical = float(np.average(variance, weights=pairs.asked))
     gradient = np.average(won * (1 - won), weights=pairs.asked) * curve.slope
     share = pairs.asked / totals(pairs.first, pairs.asked, size)[pairs.first]
@@ -139,23 +151,36 @@ class Shares:
 
     centre: Reals
     spread: Reals
+    pairs: Pairs
 
     @classmethod
-    def of(cls, pairs: Pairs, curve: Curve, draws: Reals) -> "Shares":
-        """The model's share, moved towards the pair's own votes as far as pairs stray from it."""
-        mean, seen = draws.mean(axis=0), (pairs.first, pairs.second)
-        share = curve.prefer(mean[:, None] - mean)
-        residual, variance = pairs.won - share[seen], (share * (1 - share))[seen]
-        stray = Departure.of(pairs, residual, variance, len(mean)).allowed
-        trust = np.zeros_like(share)
-        trust[seen] = pairs.asked / (pairs.asked + max(1 / stray - 1, 2))
-        share[seen] += trust[seen] * residual
-        share = share.clip(_RAREST, 1 - _RAREST)
-        of_pair = stray / (share * (1 - share)).clip(min=_LEAST_VARIANCE)
-        of_model = curve.slope**2 * difference_variance(draws) + 1 / pairs.asked.sum() * 4
+    def of(cls, pairs: Pairs, curve: Curve, found: Posterior, variance: Reals) -> "Shares":
+        """The model's share, moved towards the pair's own votes as far as pairs stray from it.
+
+        `variance` is that of each difference of strengths.
+        """
+        mean, seen = found.mean, (pairs.first, pairs.second)
+        lead = curve.slope * (mean[:, None] - mean)
+        expected = curve.expected(pairs, found)
+        residual = pairs.won - expected
+        stray = Departure.of(pairs, residual, expected * (1 - expected), len(mean)).allowed
+        trust = pairs.asked / (pairs.asked + max(1 / stray - 1, 2))
+        centre = (lead - curve.threshold).clip(logit(_RAREST), -logit(_RAREST))
+        moved, unmoved = np.clip([expected + trust * residual, expected], _RAREST, 1 - _RAREST)
+        centre[seen] += logit(moved) - logit(unmoved)
+        of_pair = stray / (expit(centre) * expit(-centre)).clip(min=_LEAST_VARIANCE)
+        of_model = curve.slope**2 * variance + 4 / max(pairs.asked.sum(), 1) * bool(len(trust))
         # Log-odds that were cut short above take their error down in proportion.
-        of_model /= (np.abs(curve.slope * (mean[:, None] - mean)) / logit(1 - _RAREST)).clip(1) ** 2
-        return cls(logit(share), np.sqrt((1 - trust) * (of_pair + of_model)))
+        total = of_pair + of_model / (np.abs(lead) / logit(1 - _RAREST)).clip(1) ** 2
+        total[seen] *= 1 - trust
+        if (
+            listing := pairs.listing
+        ) is not None:  # own votes are no surer than the effects in them
+            ahead, behind = listing.covariates
+            typical = listing.ahead[:, None] * (ahead - behind) + behind
+            unsure = np.atleast_2d(np.cov(found.effects, rowvar=False))
+            total[seen] += trust * curve.slope**2 * (typical @ unsure * typical).sum(axis=1)
+        return cls(centre, np.sqrt(total), pairs)
 
     def doubt(self, needed: float) -> Reals:
         """The chance that each share falls short."""
@@ -163,3 +188,21 @@ class Shares:
 
     def quantile(self, level: float) -> Reals:
         return np.asarray(expit(self.centre + ndtri(level) * self.spread))
+
+    def bound(self, level: float, voters: float | None) -> Reals:
+        """A quantile that also holds among the `voters` of a panel, had they filled every blank."""
+        share, z = expit(self.centre), ndtri(level)
+        outermost = np.minimum if level < 0.5 else np.maximum
+        population = self.quantile(level)
+        if voters is None:
+            return population
+        asked, won = np.zeros((2, *share.shape))
+        seen = self.pairs.first, self.pairs.second
+        asked[seen] = self.pairs.asked.clip(max=voters)
+        won[seen] = asked[seen] * self.pairs.won
+        rest = voters - asked
+        # On the arcsine scale the binomial's variance is 1 / (4 n), and 0 and 1 can be reached.
+        angle = np.arcsin(np.sqrt(share))
+        margin = np.hypot(np.arcsin(np.sqrt(population)) - angle, z / 2 / np.sqrt(rest + 1))
+        unasked = rest * np.sin((angle + np.sign(z) * margin).clip(0, np.pi / 2)) ** 2
+        return np.asarray(outermost(population, (won + np.minimum(unasked.round(), rest)) / voters))

@@ -1,61 +1,81 @@
-"""From the evidence about items' strengths to draws of them, whatever kind of vote it came from."""
+"""From the evidence about items' strengths to draws of them, whatever kind of vote it came from.
 
-from dataclasses import dataclass
+Every model here has the form
+
+    s = e + U g,    e ~ N(0, spread² I),    g ~ N(level, variance I),
+
+with a normal likelihood of the strengths s and of any covariates' effects β. Shrinking e towards 0
+assumes that items are exchangeable. The columns of U are the directions in which that cannot be
+assumed, such as one committee's pile against another's, and there the votes alone decide.
+"""
+
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.special import chdtrc, fdtrc, softmax, stdtr
+from scipy.special import chdtrc, chdtri, fdtrc, stdtr
 
 from dissensus.data.answers import Positions
+from dissensus.ranking.estimates.communities import Communities
+from dissensus.ranking.estimates.likelihood import Likelihood, Reals, posterior, totals
 from dissensus.ranking.graphs import Mask
 
-Reals = NDArray[np.float64]
-
-_SPREADS = np.geomspace(0.01, 100, 120)  # of strengths, in units of one vote's noise
 _PRIOR_VOTERS = 8  # at this many, an item's own dispersion counts as much as the common one
 _DIVIDED = 1.3  # times the common variance
 
 
-def totals(group: Positions, values: NDArray[np.number], groups: int = 0) -> Reals:
-    """The sum of the values in each group."""
-    return np.bincount(group, values, groups).astype(float, copy=False)
+class Terms(NamedTuple):
+    """The part of a normal log-density that concerns parameters other than the strengths."""
+
+    cross: Reals  # terms × items: their information with the strengths
+    precision: Reals  # terms × terms, their prior's included
+    score: Reals
+
+    @classmethod
+    def none(cls, size: int) -> "Terms":
+        return cls(np.zeros((0, size)), np.zeros((0, 0)), np.zeros(0))
+
+    def whitened(self) -> tuple[Reals, Reals, Reals]:
+        """A matrix R for which `R.T @ R` is their covariance; `R @ cross`; and `R @ score`."""
+        root = np.linalg.inv(np.linalg.cholesky(self.precision))
+        return root, root @ self.cross, root @ self.score
 
 
 @dataclass(frozen=True, eq=False)
-class Likelihood:
-    """A log-likelihood `score @ s - s @ information @ s / 2` for votes of unit variance."""
+class Model:
+    """The likelihood of s and β with the prior of g. Variances are in units of one vote's."""
 
-    information: Reals
-    score: Reals
+    likelihood: Likelihood
+    effects: Terms
+    directions: Reals  # U: items × directions
+    variance: float
+    level: Reals | float = 0
 
     @cached_property
-    def axes(self) -> tuple[Reals, Reals, Reals]:
-        """The independent directions: their information, their scores, and themselves."""
-        information, directions = np.linalg.eigh(self.information)
-        seen = information > 1e-9 * max(information[-1], 1e-9)
-        return information * seen, self.score @ directions * seen, directions
+    def _terms(self) -> tuple[Reals, Reals, Reals]:
+        """g and then β, whitened."""
+        directions, effects = self.directions, self.effects
+        cross, between = self.likelihood.times(directions).T, effects.cross @ directions
+        own = cross @ directions + np.eye(len(cross)) / self.variance
+        score = self.likelihood.score @ directions + self.level / self.variance
+        precision = np.block([[own, between.T], [between, effects.precision]])
+        return Terms(np.r_[cross, effects.cross], precision, np.r_[score, effects.score]).whitened()
 
-    @property
-    def rank(self) -> int:
-        return int(np.count_nonzero(self.axes[0]))
+    @cached_property
+    def marginal(self) -> Likelihood:
+        """The likelihood of e alone."""
+        _, cross, score = self._terms
+        return self.likelihood.integrating(cross, score) if len(score) else self.likelihood
 
-    @property
-    def explained(self) -> float:
-        """The sum of squares that unshrunken strengths account for."""
-        information, score, _ = self.axes
-        return float(np.sum(score[information > 0] ** 2 / information[information > 0]))
-
-    def spreads(self, noise: float) -> Reals:
-        """The posterior over `_SPREADS`, from a half-Cauchy prior."""
-        information, score, _ = self.axes
-        precision = information + _SPREADS[:, None] ** -2
-        fit = score**2 / noise / precision - np.log(precision * _SPREADS[:, None] ** 2)
-        return np.asarray(softmax(fit.sum(axis=1) / 2 + np.log(_SPREADS / (1 + _SPREADS**2))))
-
-    def mean(self, shrinkage: float) -> Reals:
-        information, score, directions = self.axes
-        return directions @ (score / (information + shrinkage))
+    def complete(self, own: Reals, normal: Reals | float = 0) -> tuple[Reals, Reals]:
+        """s and β, given e and normal numbers for the terms: each a vector, or a row per draw."""
+        root, cross, score = self._terms
+        levels, effects = np.split(
+            (score - own @ cross.T + normal) @ root, [self.directions.shape[1]], -1
+        )
+        strengths = own + levels @ self.directions.T
+        return strengths - strengths.mean(axis=-1, keepdims=True), effects
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,61 +107,59 @@ class Dispersion:
         )
 
 
+class Posterior(NamedTuple):
+    mean: Reals  # of the strengths, which sum to 0
+    strengths: Reals  # draws × items, in single precision
+    mean_effects: Reals
+    effects: Reals  # draws × covariates
+
+
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    likelihood: Likelihood
+    model: Model
     if_equal: Likelihood  # for testing: around the peak of a lopsided record, it is too flat
     noise: float  # the variance of one vote
     freedom: float  # the degrees of freedom behind `noise`
     dispersion: Dispersion
     votes: Reals  # per item
-    part: Positions  # per item: the same for those that a chain of voters connects
-
-    @cached_property
-    def unlinked(self) -> list[Positions]:
-        """The groups of items that no chain of votes connects, if there are several."""
-        several = np.flatnonzero(np.bincount(self.part) > 1)
-        groups: list[Positions] = [np.flatnonzero(self.part == part) for part in several]
-        return groups if len(groups) > 1 else []
+    communities: Communities
+    effect_design: Reals = field(default_factory=lambda: np.ones(0))  # as `Dispersion.design`
 
     @property
     def p_value(self) -> float:
         """Of equal strengths, tested both for many small differences and for one large one."""
-        likelihood = self.if_equal
-        if self.freedom < 1 or not likelihood.rank:
+        likelihood, contrasts = self.if_equal, self.communities.contrasts
+        if self.freedom < 1 or not contrasts:
             return 1.0
         inflation = self.dispersion.inflation
         # Satterthwaite's rule: unequal variances leave fewer degrees of freedom.
-        directions = likelihood.rank * inflation.mean() ** 2 / np.mean(inflation**2)
-        ratio = likelihood.explained / likelihood.rank / self.noise / inflation.mean()
-        many = fdtrc(directions, self.freedom, ratio)
-        variance = likelihood.information.diagonal() * self.noise * inflation.clip(min=1)
+        directions = contrasts * inflation.mean() ** 2 / np.mean(inflation**2)
+        explained = max(float(likelihood.score @ likelihood.mode()), 0)
+        many = fdtrc(
+            directions, self.freedom, explained / contrasts / self.noise / inflation.mean()
+        )
+        variance = likelihood.diagonal * self.noise * inflation.clip(min=1)
         largest = np.max(np.abs(likelihood.score) / np.sqrt(variance + 1e-9))
         return float(2 * min(many, 2 * len(variance) * stdtr(self.freedom, -largest), 0.5))
 
-    def drift(self, normal: Reals) -> Reals:
-        """Standard normal numbers by which each unlinked group moves as one; 0 for the rest."""
-        drift = np.zeros_like(normal)
-        for group in self.unlinked:
-            drift[:, group] = normal[:, group].sum(axis=1, keepdims=True) / np.sqrt(len(group))
-        return drift
-
-    def draw(self, normal: Reals, rng: np.random.Generator) -> Reals:
-        """Turn standard normal numbers, draws × items, into centred draws of the strengths."""
-        count = len(normal)
-        information, score, directions = self.likelihood.axes
-        spread = rng.choice(_SPREADS, (count, 1), p=self.likelihood.spreads(self.noise))
-        precision = information + spread**-2
-        # Rotating the random numbers makes the draws independent of the choice of eigenvectors.
-        deviation = normal @ directions / np.sqrt(precision) @ directions.T
-        for group in self.unlinked:  # their levels are left to `drift`
-            deviation[:, group] -= deviation[:, group].mean(axis=1, keepdims=True)
-        deviation -= deviation.mean(axis=1, keepdims=True)
-        freedom = max(round(self.freedom), 1)
-        noise = self.noise * freedom / rng.chisquare(freedom, (count, 1))
+    def draw(self, normal: Reals, rng: np.random.Generator) -> Posterior:
+        """Turn standard normal numbers, draws × items, into draws of strengths and effects."""
+        count, model, freedom = len(normal), self.model, max(self.freedom, 1)
+        mean, pieces = posterior(model.marginal, self.noise, normal, rng)
+        levels = (rng.permutation(count)[:, None] + 0.5) / count
+        noise = np.sqrt(self.noise * freedom / chdtri(freedom, levels))
         # An item's own dispersion is uncertain too, which adds what it adds to Student's t.
-        inflation = self.dispersion.inflation * (
-            1 + 2 / (self.dispersion.freedom + _PRIOR_VOTERS - 2)
-        )
-        draws = score / precision @ directions.T + deviation * np.sqrt(noise * inflation)
-        return np.asarray(draws - draws.mean(axis=1, keepdims=True))
+        unsure = 1 + 2 / (self.dispersion.freedom + _PRIOR_VOTERS - 2)
+        widening = np.sqrt(self.dispersion.inflation * unsure)
+        covariates = len(model.effects.score)
+        half = rng.standard_normal((count, model.directions.shape[1] + covariates))[::2]
+        half[:, model.directions.shape[1] :] *= np.sqrt(self.effect_design)
+        for_terms = np.stack([half, -half], axis=1).reshape(2 * len(half), -1)[:count] * noise
+        strengths, effects = np.empty_like(normal), np.empty((count, covariates))
+        for span, centre, deviation in pieces:
+            # What no vote speaks of, all strengths moving together, must not be widened unevenly.
+            deviation -= deviation.mean(axis=1, keepdims=True)
+            own = centre + deviation * noise[span] * widening
+            strengths[span], effects[span] = model.complete(own, for_terms[span])
+        mean, mean_effects = model.complete(mean)
+        return Posterior(mean, strengths, mean_effects, effects)
