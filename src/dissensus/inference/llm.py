@@ -109,20 +109,23 @@ class Prompted:
         """Time a few predictions for someone with a typical history, and scale up by tokens."""
         lengths = np.array([len(text) + len(self.reader.after) for text in self.texts])
         sample = people[:: max(len(people) // 20, 1)]
-        opening = np.mean([len(self.opening(person)) for person in sample])
+        opening = float(np.mean([len(self.opening(person)) for person in sample]))
         started = monotonic()
         self.answers(sample[0], statements[:_TRIAL])
-        timed = len(self.opening(sample[0])) + lengths[statements[:_TRIAL]].sum()
+        timed = self._tokens_read(len(self.opening(sample[0])), 1, lengths[statements[:_TRIAL]])
         per_token = (monotonic() - started) / timed
-        seconds = per_token * (opening * len(people) + lengths[statements].sum())
+        seconds = per_token * self._tokens_read(opening, len(people), lengths[statements])
         if seconds > _LONG_RUN_SECONDS:
-            whole = per_token * (opening + lengths.sum()) * self.participants
+            whole = per_token * self._tokens_read(opening, 1, lengths) * self.participants
             progress.notice(
                 f"llm: {counted(len(statements), 'prediction')} for "
                 f"{counted(len(people), 'participant')} will take about {_duration(seconds)}. "
                 f"The whole matrix has {self.participants * len(self.texts):,} cells, "
                 f"and takes about {_duration(whole)} each time that it is filled."
             )
+
+    def _tokens_read(self, opening: float, people: int, endings: Indices) -> float:
+        return opening * (people if self.reader.resumes else len(endings)) + int(endings.sum())
 
 
 def _duration(seconds: float) -> str:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoModelForCausalLM, AutoTokenizer, Cache
 
 from dissensus.errors import InputError
 from dissensus.hints import Option
@@ -16,10 +16,14 @@ from dissensus.threads import spans
 
 _BATCH = 8
 _MARK = "<<statement>>"
+_TRIAL_OPENING, _TRIAL_ENDING = (
+    "Red, green and blue are colours. Again: red, green",
+    " and blue are",
+)
 
 
 class Reader:
-    """Reads a prompt's opening once, and then many statements as its continuations."""
+    """Reads a prompt's opening once, if the model allows, and many statements as its endings."""
 
     def __init__(self, name: str, device: str) -> None:
         self.tokenizer = AutoTokenizer.from_pretrained(name)
@@ -32,6 +36,7 @@ class Reader:
             raise ValueError("it has no separate tokens for 0 and 1")
         self.context = getattr(self.network.config, "max_position_embeddings", None) or 2048
         self.before, self.after = self._frame()
+        self.resumes = self._can_resume()
 
     def tokens(self, text: str) -> list[int]:
         """Users' text as plain tokens, even where it spells one of the model's control tokens."""
@@ -54,25 +59,58 @@ class Reader:
         )
         return before, after
 
+    def _can_resume(self) -> bool:
+        """Whether the model's cache of an opening can stand in for reading it again.
+
+        Some recurrent layers, such as Mamba's, silently forget their state when given several
+        tokens at once. So a model that has any is tried on a few tokens, both ways.
+        """
+        opening, ending = self.tokens(_TRIAL_OPENING), self.tokens(_TRIAL_ENDING)
+        cache = self._cache_of(opening)
+        if not isinstance(cache, Cache):
+            return False
+        if not any(cache.is_linear):
+            return True
+        endings = [ending[:length] for length in range(2, len(ending) + 1)]
+        whole = torch.stack([self._after_whole(opening + each) for each in endings]).float()
+        error = (self._after_cache(cache, endings) - whole).square().mean().sqrt() / whole.std()
+        return bool(error < max(1e-3, 4 * torch.finfo(self.network.dtype).eps))
+
     def chances_of_one(self, opening: list[int], endings: Sequence[list[int]]) -> Probabilities:
         """For each ending after the opening: the chance that 1 comes next, given 1 or 0."""
-        device = self.network.device
-        read = self.network(
-            torch.tensor([opening], device=device), use_cache=True, logits_to_keep=1
-        )
+        cache = self._cache_of(opening) if self.resumes else None
         chances = np.empty(len(endings))
         by_length = np.argsort([len(ending) for ending in endings], kind="stable")
         for span in spans(len(endings), _BATCH):
-            batch = [torch.tensor(endings[place], device=device) for place in by_length[span]]
-            cache = copy.deepcopy(read.cache)
-            cache.batch_repeat_interleave(len(batch))
-            # Padding follows the last real token, which a causal model never looks past.
-            padded = torch.nn.utils.rnn.pad_sequence(batch, batch_first=True)
-            last = torch.tensor([len(ending) - 1 for ending in batch], device=device)
-            logits = self.network(padded, cache=cache, logits_to_keep=last).logits
-            own = logits[:, :, self.answers].diagonal().float()
-            chances[by_length[span]] = own.softmax(dim=0)[1].cpu().numpy()
+            batch = [endings[place] for place in by_length[span]]
+            if cache is None:
+                logits = torch.stack([self._after_whole(opening + ending) for ending in batch])
+            else:
+                logits = self._after_cache(cache, batch)
+            own = logits[:, self.answers].float()
+            chances[by_length[span]] = own.softmax(dim=1)[:, 1].cpu().numpy()
         return chances
+
+    def _tensor(self, numbers: Sequence[object]) -> torch.Tensor:
+        return torch.tensor(numbers, device=self.network.device)
+
+    def _cache_of(self, opening: list[int]) -> object:
+        return self.network(self._tensor([opening]), use_cache=True, logits_to_keep=1).get("cache")
+
+    def _after_whole(self, prompt: list[int]) -> torch.Tensor:
+        """The logits of the next token."""
+        return self.network(self._tensor([prompt]), use_cache=False, logits_to_keep=1).logits[0, -1]
+
+    def _after_cache(self, cache: Cache, endings: Sequence[list[int]]) -> torch.Tensor:
+        """The same, in a row for each ending."""
+        copies = copy.deepcopy(cache)
+        # Unlike `batch_repeat_interleave`, every kind of layer has this.
+        copies.reorder_cache(self._tensor([0] * len(endings)))
+        # Padding follows the last real token, which a causal model never looks past.
+        padded = torch.nn.utils.rnn.pad_sequence([*map(self._tensor, endings)], batch_first=True)
+        last = self._tensor([len(ending) - 1 for ending in endings])
+        read = self.network(padded, cache=copies, use_cache=True, logits_to_keep=last)
+        return read.logits.diagonal().T
 
 
 @lru_cache(maxsize=1)
