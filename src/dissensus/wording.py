@@ -36,6 +36,35 @@ def percent(rate: SupportsFloat | None, digits: int = 0) -> str:
     return f"{float(rate):.{digits}%}"
 
 
+def chance(probability: float | None) -> str:
+    """A model is never certain.
+
+    >>> chance(0.5), chance(1), chance(0.001)
+    ('50%', '>99%', '<1%')
+    """
+    if probability is not None and not 0.01 <= probability <= 0.99:
+        return "<1%" if probability < 0.5 else ">99%"
+    return percent(probability)
+
+
+def money(amount: SupportsFloat) -> str:
+    """
+    >>> money(12000), money(1200.5)
+    ('12,000', '1,200.50')
+    """
+    value = round(float(amount), 6)
+    return f"{value:,.2f}" if value % 1 and value == round(value, 2) else number(value)
+
+
+def ordinal(place: int) -> str:
+    """
+    >>> [ordinal(place) for place in (1, 2, 3, 11, 22, 113)]
+    ['1st', '2nd', '3rd', '11th', '22nd', '113th']
+    """
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(place % 10 * (place // 10 % 10 != 1), "th")
+    return f"{place:,}{ending}"
+
+
 def listing(names: Iterable[object], *, most: int = 6) -> str:
     """
     >>> listing("abc"), listing("abcde", most=2)

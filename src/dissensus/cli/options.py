@@ -1,6 +1,6 @@
 """Options that every command spells the same way."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -18,10 +18,11 @@ def _share(text: str) -> float:
     return round(share / 100, 12) if "%" in text or share >= 50 else share
 
 
-Confidence = Annotated[
-    float | None,
-    Option(metavar="C", parser=_share, help="How sure estimated ranks are. Without it: 95%."),
-]
+def confidence_option(help: str) -> Any:
+    return Option(metavar="C", parser=_share, help=f"{help} Without it: 95%.")
+
+
+Confidence = Annotated[float | None, confidence_option("How sure estimated ranks are.")]
 Encoder = Annotated[
     str | None,
     Option(

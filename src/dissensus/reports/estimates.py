@@ -37,16 +37,20 @@ def wording(estimate: Estimate) -> Wording:
     return Wording(estimate.standings, vote=vote, columns=columns)
 
 
-def sections(estimate: Estimate, *, leading: bool, everything: bool = False) -> list[Block]:
-    """If they are `leading` the report, its headline has given the finding."""
+def sections(
+    estimate: Estimate, *, leading: bool, everything: bool = False, table: Block = None
+) -> list[Block]:
+    """If they are `leading` the report, its headline has given the finding.
+
+    A report that knows more of the items gives its own `table` of them.
+    """
     words = wording(estimate)
     share = "over half" if estimate.tau is None else f"at least {percent(1 - estimate.tau)}"
     blocks: list[Block] = [
         None if leading else words.finding(),
         _unproven(estimate),
         *(Note(caution, warning=True) for caution in _cautions(estimate)),
-        *words.ranks(None if everything else _MOST_ROWS),
-        Note(_WIN_SHARE) if "Wins" in words.columns else None,
+        *([table] if table else ranks(words, everything=everything)),
         None if estimate.standings.says_nothing else Note(_ASSUMPTION),
         *map(Note, _allowances(estimate)),
         Plot("estimates", lambda: _win_shares(estimate)),
@@ -58,6 +62,11 @@ def sections(estimate: Estimate, *, leading: bool, everything: bool = False) -> 
     level = percent(estimate.standings.confidence)
     lead = f"Estimates, not guarantees: from {source}, with {level} confidence."
     return [Section("Estimates", blocks, lead), words.asks()]
+
+
+def ranks(words: Wording, *, everything: bool, only: int | None = None) -> list[Block]:
+    table = words.ranks(None if everything else _MOST_ROWS, only=only)
+    return [*table, Note(_WIN_SHARE) if "Wins" in words.columns else None]
 
 
 def _unproven(estimate: Estimate) -> str | None:

@@ -8,7 +8,7 @@ from dissensus.ranking.claims import Reason
 from dissensus.ranking.standings import Standing, Standings, rank_range
 from dissensus.reports.cells import Amount, Cell, Tag
 from dissensus.reports.document import Block, Document, Facts, Note, Section, Table
-from dissensus.wording import counted, listing, percent
+from dissensus.wording import chance, counted, listing, percent
 
 _REASONS: dict[Reason, str] = {
     "disagreement": "people disagree",
@@ -109,7 +109,7 @@ class Wording:
         row: list[Cell] = [Amount(rank_range(one), (one.low + one.high) / 2), self.label(one.item)]
         row += [column[at] for column in self.columns.values()]
         if self.standings.chance is not None:
-            row.append(Amount(_chance(one.chance), one.chance))
+            row.append(Amount(chance(one.chance), one.chance))
         return [*row, self._verdict(one)] if one.shortlist else row
 
     def _verdict(self, standing: Standing) -> Tag:
@@ -131,7 +131,7 @@ class Wording:
         if standings.all_verdicts_hold is not None:
             yield (
                 f"Chance: of a place in the top {standings.top}. The chance that every in and out "
-                f"is right at once is {_chance(standings.all_verdicts_hold)}."
+                f"is right at once is {chance(standings.all_verdicts_hold)}."
             )
 
     def core_tiers(self) -> list[Block]:
@@ -139,8 +139,9 @@ class Wording:
         core, sentence = self.standings.core, self.core()
         if core is None or sentence is None:
             return []
+        listed = {self.standings.items[item]: at for at, item in enumerate(self.standings.order)}
         rows: list[list[Cell]] = [
-            [place, [self.label(item) for item in sorted(tier)], ""]
+            [place, [self.label(item) for item in sorted(tier, key=listed.__getitem__)], ""]
             for place, tier in enumerate(core.tiers, 1)
         ]
         spans: dict[tuple[int, int, Reason], list[str]] = {}
@@ -179,13 +180,6 @@ class Wording:
             aim = "leave only near ties undecided"
         votes = counted(_roughly(needed), f"more {self.vote}")
         return f"It would take roughly {votes} to {aim}. Start with these:"
-
-
-def _chance(chance: float | None) -> str:
-    """A model is never certain."""
-    if chance is not None and not 0.01 <= chance <= 0.99:
-        return "<1%" if chance < 0.5 else ">99%"
-    return percent(chance)
 
 
 def _roughly(count: int) -> int:
