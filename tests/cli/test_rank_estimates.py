@@ -79,16 +79,30 @@ def test_truncated_ballots_get_no_estimates_unasked(cli, write):
     assert cli("rank", file, "--json", "--estimate", "model").json["estimates"]
 
 
-def test_very_many_items_get_no_estimates_unasked(cli, write):
-    file = write("model_a,model_b,winner\n" + "".join(f"a{n},b{n},model_a\n" for n in range(1001)))
-    result = cli("rank", file, "--json").json
-    assert (result["estimates"], result["estimates_withheld"]) == (None, "too_many_items")
+def test_very_many_items_get_ranges_but_nothing_about_pairs(cli, write):
+    file = write("winner,loser\n" + "".join(f"a{n},b{n}\n" for n in range(1001)))
+    found = cli("rank", file, "--json").json["estimates"]
+    assert (len(found["items"]), found["claims"], found["shares"]) == (2002, None, None)
+
+
+def test_the_highest_confidence_can_be_typed_as_a_percentage(cli, examples):
+    result = cli("rank", examples / "arena.csv", "--confidence", "99.9%", "--json").json
+    assert result["estimates"]["confidence"] == 0.999
+
+
+def test_weights_can_be_named_as_a_say_or_as_counts(cli, write):
+    file = write("voter,item,score,weight\nv,a,2,40\nv,b,1,40\nw,a,2,60\nw,b,1,60\n")
+    asked = ["rank", file, "--estimate", "pairs", "--weights"]
+    assert cli(*asked, "counts", "--json").json["estimates"]["claims"]["count"] == 1
+    assert cli(*asked, "survey", "--json").json["estimates"]["claims"]["count"] == 0
+    assert "worth 2 of equal weight" in cli(*asked, "survey").out
 
 
 @pytest.mark.parametrize(
     ("options", "message"),
     [
         (["--confidence", "1.5"], "outside 0.5 to 0.999"),
+        (["--weights", "survey"], "the votes have none"),
         (["--confidence", "high"], "--confidence"),
         (["--method", "borda", "--estimate", "model"], "applies to selective"),
     ],

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, astuple, dataclass, field
 from fractions import Fraction
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from dissensus.errors import InputError
 from dissensus.public import public
 from dissensus.ranking.graphs import distances, strong_components
 from dissensus.ranking.selective import Cut, SelectivePath, SelectiveRanking
-from dissensus.ranking.tally import HeadToHead, Tally
+from dissensus.ranking.tally import HeadToHead, Tally, ThinTally
 from dissensus.ranking.tau import Tau
 from dissensus.results import Result, Summary, Tables, frame_of_rows
 
@@ -98,7 +98,9 @@ def why(path: SelectivePath, first: str, second: str, tau: Tau | None = None) ->
     allowed = _allowed(ranking)
     together = bool(ranking.tier_of[i] == ranking.tier_of[j])
     chains: list[Chain] = [(), ()]
-    if together:
+    if isinstance(tally, ThinTally):  # every pair blocks itself
+        chains = [(tally.between(first, second),), (tally.between(second, first),)]
+    elif together:
         blocked = tally.wins < tally.total - allowed
         chains = [_chain(tally, blocked, i, j), _chain(tally, blocked, j, i)]
     start, stop = sorted(map(path.order.index, (first, second)))
@@ -139,15 +141,17 @@ def why_one_tier(ranking: SelectiveRanking) -> Collapse | None:
     if len(ranking.tiers) > 1 or not tally.pair_count:
         return None
     asked = 2 * tally.pair_count * tally.total
-    answered = tally.answered.sum(dtype=float) - tally.answered.diagonal().sum(dtype=float)
-    tied, blank = (answered - 2 * tally.wins.sum(dtype=float)) / asked, 1 - answered / asked
+    wins, met = tally.stored
+    answered = met.sum(dtype=float) - met.diagonal().sum(dtype=float)
+    tied, blank = (answered - 2 * wins.sum(dtype=float)) / asked, 1 - answered / asked
     allowed = _allowed(ranking)
     cause: Cause = "disagreement"
-    if (tied or blank) and _splits(allowed < tally.wins.T):
+    if (tied or blank) and _splits(allowed < wins.T):
         enough: dict[Cause, float] = {}
-        if blank and _splits(tally.answered - tally.wins > allowed):
+        if blank and _splits(met - wins > allowed):
             enough["blanks"] = blank
-        if tied and _splits(tally.answered - tally.wins.T < tally.total - allowed):
+        thin = isinstance(tally, ThinTally)  # too thin for any split, however ties fell
+        if tied and not thin and _splits(met - wins.T < tally.total - allowed):
             enough["ties"] = tied
         cause = max(enough, key=enough.__getitem__, default="ties and blanks")
     return Collapse(cause, float(tied), float(blank))
@@ -157,8 +161,12 @@ def _allowed(ranking: SelectiveRanking) -> int:
     return int(ranking.tau * ranking.tally.total)
 
 
-def _splits(blocked: NDArray[np.bool_]) -> bool:
-    return len(strong_components(blocked)) > 1
+def _splits(blocked: Any) -> bool:
+    if isinstance(blocked, np.ndarray):
+        return len(strong_components(blocked)) > 1
+    from scipy.sparse.csgraph import connected_components
+
+    return bool(connected_components(blocked, connection="strong")[0] > 1)
 
 
 def _chain(tally: Tally, blocked: NDArray[np.bool_], start: int, goal: int) -> Chain:

@@ -39,6 +39,7 @@ def blanks_look_chosen(preferences: Preferences, tally: Tally) -> bool:
         return False
     if preferences.kind == "ranks":  # among a voter's few favourites, a rare one may do well
         return True
-    met = tally.answered.sum(axis=1, dtype=float) - tally.answered.diagonal()
-    lead = (tally.wins.sum(axis=1) - tally.wins.sum(axis=0)) / met.clip(min=1)
+    wins, answered = tally.stored
+    met = answered.sum(axis=1, dtype=float) - answered.diagonal()
+    lead = (wins.sum(axis=1) - wins.sum(axis=0)) / met.clip(min=1)
     return bool(lead.any() and np.corrcoef(votes, lead)[0, 1] > _LINKED)

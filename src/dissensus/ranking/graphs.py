@@ -29,14 +29,6 @@ def strong_components(arcs: Mask) -> list[Positions]:
     return [np.array(tree) for tree in _forest(arcs.T, finished[::-1])]
 
 
-def linked_parts(met: Mask) -> Positions:
-    """A number for each node, shared by those that a chain of meetings connects."""
-    part = np.empty(len(met), dtype=np.intp)
-    for number, nodes in enumerate(_forest(met | met.T, range(len(met)))):
-        part[nodes] = number
-    return part
-
-
 def _forest(arcs: Mask, roots: range | list[int]) -> Iterator[list[int]]:
     """Depth-first search: the nodes of each tree, in the order in which they finish."""
     packed = np.packbits(arcs, axis=1, bitorder="little")

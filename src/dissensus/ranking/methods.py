@@ -16,6 +16,7 @@ from dissensus.ranking.result import selective_result
 from dissensus.ranking.rule_limits import check_size
 from dissensus.ranking.scoring import SCORING_RULES
 from dissensus.ranking.selective import selective
+from dissensus.ranking.standings import MOST_ITEMS_UNASKED, tally_for_ranges
 from dissensus.ranking.tally import Tally
 from dissensus.ranking.tau import Tau, exact_tau
 from dissensus.ranking.tiers import Ranking
@@ -88,7 +89,12 @@ def rank(
     check_size(len(votes.items), method)
     if weights:
         votes = preferences = _weighted_as(votes, weights)
-    tally = preferences if isinstance(preferences, Tally) else Tally.of(votes)
+    if votes.slots and len(votes.items) > MOST_ITEMS_UNASKED and method == "selective":
+        from dissensus.ranking.estimates.sample import separated
+
+        votes = preferences = separated(votes)  # a slot would have to be counted on every pair
+    count = tally_for_ranges if ranges else Tally.of
+    tally = count(preferences if isinstance(preferences, Tally) else votes)
     if method != "selective":
         return _rule(method, limit, strict, seconds)(tally)
     return selective_result(

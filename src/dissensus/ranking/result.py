@@ -185,6 +185,4 @@ def _obstacle(path: SelectivePath) -> Withheld | None:
     preferences = path.tally.preferences
     if not preferences.has_ballots:
         return "only_counts"
-    if len(preferences.items) > MOST_ITEMS_UNASKED:
-        return "too_many_items"
     return "chosen_blanks" if blanks_look_chosen(preferences, path.tally) else None

@@ -18,7 +18,7 @@ from dissensus.errors import InputError
 from dissensus.hints import Option
 from dissensus.public import check, public
 from dissensus.ranking.counting import Counts
-from dissensus.ranking.tally import Tally
+from dissensus.ranking.tally import Tally, ThinTally
 from dissensus.ranking.tau import Tau, exact_tau
 from dissensus.ranking.tiers import Ranking, newly_ordered, share_of_pairs
 from dissensus.results import Result, Summary, Tables, frame_of_rows
@@ -239,6 +239,8 @@ def selective(preferences: Preferences | Tally) -> SelectivePath:
     [(1, 0), (2, 1)]
     """
     tally = Tally.of(preferences)
+    if isinstance(tally, ThinTally):
+        return SelectivePath(tuple(sorted(tally.items)), (), tally)
     half = tally.total // 2
     order = np.argsort(-np.count_nonzero(tally.wins > half, axis=1), kind="stable")
     support = weakest_support(tally.wins, order)

@@ -16,7 +16,7 @@ from dissensus.public import public
 from dissensus.ranking.claims import Claims, Reason
 from dissensus.ranking.graphs import Mask
 from dissensus.ranking.stragglers import CoreTiers, core_tiers
-from dissensus.ranking.tally import Tally
+from dissensus.ranking.tally import Tally, ThinTally
 from dissensus.ranking.tau import Tau, exact_tau
 from dissensus.results import Result, Summary, Tables, frame
 from dissensus.wording import counted, percent
@@ -27,6 +27,7 @@ Ranks = NDArray[np.intp]
 CONFIDENCE = 0.95
 MOST_ASKS = 100
 _MOST_CLAIMS_LISTED = 50_000
+_MOST_ITEMS_WITH_CLAIMS = 10_000
 MOST_ITEMS_UNASKED = 2_000
 """Work that visits every pair many times is done for more items only on request."""
 
@@ -245,11 +246,28 @@ def standings(
     >>> list(found.claims), found.shortlist("out")
     ([('a', 'b')], ('b',))
     """
-    tally = Tally.of(preferences)
-    check_top(top, len(tally.items))
+    tally = tally_for_ranges(preferences)
+    check_top(top, size := len(tally.items))
+    if isinstance(tally, ThinTally):
+        low, high, order = np.full(size, 1), np.full(size, size), np.argsort(tally.items)
+        reason: Reason = "too_few_votes"
+        return Standings(tally.items, low, high, order, (reason,) * size, None, top)
     allowed = (tally.total - 1) // 2 if tau is None else int(exact_tau(tau) * tally.total)
     holds = tally.wins >= tally.total - allowed
     return from_claims(tally, holds, could_hold=tally.answered - tally.wins <= allowed, top=top)
+
+
+def tally_for_ranges(preferences: Preferences | Tally) -> Tally:
+    """The tally, or at once a refusal if claims about all its pairs would not fit in memory."""
+    size = len(preferences.items)
+    if size <= _MOST_ITEMS_WITH_CLAIMS:
+        return Tally.of(preferences)
+    thin = ThinTally.counting(preferences) if isinstance(preferences, Preferences) else preferences
+    if not isinstance(thin, ThinTally):
+        cause = f"{size:,} items are more than the limit of {_MOST_ITEMS_WITH_CLAIMS:,}"
+        remedy = "Leave out ", Option("ranges"), ", or rank a shortlist"
+        raise InputError(f"{cause} for exact rank ranges", remedy)
+    return thin
 
 
 def from_claims(

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dissensus.data.answers import PairCounts, ScoreGrid
+from dissensus.data.answers import Comparisons, PairCounts, Positions, ScoreGrid
 from dissensus.data.arrays import frozen
 from dissensus.data.names import Numbered
 from dissensus.data.preferences import Preferences
 from dissensus.data.weights import in_voters
 from dissensus.errors import unknown
 from dissensus.progress import track
-from dissensus.ranking.counting import Counts, count_comparisons, count_scores
+from dissensus.ranking.counting import Counts, count_comparisons, count_scores, zero_counts
 from dissensus.results import Displayed, Summary, frame
 from dissensus.threads import spans
 from dissensus.wording import counted
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     import polars as pl
 
 _PAIRS_AT_ONCE = 2**20
+_MOST_ITEMS_ALWAYS_DENSE = 2_000
+_THIN = 20  # cells of the table to each answer about a pair
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +74,8 @@ class Tally(Displayed):
             wins, answered = answers.wins, answers.answered
         elif isinstance(answers, ScoreGrid):
             wins, answered = count_scores(answers.scores, weights)
+        elif len(items) > _MOST_ITEMS_ALWAYS_DENSE and (thin := ThinTally.counting(preferences)):
+            return thin
         else:
             wins, answered = count_comparisons(answers.pairs(), weights, len(items))
         return cls(items, int(weights.sum()), wins, answered, preferences.unit, preferences)
@@ -93,6 +97,20 @@ class Tally(Displayed):
         return frozen(ties)
 
     @property
+    def stored(self) -> tuple[Any, Any]:
+        """`wins` and `answered`, as sparse arrays if that is how they are held."""
+        return self.wins, self.answered
+
+    def cells(self, first: Positions, second: Positions) -> tuple[Counts, Counts]:
+        """`wins` and `answered` of some pairs, which never fills in a sparse tally."""
+        first, second = np.broadcast_arrays(first, second)
+        wins, answered = (
+            counts[first.ravel(), second.ravel()].astype(np.int64).reshape(first.shape)
+            for counts in self.stored
+        )
+        return wins, answered
+
+    @property
     def pair_count(self) -> int:
         return len(self.items) * (len(self.items) - 1) // 2
 
@@ -111,7 +129,7 @@ class Tally(Displayed):
 
     def between(self, first: str, second: str) -> HeadToHead:
         i, j = self.position(first), self.position(second)
-        ahead, behind, answered = self.wins[i, j], self.wins[j, i], self.answered[i, j]
+        (ahead, behind), (answered, _) = self.cells(np.array([i, j]), np.array([j, i]))
         counts = (ahead, behind, answered - ahead - behind, self.total - int(answered))
         return HeadToHead(first, second, *map(self.voters, counts))
 
@@ -123,8 +141,7 @@ class Tally(Displayed):
         for rows in track(spans(size, _PAIRS_AT_ONCE // size), "Listing pairs"):
             i, j = np.repeat(order[rows], size), np.tile(order, rows.stop - rows.start)
             i, j = i[i != j], j[i != j]
-            ahead, behind = self.wins[i, j].astype(np.int64), self.wins[j, i].astype(np.int64)
-            answered = self.answered[i, j].astype(np.int64)
+            (ahead, answered), (behind, _) = self.cells(i, j), self.cells(j, i)
             counts = ahead, behind, answered - ahead - behind, self.total - answered
             columns = names.gather(i), names.gather(j), *((unit * n).round(9) for n in counts)
             own = dict(zip(HeadToHead.__match_args__, columns, strict=True))
@@ -133,8 +150,65 @@ class Tally(Displayed):
     def _summary(self) -> Summary:
         title = f"Of {counted(self.voters(self.total), 'voter')}, who prefers the row to the column"
         shown = self.items[:10]
-        rows = (
-            [name, *map(self.voters, wins[: len(shown)])]
-            for name, wins in zip(self.items, self.wins, strict=True)
-        )
+        wins, _ = self.cells(np.arange(len(self.items))[:, None], np.arange(len(shown)))
+        rows = ([name, *map(self.voters, row)] for name, row in zip(self.items, wins, strict=True))
         return Summary(title, ["", *shown], rows)
+
+
+class ThinTally(Tally):
+    """Of many items, where few pairs were answered and none by over half of the voters.
+
+    No tier or exact claim can then hold. The counts are kept sparse, and `wins` and `answered` are
+    filled in only for a caller who asks for them.
+    """
+
+    def __post_init__(self) -> None:
+        vars(self)["_sparse"] = vars(self).pop("wins"), vars(self).pop("answered")
+
+    @classmethod
+    def counting(cls, preferences: Preferences) -> "ThinTally | None":
+        from scipy.sparse import csr_array
+
+        answers, weights, size = preferences.held, preferences.weights, len(preferences.items)
+        if isinstance(answers, ScoreGrid | PairCounts):
+            return None
+        load = np.bincount(answers.voter)
+        pairs = load.sum() if isinstance(answers, Comparisons) else load @ (load - 1) // 2
+        if _THIN * pairs > size**2:
+            return None
+        total, nobody = int(weights.sum()), np.zeros(0, dtype=np.int32)
+        batches = [
+            (
+                batch.first.astype(np.int32),
+                batch.second.astype(np.int32),
+                batch.outcome,
+                weights[batch.voter].astype(zero_counts(0, total).dtype),
+            )
+            for batch in answers.pairs()
+        ]
+        first, second, outcome, weight = map(
+            np.concatenate, zip([nobody] * 4, *batches, strict=True)
+        )
+        del batches
+
+        def counts(which: NDArray[np.bool_]) -> Any:
+            return csr_array((weight[which], (first[which], second[which])), shape=(size, size))
+
+        wins, ties = counts(outcome > 0) + counts(outcome < 0).T, counts(outcome == 0)
+        answered = (either := wins + ties) + either.T
+        if answered.max() > total // 2:
+            return None
+        return cls(preferences.items, total, wins, answered, preferences.unit, preferences)
+
+    @property
+    def stored(self) -> tuple[Any, Any]:
+        wins, answered = vars(self)["_sparse"]
+        return wins, answered
+
+    @cached_property
+    def wins(self) -> Counts:
+        return frozen(np.asarray(self.stored[0].toarray()))
+
+    @cached_property
+    def answered(self) -> Counts:
+        return frozen(np.asarray(self.stored[1].toarray()))

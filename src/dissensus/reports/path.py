@@ -160,9 +160,8 @@ def _pair(path: SelectivePath, opening: Explanation) -> dict[str, object]:
     names = [name for name in path.order if name in included]
     places = [at for at, name in enumerate(path.order) if name in included]
     positions = [tally.position(name) for name in names]
-    among = np.ix_(positions, positions)
-    wins = tally.wins[among]
-    ties = tally.answered[among] - wins - wins.T
+    wins, answered = tally.cells(*np.ix_(positions, positions))
+    ties = answered - wins - wins.T
     np.fill_diagonal(ties, 0)
     data = {
         "names": [printable(name) for name in names],

@@ -71,7 +71,7 @@ class Fitted:
 
         level = means(found.of_item)
         between, within = (level - means(found.part)).std(axis=0), (draws - level).std(axis=0)
-        if between.max() < _NOTICEABLE * np.median(within):
+        if np.quantile(between, 0.9) < _NOTICEABLE * np.median(within):
             return None
         return WeakLinks(found.count, round(found.crossing, 1))
 
