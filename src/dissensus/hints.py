@@ -6,12 +6,13 @@ import shlex
 import subprocess
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 # Where the command takes one value at a time, its flag is in the singular.
 _FLAGS = {"columns": "column", "text_columns": "text-column", "models": "model", "settings": "set"}
 _BARE = re.compile(r"[\w./:+=-]+")
-_SAFE_IN_DOUBLE_QUOTES = re.compile(r'[^"$`\\%!\n]*')
+# Bash leaves "!=" alone, and cmd.exe expands only what stands between two percent signs.
+_SAFE_IN_DOUBLE_QUOTES = re.compile(r'(?!.*%.*%)([^"$`\\!\n]|!=)*')
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +87,23 @@ class Question:
 
     text: str
     answers: tuple[Answer, ...]
+
+
+def with_options(keywords: Mapping[str, Any], more: Iterable[Option]) -> dict[str, Any]:
+    """Keyword arguments with an answer's options added. Lists and dicts grow.
+
+    >>> with_options({"ignore": "a"}, [Option("ignore", ["b"]), Option("items", "rows")])
+    {'ignore': ['a', 'b'], 'items': 'rows'}
+    """
+    merged = dict(keywords)
+    for option in more:
+        known, value = merged.get(option.name), option.value
+        if known is not None and isinstance(value, list):
+            value = [*([known] if isinstance(known, str) else known), *value]
+        elif known is not None and isinstance(value, Mapping):
+            value = {**known, **value}
+        merged[option.name] = value
+    return merged
 
 
 def command_line(arguments: Iterable[str]) -> str:

@@ -41,6 +41,7 @@ class Interpretation:
         evidence: Why the input was read in this way.
         notes: What was left out or repaired.
         roles: The roles that the reader's `columns` option can give.
+        voters: The headers of the columns that are each a voter or a rater.
     """
 
     columns: tuple[Column, ...] = ()
@@ -49,6 +50,7 @@ class Interpretation:
     evidence: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     roles: tuple[str, ...] = ()
+    voters: tuple[str, ...] = ()
 
     def corrections(self, column: Column) -> tuple[Answer, ...]:
         """The other ways to read a column, each with the options to add to those given.

@@ -54,7 +54,11 @@ def test_a_straggler_is_set_aside_in_every_form(cli, write, tmp_path):
 
 
 def test_every_pair_can_be_written_with_its_estimate(cli, write, tmp_path):
-    log = write("model_a,model_b,winner\n" + "a,b,model_a\nb,c,model_a\n" * 30 + "a,b,tie\n")
+    log = write(
+        "model_a,model_b,winner\n"
+        + "a,b,model_a\nb,a,model_b\nb,c,model_a\nc,b,model_b\n" * 15
+        + "a,b,tie\n"
+    )
     cli("rank", log, "--pairs-csv", tmp_path / "pairs.csv")
     pairs = {(row["first"], row["second"]): row for row in rows(tmp_path / "pairs.csv")}
     assert (pairs["a", "b"]["prefer_first"], pairs["a", "b"]["tied"]) == ("30", "1")
@@ -75,8 +79,9 @@ def test_truncated_ballots_get_no_estimates_unasked(cli, write):
         favourites = np.argsort(np.arange(10) + rng.normal(0, 3, 10))[:3]
         lines += [f"{voter},item {item},{rank}" for rank, item in enumerate(favourites, 1)]
     file = write("\n".join(lines))
-    assert "voters seem to have chosen" in cli("rank", file).out
-    assert cli("rank", file, "--json", "--estimate", "model").json["estimates"]
+    missing = ["--unranked", "missing"]
+    assert "voters seem to have chosen" in cli("rank", file, *missing).out
+    assert cli("rank", file, *missing, "--json", "--estimate", "model").json["estimates"]
 
 
 def test_very_many_items_get_ranges_but_nothing_about_pairs(cli, write):

@@ -94,7 +94,6 @@ def test_everything_left_out_is_counted(write):
         (LONG, {"positive": "No", "order": "Yes > No"}, 1, "not the highest"),
         (of_labels("Yes", "yes"), {}, 1, "at least two labels"),
         (of_labels(*range(26)), {}, 1, "limit of 25"),
-        (LONG + "a,x,No\n", {}, 7, "differently for this item on line 2"),
         (LONG + "c,X,No\n", {}, 7, "letter case"),
         (LONG + ",x,No\n", {}, 7, "'task' is blank"),
         (LONG.replace("worker", "who"), {}, 1, "columns=..rater"),
@@ -131,13 +130,13 @@ def test_a_gold_column_is_the_expert_and_no_rater(write, text):
 def test_a_column_that_says_which_raters_are_experts_holds_no_labels(write):
     annotations = ds.read_labels(write("task,worker,label,expert\na,x,1,1\na,y,0,0\n"))
     assert annotations.expert is None
-    assert annotations.notes == ("Took no labels from 'expert'.",)
+    assert annotations.notes == ("Took no labels from the column 'expert'.",)
 
 
 def test_a_row_sum_is_no_rater_whatever_its_name(write):
     annotations = ds.read_labels(write("item,x,y,z,flags\na,1,1,0,2\nb,0,0,0,0\nc,0,1,0,1\n"))
     assert annotations.raters == ("x", "y", "z")
-    assert annotations.notes == ("Left out 'flags', which sums up the other cells.",)
+    assert annotations.notes[0] == "Left out the column 'flags': worked out from the other cells."
 
 
 def test_a_column_headed_no_stays_unless_it_numbers_the_rows(write):

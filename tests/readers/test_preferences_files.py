@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.stats import rankdata
 
 import dissensus as ds
-from dissensus.readers.preferences.values import form_rankings
+from dissensus.readers.preferences.rankings import form_rankings
 
 WIDE = "item,ann,bo,cy\nx,1,1,2\ny,2,3,1\nz,3,2,3\n"
 WINS = {"xy": 2, "yx": 1, "xz": 3, "yz": 2, "zy": 1}

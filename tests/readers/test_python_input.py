@@ -60,7 +60,7 @@ def test_what_is_no_table_is_refused(read, origin):
     [
         ({"values": "rank"}, "`values` is 'rank'. Give 'ranks' or"),
         ({"columns": ["voter"]}, "`columns` is .*Give a dict"),
-        ({"ignore": 3}, "`ignore` is 3. Give a list"),
+        ({"ignore": 3}, "`ignore` is 3. Give text or a list"),
         ({"colums": {}}, "Did you mean 'columns'"),
     ],
 )

@@ -68,7 +68,7 @@ def test_the_fast_split_equals_the_careful_one(write, monkeypatch, lines, end):
     path = write(end.join(["Title", "a,b,c", "1,2,3", *lines]))
 
     def outcome(threshold):
-        monkeypatch.setattr(delimited, "_LARGE_CHARACTERS", threshold)
+        monkeypatch.setattr(delimited, "_LARGE_BYTES", threshold)
         try:
             table = read_table(path)
         except ds.InputError as error:

@@ -12,7 +12,8 @@ from typing import Annotated
 import typer
 
 from dissensus.cli import commands
-from dissensus.errors import InputError
+from dissensus.cli.choices import choices
+from dissensus.errors import InputError, Undecided
 from dissensus.hints import Option
 from dissensus.wording import printable
 
@@ -53,6 +54,9 @@ def main(arguments: list[str] | None = None) -> None:
             application(arguments)(arguments, prog_name="dissensus")
         finally:
             sys.stdout.flush()
+    except Undecided as undecided:
+        print("\n".join(choices(undecided, ["dissensus", *arguments])), file=sys.stderr)
+        raise SystemExit(2) from None
     except InputError as error:
         print(f"error: {printable(error.worded(Option.flag))}", file=sys.stderr)
         raise SystemExit(2) from None

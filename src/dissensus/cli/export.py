@@ -8,8 +8,13 @@ from typer import Argument
 
 from dissensus.cli.table_options import (
     Columns,
+    Encoding,
     Ignore,
+    Keep,
+    KeepCase,
+    Rename,
     Sheet,
+    Where,
     reading_option,
 )
 
@@ -51,6 +56,11 @@ class Export:
     order: Annotated[
         str | None, reading_option("The file's own words for the votes, as 'yes > skip > no'.")
     ] = None
+    keep: Keep = None
+    rename: Rename = None
+    keep_case: KeepCase = False
+    where: Where = None
     sheet: Sheet = None
+    encoding: Encoding = None
     columns: Columns = None
     ignore: Ignore = None

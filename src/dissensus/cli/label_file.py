@@ -6,10 +6,23 @@ from typing import Annotated, Literal
 
 from typer import Argument
 
-from dissensus.cli.table_options import Columns, Ignore, Sheet, reading_option
+from dissensus.cli.table_options import (
+    Columns,
+    Encoding,
+    Ignore,
+    Keep,
+    KeepCase,
+    Rename,
+    Sheet,
+    Where,
+    reading_option,
+)
 
 METHOD_NAMES = "balanced (the default), majority, borda, selective or expert"
 
+Positive = Annotated[
+    str | None, reading_option("Which of two labels a high grade stands for.", metavar="LABEL")
+]
 TextColumns = Annotated[
     list[str] | None,
     reading_option("A column of text. Repeat for more.", "--text-column", metavar="HEADER"),
@@ -21,9 +34,7 @@ class LabelFile:
     path: Annotated[
         Path, Argument(metavar="FILE", help="A long or wide table of item, rater and label.")
     ]
-    positive: Annotated[
-        str | None, reading_option("Which of two labels a high grade stands for.", metavar="LABEL")
-    ] = None
+    positive: Positive = None
     skip: Annotated[
         list[str] | None, reading_option("A label that counts as no rating.", metavar="LABEL")
     ] = None
@@ -41,6 +52,15 @@ class LabelFile:
         Literal["rows", "columns"] | None,
         reading_option("Which side of a wide table holds the items."),
     ] = None
+    twice: Annotated[
+        Literal["last", "first"] | None,
+        reading_option("Which counts of a rater's answers for one item. Default: last."),
+    ] = None
+    keep: Keep = None
+    rename: Rename = None
+    keep_case: KeepCase = False
+    where: Where = None
     sheet: Sheet = None
+    encoding: Encoding = None
     columns: Columns = None
     ignore: Ignore = None

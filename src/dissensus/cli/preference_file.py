@@ -6,8 +6,18 @@ from typing import Annotated
 
 from typer import Argument
 
-from dissensus.cli.table_options import Columns, Ignore, Sheet, reading_option
-from dissensus.readers.preferences.hints import Orientation, Overvote, Unranked, Values
+from dissensus.cli.table_options import (
+    Columns,
+    Encoding,
+    Ignore,
+    Keep,
+    KeepCase,
+    Rename,
+    Sheet,
+    Where,
+    reading_option,
+)
+from dissensus.readers.options import Orientation, Overvote, Twice, Unranked, Values
 
 
 @dataclass(frozen=True)
@@ -18,6 +28,15 @@ class PreferenceFile:
     values: Annotated[
         Values | None, reading_option("In ranks lower is better; in ratings and labels, higher.")
     ] = None
+    lower: Annotated[
+        list[str] | None,
+        reading_option(
+            "A column or voter for which lower is better. Repeat for more.", metavar="HEADER"
+        ),
+    ] = None
+    higher: Annotated[
+        list[str] | None, reading_option("One for which higher is better.", metavar="HEADER")
+    ] = None
     items: Annotated[
         Orientation | None, reading_option("Which side of a wide table holds the items.")
     ] = None
@@ -25,7 +44,10 @@ class PreferenceFile:
         Unranked | None, reading_option("Whether a blank is missing, or tied in last place.")
     ] = None
     order: Annotated[
-        str | None, reading_option("The order of labels, as 'good > fair > poor'.")
+        str | None,
+        reading_option(
+            "Labels as 'good > fair > poor', or a log's codes as 'first > tie > second'."
+        ),
     ] = None
     skip: Annotated[
         list[str] | None, reading_option("A label that counts as no answer.", metavar="LABEL")
@@ -36,6 +58,14 @@ class PreferenceFile:
     overvote: Annotated[
         Overvote | None, reading_option("What happens to a ballot at an overvote. Default: cut.")
     ] = None
+    twice: Annotated[Twice | None, reading_option("What counts of a voter who answered twice.")] = (
+        None
+    )
+    keep: Keep = None
+    rename: Rename = None
+    keep_case: KeepCase = False
+    where: Where = None
     sheet: Sheet = None
+    encoding: Encoding = None
     columns: Columns = None
     ignore: Ignore = None

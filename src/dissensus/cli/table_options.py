@@ -25,6 +25,27 @@ Columns = Annotated[
 Ignore = Annotated[
     list[str] | None, reading_option("Leave out this column. Repeat for more.", metavar="HEADER")
 ]
+Where = Annotated[
+    list[str] | None,
+    reading_option(
+        "Only the rows that meet this; also !=, < and >, on numbers and dates. Repeat for more.",
+        metavar="COLUMN=VALUE",
+    ),
+]
+Encoding = Annotated[
+    str | None, reading_option("The text's encoding, if names look wrong.", metavar="NAME")
+]
+KeepCase = Annotated[
+    bool, reading_option("Names that differ only in letter case are different.", "--keep-case")
+]
+Keep = Annotated[
+    list[str] | None,
+    reading_option("A column or name that counts, whatever it looks like.", metavar="NAME"),
+]
+Rename = Annotated[
+    list[str] | None,
+    reading_option("Another spelling of a name. Repeat for more.", metavar="OLD=NEW"),
+]
 
 
 def settings_of(options: Any) -> dict[str, Any]:
@@ -35,7 +56,11 @@ def settings_of(options: Any) -> dict[str, Any]:
         if value is not None and value is not False
     }
     del given["path"]
-    return given | {"columns": roles_of(options.columns)} if options.columns else given
+    if options.columns:
+        given["columns"] = roles_of(options.columns)
+    if options.rename:
+        given["rename"] = dict(text.rpartition("=")[::2] for text in options.rename)
+    return given
 
 
 def roles_of(columns: list[str]) -> dict[str, str]:

@@ -13,6 +13,7 @@ from dissensus.data.answers import Floats, Positions, stored_scores
 from dissensus.data.arrays import frozen
 from dissensus.data.preferences import Preferences
 from dissensus.data.votes import Grouping
+from dissensus.interpretation import Interpretation
 from dissensus.results import Displayed, Summary
 from dissensus.wording import counted, listing, number
 
@@ -70,6 +71,7 @@ class Annotations(Displayed):
     continuous: Continuous | None = None
     gold: Levels | None = None  # known answers, per item, or UNLABELLED
     attributes: Mapping[str, Grouping] = field(default_factory=dict)  # of the raters
+    interpretation: Interpretation | None = None  # what each column was taken for, and why
 
     def __post_init__(self) -> None:
         for array in (self.item, self.rater, self.level, self.expert, self.gold):

@@ -122,12 +122,19 @@ class PairCounts(_ReadOnly):
 
 
 def stored_scores(
-    voter: Positions, item: Positions, score: Floats, shape: tuple[int, int]
+    voter: Positions,
+    item: Positions,
+    score: Floats,
+    shape: tuple[int, int],
+    *,
+    in_order: bool = False,
 ) -> ScoreGrid | SparseScores:
     """Long-form scores, NaN for blank, in whichever shape is quicker to count."""
     if not (given := ~np.isnan(score)).all():
         voter, item, score = voter[given], item[given], score[given]
     if 12 * len(score) > shape[0] * shape[1]:
         return SparseScores(voter, item, score).grid(*shape)
+    if in_order:  # of voter and then of item
+        return SparseScores(voter, item, score)
     order = stable_order(voter * np.int64(shape[1]) + item)
     return SparseScores(voter[order], item[order], score[order])

@@ -26,6 +26,7 @@ from dissensus.data.votes import (
 )
 from dissensus.errors import InputError
 from dissensus.hints import Option
+from dissensus.interpretation import Interpretation
 from dissensus.public import check
 from dissensus.wording import counted
 
@@ -58,6 +59,7 @@ class Source:
     left_out: frozenset[str] = frozenset()  # the ids of rejected, meta and excluded statements
     notes: tuple[str, ...] = ()
     questions: tuple[str, ...] = ()  # in the order in which they were asked, where that is known
+    interpretation: Interpretation | None = None
 
     def counting(self, count: int, noun: str, fate: str) -> Self:
         """With one more count, unless it is zero.
@@ -222,6 +224,11 @@ class Consultation:
         if pairwise := len(self.pairwise):
             notes.insert(0, f"{counted(pairwise, 'pairwise vote')} as well.")
         return tuple(notes)
+
+    @property
+    def interpretation(self) -> Interpretation | None:
+        """What each column of the table of votes was taken for, and why."""
+        return self.source.interpretation
 
     @property
     def overview(self) -> dict[str, object]:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import overload
 
 import numpy as np
@@ -14,6 +15,7 @@ _FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 
 
+@lru_cache(2**16)
 def key(name: str) -> str:
     """A header or keyword without the differences that people do not mean.
 

@@ -72,7 +72,6 @@ class Preferences(Displayed):
     kind: Kind
     meaning: str  # how the values were understood
     notes: tuple[str, ...] = ()
-    evidence: tuple[str, ...] = ()  # why a file was read the way that it was
     last_place: float | None = None  # the score that blanks were given, if they go last
     ballot: Ballot = "ranking"
     weighting: Weighting | None = None
@@ -224,11 +223,10 @@ class Preferences(Displayed):
         ballot = "top" if self.ballot in ("ranking", "assigned") else self.ballot
         return replace(self, held=filled, last_place=last, meaning=meaning, ballot=ballot)
 
-    def noting(self, *notes: str) -> Self:
-        return replace(self, notes=(*notes, *self.notes))
-
-    def because(self, *evidence: str) -> Self:
-        return replace(self, evidence=(*evidence, *self.evidence))
+    @property
+    def evidence(self) -> tuple[str, ...]:
+        """Why a file was read the way that it was."""
+        return self.interpretation.evidence if self.interpretation else ()
 
     @property
     def blanks(self) -> Literal["last", "missing"]:

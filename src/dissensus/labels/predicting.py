@@ -46,6 +46,8 @@ def predict(
     *,
     point: Point = "balanced",
     text_columns: Sequence[str] = (),
+    where: str | Sequence[str] = (),
+    encoding: str | None = None,
     device: str | None = None,
 ) -> PredictedLabels:
     """Label new texts, as `dissensus predict` does.
@@ -55,10 +57,14 @@ def predict(
         texts: A file or frame of texts, or the result of `read_texts`.
         point: "balanced" for the least balanced error, or "sensitive" to find 90% of positives.
         text_columns: Which columns hold text, where their headers do not say.
+        where: Conditions that a row of the texts must meet, as "language=en".
+        encoding: The text's encoding, where the detected one is wrong.
         device: Where a saved classifier runs, such as "cpu" or "cuda:0".
     """
     if not isinstance(classifier, Classifier):
         classifier = load_classifier(classifier, device=device)
     if not isinstance(texts, Texts):
-        texts = read_texts(texts, text_columns, usual=classifier.manifest.fields)
+        texts = read_texts(
+            texts, text_columns, usual=classifier.manifest.fields, where=where, encoding=encoding
+        )
     return PredictedLabels(tuple(classifier.predict(texts, point)), point, tuple(texts.fields))

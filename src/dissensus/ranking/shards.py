@@ -23,7 +23,8 @@ from dissensus.hints import Option
 from dissensus.progress import track
 from dissensus.public import Place, public
 from dissensus.ranking.tally import Tally
-from dissensus.readers.preferences.read import read_preferences
+from dissensus.readers.options import Options
+from dissensus.readers.preferences.read import read_with
 from dissensus.readers.tables.source import sources_in
 from dissensus.wording import counted
 
@@ -79,7 +80,7 @@ def read_shards(folder: Place, *, scheduler: str | None = None, **options: Any) 
 
 
 def _count(file: str, options: Mapping[str, Any]) -> _Shard:
-    read = read_preferences(file, **options)
+    read = read_with(file, Options.among(options), whole=False)
     names = [] if isinstance(read.voters, Numbered) else read.voters
     above_last = None
     if read.last_place is not None and isinstance(read.answers, ScoreGrid):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from dissensus.hints import Option
 from dissensus.reports.cells import Cell
+from dissensus.wording import listing
 
 if TYPE_CHECKING:
     from dissensus.reports.chart import Chart
@@ -165,6 +166,9 @@ class Document:
             reading = [] if analyst else [f"{self.source.reading}."]  # a terminal opens with it
             opening = next((n for n, b in enumerate(blocks) if isinstance(b, Section)), len(blocks))
             blocks[opening:opening] = map(Note, [*reading, *self.source.notes])
+            if analyst and (found := getattr(self.source, "interpretation", None)) and found.voters:
+                names = listing(map(repr, found.voters), most=12)
+                blocks.insert(opening, Note(f"The columns that vote are {names}."))
         return blocks
 
 

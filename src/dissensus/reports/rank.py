@@ -122,7 +122,7 @@ def _one_tier_cause(result: SelectiveResult) -> str | None:
         return f"The cause is ties: {tied} prefer neither item, which supports no order."
     both = f", and {_share(collapse.tied)} are tied" if collapse.cause != "blanks" else ""
     cause = f"The cause is {collapse.cause}: {blank} are missing{both}, and could go either way."
-    if result.tally.preferences.kind == "pairs":
+    if result.tally.preferences.ballot in ("pairs", "assigned"):
         return cause
     advice = "If voters left out the items that they like least, add "
     return Hinted(cause, advice, Option("unranked", "last"), ".")

@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -11,6 +11,7 @@ from dissensus.cli.groups import expanded
 from dissensus.cli.label_file import TextColumns
 from dissensus.cli.options import Device
 from dissensus.cli.outputs import Outputs
+from dissensus.cli.table_options import Encoding, Where
 from dissensus.labels.recipe import Point
 
 
@@ -23,10 +24,14 @@ def predict(
         Point, Option(help="The least balanced error, or 90% of the positives found.")
     ] = "balanced",
     text_columns: TextColumns = None,
+    where: Where = None,
+    encoding: Encoding = None,
     device: Device = None,
 ) -> None:
     """Label new texts with a classifier from `train`."""
-    columns = text_columns or ()
-    outputs.emit(
-        partial(ds.predict, folder, texts, point=point, text_columns=columns, device=device)
-    )
+    reading: dict[str, Any] = {
+        "text_columns": text_columns or (),
+        "where": where or (),
+        "encoding": encoding,
+    }
+    outputs.emit(partial(ds.predict, folder, texts, point=point, device=device, **reading))

@@ -20,8 +20,6 @@ from dissensus.wording import listing
 Labels = Mapping[str, str | None]
 """The group of each participant, by id."""
 
-FLAGS = {"true": 1, "t": 1, "1": 1, "yes": 1, "false": 0, "f": 0, "0": 0, "no": 0}
-
 GIVE_THE_SIGN = ("Give ", Option("agree", 1), " or ", Option("agree", -1))
 
 _CELL = ["participant", "statement"]
@@ -51,7 +49,7 @@ class Export:
 def vote_values(table: Table, column: int, agree: int) -> pl.Series:
     """A column of votes in which the number `agree` means agreement. Blanks stay null."""
     codes = {str(agree): AGREE, str(-agree): DISAGREE, "0": PASS}
-    codes |= {"agree": AGREE, "disagree": DISAGREE, "pass": PASS}
+    codes |= {"agree": AGREE, "disagree": DISAGREE, "pass": PASS, "neutral": PASS}
     usual = f"A vote is {agree} or 'agree', {-agree} or 'disagree', or 0 or 'pass'"
     remedy = (f"{usual}; give other words as in ", Option("order", "yes > skip > no"))
     cast = table.text(column).is_not_null()
@@ -63,7 +61,7 @@ def vote_values(table: Table, column: int, agree: int) -> pl.Series:
     return pl.Series(values, nan_to_null=True).cast(pl.Int8)
 
 
-def marked(table: Table, column: int, codes: dict[str, int], remedy: str) -> NDArray[np.bool_]:
+def marked(table: Table, column: int, codes: Mapping[str, int], remedy: str) -> NDArray[np.bool_]:
     """The rows whose keyword has a code above 0. A blank marks nothing."""
     flags = table.text(column).is_not_null().to_numpy(writable=True)
     if flags.any():

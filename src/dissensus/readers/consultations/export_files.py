@@ -3,11 +3,14 @@
 import re
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 from dissensus.data.names import key
 from dissensus.errors import InputError
 from dissensus.hints import Option
+from dissensus.public import Tabular
+from dissensus.readers.consultations.remesh import is_remesh
+from dissensus.readers.reading import Reading
+from dissensus.readers.tables.opening import opened
 from dissensus.readers.tables.read import read_table
 from dissensus.readers.tables.source import Source, sources_in
 from dissensus.readers.tables.table import Table
@@ -27,17 +30,23 @@ _TABLE_NAME = re.compile(
 )
 
 
-def export_tables(export: str | PathLike[str] | Any, sheet: str | None = None) -> dict[str, Table]:
+def export_tables(export: Tabular, reading: Reading) -> dict[str, Table]:
     """The tables of a folder or zip by their role. A file or frame on its own holds the votes."""
+    sheet = reading.options.sheet
     if not isinstance(export, str | PathLike) or not holds_files(Path(export)):
-        return {"votes": read_table(export, sheet=sheet)}
+        reading.applies("sheet")
+        return {"votes": read_table(opened(export, reading), sheet=sheet, ragged=True)}
     if sheet is not None:
         remedy = ("Leave out ", Option("sheet"))
         raise InputError("is not a workbook, so it has no sheets", remedy, str(export))
-    tables = {role: read_table(file) for role, file in export_sources(export).items()}
-    if "votes" not in tables:
-        tables["votes"] = tables.pop("matrix")
-    return tables
+    files = export_sources(export)
+    reading.evidence += [f"{Path(f.name).name} is its {role} file." for role, f in files.items()]
+    if "votes" not in files:
+        files["votes"] = files.pop("matrix")
+    tables = {"votes": read_table(opened(files.pop("votes"), reading, side=True), ragged=True)}
+    if is_remesh(tables["votes"]):
+        files.pop("summary", None)  # which stacks several tables, and says nothing of the votes
+    return tables | {r: read_table(opened(file, reading, side=True)) for r, file in files.items()}
 
 
 def export_sources(export: str | PathLike[str]) -> dict[str, Source]:

@@ -2,8 +2,9 @@
 
 from dissensus.data.votes import DISAGREE
 from dissensus.hints import Answer, Option
-from dissensus.readers.consultations.export import FLAGS, Export, marked, vote_log
+from dissensus.readers.consultations.export import Export, marked, vote_log
 from dissensus.readers.consultations.statements import describe
+from dissensus.readers.tables.status import TRUTH
 from dissensus.readers.tables.table import Table
 
 PARTICIPANT = ("participant", "participant-id", "voter", "voter-id")
@@ -15,7 +16,7 @@ _ZEROS_THAT_RAISE_DOUBT = 20
 def read_plain_votes(table: Table, agree: int) -> Export:
     rows = len(table)
     if (inferred := table.find("inferred")) is not None:
-        table = table.where(~marked(table, inferred, FLAGS, "Expected true or false"))
+        table = table.where(~marked(table, inferred, TRUTH, "Expected true or false"))
         if not len(table):
             raise table.error("every vote is marked as inferred", "Give the votes that were cast")
     participant, statement = table.require(*PARTICIPANT), table.require(*STATEMENT)

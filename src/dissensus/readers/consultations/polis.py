@@ -26,6 +26,11 @@ def is_polis_matrix(table: Table) -> bool:
     return table.find("participant") is not None and table.find("group-id", "n-votes") is not None
 
 
+def is_statement_column(title: str) -> bool:
+    """Of the vote matrix."""
+    return key(title) not in _NOT_STATEMENTS
+
+
 def read_polis_log(table: Table, agree: int) -> Export:
     voter, comment = table.require("voter-id"), table.require("comment-id")
     votes = vote_log(table, voter, comment, table.find("timestamp"), agree)
@@ -35,7 +40,7 @@ def read_polis_log(table: Table, agree: int) -> Export:
 def read_polis_matrix(table: Table, agree: int) -> Export:
     if table.find("n-important") is not None or "importance" in table.name.lower()[-16:]:
         raise table.error("holds marks of importance, not votes", "Give participant-votes.csv")
-    titles = {at: name for at, name in enumerate(table.header) if key(name) not in _NOT_STATEMENTS}
+    titles = {at: name for at, name in enumerate(table.header) if is_statement_column(name)}
     if not titles:
         raise table.error("there are no votes", "The matrix needs a column for each statement")
     if len(set(titles.values())) < len(titles) or "" in titles.values():
@@ -50,7 +55,9 @@ def read_polis_matrix(table: Table, agree: int) -> Export:
         .drop_nulls()
     )
     rows = cast[" row"].to_numpy()
-    cells = replace(table, header=("a vote",), cells=cast[["vote"]], lines=table.lines[rows])
+    cells = replace(
+        table, header=("a vote",), cells=cast[["vote"]], lines=table.lines[rows], positions=None
+    )
     votes = pl.DataFrame(
         {
             "participant": participants.gather(rows),

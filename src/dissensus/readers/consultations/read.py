@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,9 +14,9 @@ from dissensus.data.preferences import Weighting
 from dissensus.data.votes import AGREE, DISAGREE, Ids, locate
 from dissensus.errors import InputError, Undecided, unknown
 from dissensus.hints import Answer, Option, Question
-from dissensus.progress import task
 from dissensus.public import Tabular, public
 from dissensus.readers.consultations import polis, polis_database, remesh
+from dissensus.readers.consultations.chosen import ROLES, Parts, chosen_parts, only_participants
 from dissensus.readers.consultations.export import (
     GIVE_THE_SIGN,
     Export,
@@ -27,25 +28,17 @@ from dissensus.readers.consultations.participants import read_attributes
 from dissensus.readers.consultations.plain_votes import STATEMENT, read_plain_votes
 from dissensus.readers.consultations.statements import with_statements
 from dissensus.readers.consultations.weights import read_weights
-from dissensus.readers.tables.named_columns import check_roles, with_named_columns
+from dissensus.readers.options import Options, Texts
+from dissensus.readers.reading import Reading, answerable
+from dissensus.readers.tables.named_columns import check_roles
+from dissensus.readers.tables.opening import opened
 from dissensus.readers.tables.read import read_table
-from dissensus.readers.tables.roles import check_spelling
+from dissensus.readers.tables.spelling import check_spelling
 from dissensus.readers.tables.table import Table, distinct
-
-_ROLES = (
-    "participant",
-    "statement",
-    "vote",
-    "timestamp",
-    "text",
-    "language",
-    "author",
-    "question",
-    "weight",
-)
 
 
 @public
+@answerable
 def read_consultation(
     export: Tabular,
     *,
@@ -56,9 +49,14 @@ def read_consultation(
     all_statements: bool = False,
     exclude: str | Iterable[object] = (),
     order: str | None = None,
+    keep: Texts = (),
+    rename: Mapping[Any, Any] | None = None,
+    keep_case: bool = False,
+    where: Texts = (),
     sheet: str | None = None,
-    columns: Mapping[str, str] | None = None,
-    ignore: str | Iterable[str] = (),
+    encoding: str | None = None,
+    columns: Mapping[str, Any] | None = None,
+    ignore: Texts = (),
     weights: Weighting | None = None,
 ) -> Consultation:
     """Read a Polis or Remesh export or a plain table: a folder, zip, file or data frame.
@@ -75,27 +73,39 @@ def read_consultation(
         all_statements: Keep the rejected statements, and those about the participant.
         exclude: The ids of statements to leave out.
         order: The file's own words for the votes, as "yes > skip > no".
+        keep: Columns, such as a status, all of whose rows count.
+        rename: Other spellings of ids in the votes, as {"ann": "Ann"}.
+        keep_case: Ids that differ only in letter case are different.
+        where: Conditions on a column of the votes, the participants or the statements, as
+            "age=young" or "timestamp>2026-01-31".
         sheet: Which sheet of a workbook.
+        encoding: The text's encoding, where the detected one is wrong.
         columns: The header that plays each role, as {"participant": "User"}.
         ignore: Headers of columns to leave out.
         weights: Whether a column of weights holds "survey" weights or "counts" of people.
     """
-    check_roles(columns or (), _ROLES)
+    reading = Reading(Options.among(locals()), ROLES)
+    check_roles(reading.options.columns, ROLES)
     if agree not in (None, 1, -1):
         raise InputError(f"Agreement cannot be {agree!r}", GIVE_THE_SIGN)
-    with task("Reading the votes"):
-        tables = export_tables(export, sheet)
-        given = {"participants": participants, "statements": statements}
-        tables |= {role: read_table(side) for role, side in given.items() if side is not None}
-        named = with_named_columns([*tables.values()], columns or {}, ignore)
-        tables = dict(zip(tables, named, strict=True))
+    with reading.running():
+        tables = export_tables(export, reading)
+        for role, side in {"participants": participants, "statements": statements}.items():
+            if side is not None:
+                tables[role] = read_table(opened(side, reading, side=True))
+        parts = chosen_parts(tables, reading)
         if order:
-            tables["votes"] = with_vote_words(tables["votes"], order)
-        return from_tables(tables, conversation, agree, all_statements, exclude, weights)
+            reading.applies("order")
+            parts.tables["votes"] = with_vote_words(parts.tables["votes"], order)
+        read = from_tables(parts, reading, conversation, agree, all_statements, exclude, weights)
+        reading.notes[:0] = read.source.notes
+        found = reading.finish()
+    return replace(read, source=replace(read.source, notes=found.notes, interpretation=found))
 
 
 def from_tables(
-    tables: dict[str, Table],
+    parts: Parts,
+    reading: Reading,
     conversation: str | int | None = None,
     agree: int | None = None,
     all_statements: bool = False,
@@ -103,18 +113,25 @@ def from_tables(
     weighting: Weighting | None = None,
 ) -> Consultation:
     """The consultation in an export's tables, which are given by their role."""
+    tables = parts.tables
     if not len(tables["votes"]):
         raise tables["votes"].error("there are no votes", "Give a file with a row per vote")
     asked = None if conversation is None else str(conversation)
     chosen = polis_database.choose_conversation(tables["votes"], asked)
     tables = {role: polis_database.within(table, chosen) for role, table in tables.items()}
     read = _with_side_files(_read_votes(tables, agree), tables)
+    if parts.participants is not None:
+        read = only_participants(read, parts.participants, reading)
     if chosen is not None:
         read = replace(read, format=f"{read.format} (conversation {chosen})")
     if all_statements:
         read = replace(read, rejected=frozenset(), meta=frozenset())
-    excluded = [exclude] if isinstance(exclude, str) else exclude
-    return _settle(read, frozenset(as_text(id_) or "" for id_ in excluded), tables, weighting)
+    excluded: list[object] = [exclude] if isinstance(exclude, str) else [*exclude]
+    if parts.statements is not None:
+        excluded.extend({*read.votes["statement"].unique(), *read.details} - parts.statements)
+    return _settle(
+        read, reading, frozenset(as_text(id_) or "" for id_ in excluded), tables, weighting
+    )
 
 
 def _read_votes(tables: dict[str, Table], agree: int | None) -> Export:
@@ -143,13 +160,10 @@ def _format_of(votes: Table) -> tuple[Callable[[Table, int], Export], int]:
     return read_plain_votes, 1
 
 
-def consultation_evidence(table: Table) -> str | None:
-    """Why a table holds a consultation's votes, if it does."""
-    if _format_of(table)[0] is not read_plain_votes:
-        return "Its columns are those of a Polis or Remesh export."
-    if table.find(*STATEMENT) is not None and table.find("vote") is not None:
-        return "It has a column of statements and a column of votes."
-    return None
+def holds_votes(table: Table) -> bool:
+    """Whether a table holds a consultation's votes."""
+    is_plain = table.find(*STATEMENT) is not None and table.find("vote") is not None
+    return is_plain or _format_of(table)[0] is not read_plain_votes
 
 
 def _with_side_files(read: Export, tables: dict[str, Table]) -> Export:
@@ -164,13 +178,17 @@ def _with_side_files(read: Export, tables: dict[str, Table]) -> Export:
 
 
 def _settle(
-    read: Export, excluded: frozenset[str], tables: dict[str, Table], weighting: Weighting | None
+    read: Export,
+    reading: Reading,
+    excluded: frozenset[str],
+    tables: dict[str, Table],
+    weighting: Weighting | None,
 ) -> Consultation:
     cast = read.votes.drop_nulls()
     voter, subject = (Ids(*distinct(cast[name])) for name in ("participant", "statement"))
-    check_spelling(tables["votes"], *voter, subject.positions)
+    check_spelling(tables["votes"], reading, *voter, subject.positions)
     if not read.details:  # a list of statements settles which ones there are
-        check_spelling(tables["votes"], *subject, voter.positions)
+        check_spelling(tables["votes"], reading, *subject, voter.positions)
     value = cast["vote"].to_numpy()
     latest = _latest_rows(voter.positions * np.int64(len(subject.names)) + subject.positions)
     _check_sign(read, voter, subject, value, latest)

@@ -20,6 +20,8 @@ class Spelling:
     columns: Mapping[str, str] = field(default_factory=dict)
     ignore: Sequence[str] = ()
     conversation: str | int | None = None
+    encoding: str | None = None
+    keep_case: bool = False
 
     @classmethod
     def of(cls, reading: Mapping[str, Any]) -> Self:

@@ -6,25 +6,26 @@ from dataclasses import replace
 import polars as pl
 
 from dissensus.data.consultation import Statement
-from dissensus.readers.consultations.export import FLAGS, Export, check_ids_match, marked
+from dissensus.readers.consultations.export import Export, check_ids_match, marked
+from dissensus.readers.tables.status import TRUTH
 from dissensus.readers.tables.table import Table
 
-_ID = ("statement", "comment-id", "tid", "thought id", "statement-id", "id")
-_TEXT = ("text", "comment-body", "txt", "thought text")
+STATEMENT_ID = ("statement", "comment-id", "tid", "thought id", "statement-id", "id")
+STATEMENT_TEXT = ("text", "comment-body", "txt", "thought text")
 _MODERATION = {"-1": 1, "0": 0, "1": 0}
 
 
 def with_statements(export: Export, table: Table) -> Export:
     """Add what a side file says of the statements. Its entries replace the export's own."""
-    column = table.require(*_ID)
-    if table.find(*_TEXT, "language", "question", "author", "moderated") is None:
-        table.require(*_TEXT)
+    column = table.require(*STATEMENT_ID)
+    if table.find(*STATEMENT_TEXT, "language", "question", "author", "moderated") is None:
+        table.require(*STATEMENT_TEXT)
     names = table.filled(column)
     check_ids_match(table.error, names, export.votes["statement"].unique(), "statement")
     # The verbatim map and the database list authors under the name that votes use for voters.
     authors = ("author", "author-id", "pid", "participant id")
     rejected = _marked(table, names, ("moderated", "mod"), _MODERATION, "Expected 1, 0 or -1")
-    meta = _marked(table, names, ("is-meta",), FLAGS, "Expected true or false")
+    meta = _marked(table, names, ("is-meta",), TRUTH, "Expected true or false")
     return replace(
         export,
         details=describe(table, names, export.details, authors=authors),
@@ -43,7 +44,7 @@ def describe(
     """The details in a table's optional columns. A statement may fill several rows."""
     details = dict(known or {})
     headers = {
-        "text": _TEXT,
+        "text": STATEMENT_TEXT,
         "language": ("language", "lang"),
         "question": ("question", "question text", "question id"),
         "author": authors,

@@ -1,7 +1,6 @@
 """The participants' weights, from a column of their own table or of the votes."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 from typing import NamedTuple
 
 from dissensus.data.names import key
@@ -12,7 +11,6 @@ from dissensus.readers.consultations.plain_votes import PARTICIPANT
 from dissensus.readers.tables.roles import WEIGHT_WORDS, ballot_weights, column_for
 from dissensus.readers.tables.table import Table, distinct
 
-_SURVEY_WORDS = WEIGHT_WORDS | {"surveyweight", "sampleweight", "samplingweight"}
 # Among participants, "votes" or "frequency" would say something about the person.
 _COUNT_WORDS = frozenset({"count", "counts", "numberofvoters", "numberofpeople"})
 
@@ -24,7 +22,7 @@ class Weights(NamedTuple):
 
 
 def weight_column(table: Table) -> int | None:
-    return column_for(table, _SURVEY_WORDS | _COUNT_WORDS, "weight")
+    return column_for(table, WEIGHT_WORDS | _COUNT_WORDS, "weight")
 
 
 def read_weights(
@@ -66,5 +64,5 @@ def _by_id(table: Table, column: int, voters: Collection[str]) -> dict[str, floa
     if lacking := sorted(set(voters) - set(names)):
         cause = f"participant {lacking[0]!r} voted and has no weight"
         raise table.error(cause, "Give everybody who voted a row")
-    weights = ballot_weights(replace(table.columns([column]), header=("weight",)), voter)
+    weights = ballot_weights(table, column, voter).values
     return dict(zip(names, () if weights is None else weights.tolist(), strict=True))

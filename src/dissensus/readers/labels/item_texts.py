@@ -10,8 +10,13 @@ from dissensus.data.annotations import UNLABELLED, Annotations, Levels, Texts
 from dissensus.data.answers import Positions
 from dissensus.data.names import ITEM_WORDS, key
 from dissensus.hints import Option
+from dissensus.progress import notice
 from dissensus.public import Tabular, public
 from dissensus.readers.labels.label_scale import LabelScale
+from dissensus.readers.options import Options
+from dissensus.readers.reading import Reading
+from dissensus.readers.tables.conditions import conditions
+from dissensus.readers.tables.opening import chosen_rows, opened
 from dissensus.readers.tables.read import read_table
 from dissensus.readers.tables.roles import column_for
 from dissensus.readers.tables.table import Table
@@ -30,7 +35,14 @@ _EXPERT = re.compile(r".*(expert|gold|truth)(label|answer|rating)?|gt|truelabel"
 
 
 @public
-def read_texts(origin: Tabular, columns: Sequence[str] = (), *, usual: Sequence[str] = ()) -> Texts:
+def read_texts(
+    origin: Tabular,
+    columns: Sequence[str] = (),
+    *,
+    usual: Sequence[str] = (),
+    where: str | Iterable[str] = (),
+    encoding: str | None = None,
+) -> Texts:
     """Texts to predict on, in the order of the file. Without ids, rows are numbered from 1.
 
     Args:
@@ -38,14 +50,23 @@ def read_texts(origin: Tabular, columns: Sequence[str] = (), *, usual: Sequence[
         columns: The headers of the columns that hold the text.
         usual: The headers to use without `columns`, if the table has any of them. Otherwise the
             text is in the columns whose headers say so.
+        where: Conditions that a row must meet, as "language=en".
+        encoding: The text's encoding, where the detected one is wrong.
     """
-    table = read_table(origin)
+    reading = Reading(
+        Options(where=(where,) if isinstance(where, str) else (*where,), encoding=encoding)
+    )
+    table = read_table(opened(origin, reading))
     if not len(table):
         raise table.error("there is a header but no rows", "Add the texts below it")
+    reading.applies("where")
+    table = chosen_rows(table, conditions(reading.options.where, [table]), reading)
+    for note in reading.finish().notes:
+        notice(note)
     columns = [columns] if isinstance(columns, str) else columns
     wanted = columns or (() if table.find(*usual) is None else usual)
     ids = _id_column(table)
-    names = map(str, range(1, len(table) + 1)) if ids is None else table.filled(ids)
+    names = map(str, table.rows) if ids is None else table.filled(ids)
     chosen = _text_columns(table, wanted, taken=[ids, _expert_column(table)])
     return _texts(table, tuple(names), np.arange(len(table)), chosen)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from itertools import compress
 
 import numpy as np
 import polars as pl
@@ -9,7 +10,8 @@ import polars as pl
 from dissensus.data.names import key
 from dissensus.hints import Option
 from dissensus.readers.labels.label_scale import word
-from dissensus.readers.tables.margins import is_outcome, without
+from dissensus.readers.reading import Reading
+from dissensus.readers.tables.margins import is_outcome
 from dissensus.readers.tables.scales import closest_scale
 from dissensus.readers.tables.table import Table
 from dissensus.wording import listing
@@ -35,11 +37,12 @@ def expert_among(table: Table, columns: Iterable[int]) -> int | None:
     return found[0] if found else None
 
 
-def without_other_rows(table: Table) -> tuple[Table, list[str]]:
+def without_other_rows(table: Table, reading: Reading, column: int) -> Table:
     """A table with a row per rater, without the rows that are none."""
-    names = table.text(0).fill_null("").to_list()
-    rows = [row for row, name in enumerate(names) if is_outcome(name) or _is_expert(name)]
-    return without(table, rows), [f"Left out the row {names[row]!r}." for row in rows]
+    names = table.text(column).fill_null("").to_list()
+    others = [(is_outcome(name) or _is_expert(name)) and not reading.kept(name) for name in names]
+    reading.notes += [f"Left out the row {name!r}." for name in compress(names, others)]
+    return table.where(~np.array(others))
 
 
 def check_not_counts(table: Table, labels: Collection[str]) -> None:

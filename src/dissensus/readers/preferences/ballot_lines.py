@@ -1,136 +1,176 @@
-"""Ballots written out, as `A > B = C`: one per line, or one per cell of a column."""
+"""Ballots written one per line, as `3: A > B = C`, and the Condorcet Election Format.
+
+That format adds `#/` parameters, and writes a line as `tags || A > B ^weight * count`.
+"""
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
-from dissensus.data.limits import check_items
-from dissensus.data.names import VOTER_WORDS, Numbered
+from dissensus.data.names import Numbered, composed, key
 from dissensus.data.preferences import Preferences
-from dissensus.readers.preferences.ballot_box import BallotBox
-from dissensus.readers.preferences.hints import Hints
-from dissensus.readers.tables.delimited import SAMPLE_CHARACTERS
-from dissensus.readers.tables.grid import Record, body_of, tidy_table
-from dissensus.readers.tables.roles import (
-    ballot_weights,
-    check_spelling,
-    column_for,
-    row_names,
-    unused,
-)
+from dissensus.errors import located
+from dissensus.hints import Option
+from dissensus.readers.preferences.blanks import Clues, with_blanks, with_blanks_as
+from dissensus.readers.preferences.written import EXAMPLE, Tiers, collected, orders, tiers_of
+from dissensus.readers.reading import Reading
+from dissensus.readers.tables.roles import Weights
 from dissensus.readers.tables.source import Source
 from dissensus.readers.tables.table import Table
+from dissensus.wording import counted, listing
 
-_EXAMPLE = "Write a ballot as 'A > B = C', or '3: A > B = C' for three voters"
-_NUMBERING = re.compile(r"\d+ ?[.)x×*]? ")
-_MULTIPLIER = re.compile(r" [*x×] ?\d+$")
-_Ballot = list[list[str]]
+_NUMBER = r"[0-9]{1,15}(?:\.[0-9]{1,15})?"
+_COUNT_FIRST = re.compile(rf"({_NUMBER}) ?(?:[:*×]|x(?= ))")
+_COUNT_LAST = re.compile(rf"(?:\*|×| x) ?({_NUMBER})$")
+_WEIGHT = re.compile(rf"\^ ?({_NUMBER})$")
+_PARAMETER = re.compile(r"^#/([^:\r\n]+):([^\r\n]*)", re.MULTILINE)
+_NUMBERING = re.compile(r"\d+ ?[.)]? ")
+_EMPTY = ("/EMPTY/", "/EMPTY_RANKING/", "")
 
 
-def _lines(text: str) -> list[Record]:
-    """Without comments, or the separators and quotes that a spreadsheet adds on saving."""
-    uncommented = (line.partition(" # ")[0] for line in re.split(r"\r\n?|\n", text))
-    lines = (line.strip().rstrip(",;\t ") for line in uncommented)
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+class _Ballot(NamedTuple):
+    tiers: Tiers
+    voters: float
+    weight: float
+
+
+def lines_of(text: str) -> list[Line]:
+    """Without comment lines, or the separators and quotes that a spreadsheet adds on saving."""
+    lines = (line.strip().rstrip(",;\t ") for line in re.split(r"\r\n?|\n", composed(text)))
     return [
-        Record(number, [re.sub(r'^"([^"]*)"$', r"\1", line)])
+        Line(number, re.sub(r'^"([^"]*[>=:][^"]*)"$', r"\1", line))
         for number, line in enumerate(lines, 1)
         if line and not line.startswith("#")
     ]
 
 
+def as_table(source: Source, lines: Sequence[Line]) -> Table:
+    """So that a doubt about a name can point to its line."""
+    cells = pl.DataFrame({"0": [text for _, text in lines]}, {"0": pl.String})
+    numbers = np.array([number for number, _ in lines], dtype=np.int64)
+    return Table(source.name, ("ballot",), cells, numbers, ("ballot",), (0,))
+
+
+def _is_condorcet(source: Source) -> bool:
+    return source.suffix == ".cvotes" or bool(_PARAMETER.search(source.head))
+
+
 def is_ballot_lines(source: Source) -> bool:
     """Lines with `>` in them, and no header of several columns above."""
-    sample = source.text[:SAMPLE_CHARACTERS]
-    lines = [cells[0] for _, cells in _lines(sample)] if ">" in sample else []
+    if _is_condorcet(source):
+        return True
+    texts = [text for _, text in lines_of(source.head)] if ">" in source.head else []
+    lines = [text.partition(" # ")[0].rpartition("||")[2] for text in texts]
     first = next((place for place, line in enumerate(lines) if ">" in line), None)
     if first is None or any(re.search("[,;\t]", line) for line in lines[:first]):
         return False
-    return not re.search("[,;\t]", lines[first]) or all(">" in line for line in lines[first:])
-
-
-def read_ballot_lines(source: Source, hints: Hints) -> Preferences:
-    records = _lines(source.text)
-    named = [cells[0].partition(":") for _, cells in records]
-    prefixes = {
-        prefix.strip() for prefix, colon, _ in named if colon and not re.search("[>=]", prefix)
-    }
-    if len(prefixes) == len(records) > 1 and not any(map(str.isdigit, prefixes)):
-        header = Record(1, ["voter", "ballot"])
-        rows = [[voter, ballot] for voter, _, ballot in named]
-    else:
-        header = Record(1, ["weight", "ballot"])
-        counted = (re.fullmatch(r"([0-9.]+)\s*:(.*)", cells[0]) for _, cells in records)
-        rows = [
-            [*found.groups()] if found else ["1", record.cells[0]]
-            for found, record in zip(counted, records, strict=True)
-        ]
-    body = body_of(source.name, header, map(Record, (line for line, _ in records), rows))
-    return _preferences(tidy_table(source.name, header, body), 1)
-
-
-def read_ballot_column(table: Table, hints: Hints) -> Preferences | None:
-    """`None` unless a column such as `ranking` holds written-out ballots."""
-    column = table.find("ranking", "ballot", "order", "preference", "preferences", "vote")
-    if column is None or not table.text(column).str.contains(">", literal=True).any():
-        return None
-    return _preferences(table, column)
-
-
-def _preferences(table: Table, column: int) -> Preferences:
-    ballots = [_ballot(table, row, cell) for row, cell in enumerate(table.text(column))]
-    listed = [[name for tie in ballot for name in tie] for ballot in ballots]
-    items = sorted({name for names in listed for name in names})
-    check_items(len(items))
-    _check_names(table, listed, items)
-    positions = {name: place for place, name in enumerate(items)}
-    box = BallotBox(table.name, positions)
-    for line, ballot, names in zip(table.lines.tolist(), ballots, listed, strict=True):
-        box.add(line, names, (-place for place, tie in enumerate(ballot, 1) for _ in tie))
-    answers = box.answers()
-    entries = answers.entries()
-    check_spelling(table, items, entries.item, entries.voter)
-    voter_column = column_for(table, VOTER_WORDS - {"ballot", "ballots"}, "voter")
-    voters = (
-        Numbered(len(table), 1) if voter_column is None else row_names(table, "voter", voter_column)
+    if first == 1 and key(lines[0]) in ("ranking", "ballot", "order", "preferences", "vote"):
+        return False  # a table of one column
+    return not re.search("[,;\t]", lines[first]) or all(
+        ">" in line for line in lines[first:-1] or lines[first:]
     )
-    weights = ballot_weights(table, np.arange(len(table)))
-    return Preferences.of(
-        answers,
-        "ranks",
-        items=items,
-        voters=voters,
-        weights=weights,
-        meaning="orders (best first)",
-        notes=unused(table, column, voter_column),
-    ).because("Its ballots are written out, with '>' between places and '=' for a tie.")
 
 
-def _ballot(table: Table, row: int, text: str | None) -> _Ballot:
-    if text is None:
-        return []
-    places = re.split(r"-?>", text)
-    ballot = [[name.strip() for name in re.split("[=~]", place)] for place in places]
-    if "<" in text or not all(name for tie in ballot for name in tie):
-        raise table.error(f"{text[:60]!r} is not a ballot", _EXAMPLE, row)
-    return ballot
+def read_ballot_lines(source: Source, reading: Reading) -> Preferences:
+    is_condorcet = _is_condorcet(source)
+    comment = "#" if is_condorcet else " # "
+    lines = [Line(n, text.partition(comment)[0].strip()) for n, text in lines_of(source.text)]
+    if not lines:
+        raise source.error("there are no ballots", EXAMPLE, 1)
+    voters, lines = (None, lines) if is_condorcet else _signed(lines)
+    parsed: dict[str, _Ballot] = {}
+    for number, text in lines:
+        if text not in parsed:
+            with located(source.name, number):
+                parsed[text] = _ballot(text)
+    ballots = [parsed[text] for _, text in lines]
+    table = as_table(source, lines)
+    if is_condorcet:
+        return _by_the_parameters(source, table, reading, ballots)
+    _check_remarks(table, reading, [ballot.tiers for ballot in ballots])
+    items, answers = collected(table, reading, [ballot.tiers for ballot in ballots])
+    reading.evidence.append(
+        "Its ballots are written out, with '>' between places and '=' for a tie."
+    )
+    made = orders(answers, items, voters or Numbered(len(lines), 1), _weights(ballots))
+    return with_blanks(made, reading, Clues(are_lists=True))
 
 
-def _check_names(table: Table, listed: Sequence[Sequence[str]], items: Sequence[str]) -> None:
-    """Stop at a remark that would pass for a vote, and at a count or list in a name."""
+def _signed(lines: list[Line]) -> tuple[list[str] | None, list[Line]]:
+    """The voters' names, if every line starts with another one and a colon."""
+    parts = [text.partition(":") for _, text in lines]
+    names = [name.strip() for name, colon, _ in parts if colon and not re.search(r"[>=|]", name)]
+    if len(set(names)) < max(2, len(lines)) or any(re.fullmatch(_NUMBER, name) for name in names):
+        return None, lines
+    return names, [
+        Line(line.number, part[2].strip()) for line, part in zip(lines, parts, strict=True)
+    ]
+
+
+def _ballot(text: str) -> _Ballot:
+    text, numbers = text.rpartition("||")[2].strip(), []
+    for pattern in (_COUNT_FIRST, _COUNT_LAST, _WEIGHT):
+        found = pattern.match(text) if pattern is _COUNT_FIRST else pattern.search(text)
+        numbers.append(float(found[1]) if found else 1.0)
+        text = (text[: found.start()] + text[found.end() :]).strip() if found else text
+    return _Ballot([] if text in _EMPTY else tiers_of(text), numbers[0] * numbers[1], numbers[2])
+
+
+def _weights(ballots: Sequence[_Ballot]) -> Weights:
+    counts, weights = np.array([ballot[1:] for ballot in ballots]).T
+    return Weights(counts * weights, "counts" if (weights == 1).all() else "survey")
+
+
+def _by_the_parameters(
+    source: Source, table: Table, reading: Reading, ballots: list[_Ballot]
+) -> Preferences:
+    """As the format has it, weights are off and unranked candidates last unless a line says not."""
+    given = {key(name): composed(value).strip() for name, value in _PARAMETER.findall(source.text)}
+
+    def is_on(name: str, usual: str) -> bool:
+        if (value := given.get(key(name), usual).lower()) not in ("true", "false"):
+            raise source.error(f"{name} is {value[:40]!r}", "Write true or false")
+        return value == "true"
+
+    if not is_on("Weight Allowed", "false") and any(ballot.weight != 1 for ballot in ballots):
+        reading.notes.append("Weights count for nothing, since 'Weight Allowed' is not true.")
+        ballots = [ballot._replace(weight=1) for ballot in ballots]
+    declared = [
+        *dict.fromkeys(filter(None, map(str.strip, given.get("candidates", "").split(";"))))
+    ]
+    tiers = [ballot.tiers for ballot in ballots]
+    named = {name for ballot in tiers for tie in ballot for name in tie}
+    if declared and (strangers := named - set(declared)):
+        names = listing(map(repr, sorted(strangers)))
+        reading.notes.append(f"Passed over {counted(len(strangers), 'undeclared name')}: {names}.")
+        kept = ([[name for name in tie if name not in strangers] for tie in each] for each in tiers)
+        tiers = [list(filter(None, ballot)) for ballot in kept]
+    items, answers = collected(table, reading, tiers, declared)
+    reading.evidence.append("It is in the Condorcet Election Format.")
+    made = orders(answers, items, Numbered(len(ballots), 1), _weights(ballots))
+    return with_blanks_as(made, reading, "top" if is_on("Implicit Ranking", "true") else "ranking")
+
+
+def _check_remarks(table: Table, reading: Reading, ballots: Sequence[Tiers]) -> None:
+    """Stop at a remark that would pass for a vote, and at a number that would pass for a name."""
+    listed = [[name for tie in ballot for name in tie] for ballot in ballots]
     compared = {name for names in listed if len(names) > 1 for name in names}
-    lists = {name for name in items if (set(re.split(r"\s*[,;:]\s*", name)) - {name}) & compared}
     for row, names in enumerate(listed):
-        for name in names:
-            if name in lists:
-                raise table.error(f"{name!r} holds the name of another item", _EXAMPLE, row)
-            if name not in compared and (row in (0, len(listed) - 1) or ":" in name):
-                cause = f"{name!r} is compared with nothing, so it may be a title or a remark"
-                raise table.error(
-                    cause, "Start a remark with #, or move the ballot to the middle", row
-                )
-        if names and _MULTIPLIER.search(names[-1]):
-            raise table.error(f"{names[-1]!r} seems to end in a count", _EXAMPLE, row)
+        if len(names) != 1 or names[0] in compared or table.text(0)[row] != names[0]:
+            continue
+        is_named = reading.kept(names[0]) or reading.named("skip", names[0])
+        if (row in (0, len(listed) - 1) or ":" in names[0]) and not is_named:
+            cause = f"{names[0]!r} is compared with nothing, so it may be a title or a remark"
+            remedy = ("Start a remark with #, or if it is a vote add ", Option("keep", names))
+            raise table.error(cause, remedy, row)
     numbered = [bool(names and _NUMBERING.match(names[0])) for names in listed]
     if all(numbered) and not any(_NUMBERING.match(name) for names in listed for name in names[1:]):
-        raise table.error(f"{listed[0][0]!r} seems to start with a count or a number", _EXAMPLE, 0)
+        raise table.error(f"{listed[0][0]!r} seems to start with a count or a number", EXAMPLE, 0)

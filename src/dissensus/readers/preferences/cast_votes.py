@@ -1,8 +1,9 @@
 """Cast-vote records: a row per ballot, a column per rank, and names in the cells."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import polars as pl
@@ -10,167 +11,216 @@ from numpy.typing import NDArray
 
 from dissensus.data.answers import stored_scores
 from dissensus.data.limits import check_items
-from dissensus.data.names import VOTER_WORDS, Numbered, key
+from dissensus.data.names import Numbered, key
 from dissensus.data.preferences import Preferences
 from dissensus.hints import Answer, Hinted, Option
-from dissensus.readers.preferences.hints import Hints
-from dissensus.readers.preferences.questions import Question, choose_question
-from dissensus.readers.preferences.wide import items_in_rows
+from dissensus.readers.preferences.blanks import with_blanks_as
+from dissensus.readers.preferences.respondents import respondents
+from dissensus.readers.reading import Reading
+from dissensus.readers.tables.contents import contents, is_prose, share_names
 from dissensus.readers.tables.numbers import BLANKS
-from dissensus.readers.tables.roles import (
-    ballot_weights,
-    check_spelling,
-    column_for,
-    row_names,
-    unused,
-)
-from dissensus.readers.tables.scales import closest_scale
-from dissensus.readers.tables.table import Table, plain
-from dissensus.wording import counted
+from dissensus.readers.tables.spelling import check_spelling, check_suffixes
+from dissensus.readers.tables.status import MOST_GROUPS, one_value
+from dissensus.readers.tables.table import Table, distinct, keyword, plain
+from dissensus.wording import counted, listing
 
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
-_NOUN = "(?:rank|choice|preference|pref|place)"
-_PLACE = re.compile(
-    rf"(.*?)[\s_:\[(-]*(?:{_NOUN}[\s_#-]*([0-9]{{1,4}})"
-    rf"|(?<![a-z0-9])([0-9]{{1,4}})(?:st|nd|rd|th)(?:[\s_-]*{_NOUN})?"
-    rf"|({'|'.join(_ORDINALS)})[\s_-]*{_NOUN})[\])]?"
+Marks = NDArray[np.int32]
+"""Ballots × ranks: a candidate's position, or a marker's code."""
+
+_NO_MARK = re.compile(
+    r"\W*(under[ _-]?vote[ds]?|skip(ped)?([ _]rank(ing)?)?|blank|empty|abstain(ed)?|abstention"
+    r"|exhausted|unranked|unmarked|(no|not)[ _](selection|preference|choice|ranking|ranked|vote"
+    r"|mark|answer|response|opinion|selected|candidate|further .*|other .*)|\W)\W*"
 )
-_NO_MARK = frozenset(
-    {
-        "undervote",
-        "under vote",
-        "skipped",
-        "skip",
-        "blank",
-        "no selection",
-        "(blank)",
-        "abstain",
-        "no preference",
-        "no choice",
-        *BLANKS,
-    }
+_WRITE_IN = re.compile(
+    r"uwi|(un(certified|declared|resolved) )?write[ -]?ins?([ -]?\d+)?( \(\d+\))?"
 )
-_WRITE_IN = re.compile(r"uwi|(un(certified|declared|resolved) )?write[ -]?ins?([ -]?\d+)?")
+_SURELY_SEVERAL = re.compile(r"\s*[|\n]\s*")
+_MAYBE_SEVERAL = re.compile(r"\s*[|\n/;,=&+]\s*|(?<=\d) (?=\d)")
 _EMPTY, _OVERVOTE, _WRITTEN_IN = -1, -2, -3
 _OVERVOTE_RULES = {
-    "cut": "were cut there",
-    "skip": "go on to their next rank",
-    "drop": "were left out",
+    "cut": ("was cut there", "were cut there"),
+    "skip": ("goes on to its next rank", "go on to their next rank"),
+    "drop": ("was left out", "were left out"),
 }
+_REPAIRS = (
+    ("skips a rank, and the later choices move up", "skip a rank, and the later choices move up"),
+    ("repeats a name, which keeps its best rank", "repeat a name, which keeps its best rank"),
+    ("has a write-in, which is passed over", "have a write-in, which is passed over"),
+    ("ranks nobody, and still counts as a voter", "rank nobody, and still count as voters"),
+)
 
 
-def place_in(title: str) -> tuple[str, int] | None:
-    """The contest and the rank that a header names.
-
-    >>> place_in("Rank2"), place_in("Mayor [1st choice]"), place_in("Ann")
-    (('', 2), ('mayor', 1), None)
-    """
-    if not (found := _PLACE.fullmatch(plain(title)[-200:])):
-        return None
-    return found[1], int(found[2] or found[3] or _ORDINALS.index(found[4]) + 1)
+def is_marker(cell: str) -> bool:
+    return _marker(cell) is not None and plain(cell) not in BLANKS
 
 
-def read_cast_votes(table: Table, hints: Hints) -> Preferences | None:
-    """`None` unless the headers name the ranks 1, 2, ... of some contest."""
-    if hints.items == "columns" or items_in_rows(table, hints):
-        return None
-    places: dict[str, list[tuple[int, int]]] = {}
-    for column, title in enumerate(table.header):
-        if found := place_in(title):
-            places.setdefault(found[0], []).append((found[1], column))
-    contests = [
-        Question(contest, [column for _, column in sorted(ranks)])
-        for contest, ranks in places.items()
-        if len(ranks) > 1
-    ]
-    if not contests:
-        return None
-    columns = choose_question(table, contests, hints.question).columns
-    words = set(map(plain, table.text(columns[0]).unique().drop_nulls()))
-    if words and words <= closest_scale(words).keys() and not hints.items:
-        return None  # items that are called "Choice 1" and so on, and rated in words
-    return ranked_ballots(table, columns, hints)
+def _marker(cell: str) -> int | None:
+    word = plain(cell)
+    if not word or word in BLANKS or _NO_MARK.fullmatch(word):
+        return _EMPTY
+    if key(word) in ("overvote", "overvoted", "overvotes"):
+        return _OVERVOTE
+    return _WRITTEN_IN if _WRITE_IN.fullmatch(word) else None
 
 
-def ranked_ballots(table: Table, columns: Sequence[int], hints: Hints) -> Preferences:
+def doubt_rank_columns(table: Table, reading: Reading, columns: Sequence[int]) -> bool:
+    """Ask about columns with unknown headers that hold the same names, hardly twice in a row."""
+    kinds = contents(table, columns, reading.options) if len(columns) <= 100 else ()
+    texts = [c for c, kind in zip(columns, kinds, strict=False) if kind == "text"]
+    ranks = share_names(table, [column for column in texts if not is_prose(table.text(column))])
+    if not ranks or reading.options.order or kinds.count("numbers") + kinds.count("labels") > 1:
+        return False
+    rows = ([cell for cell in row if cell] for row in table.cells[:200, ranks].rows())
+    if np.mean([len(set(row)) < len(row) for row in rows]) > 0.1:
+        return False
+    roles = {f"rank{place}": table.title(column) for place, column in enumerate(ranks, 1)}
+    raise table.ask(
+        f"The same names stand in {table.listed(ranks)}. Are those the ranks, best first?",
+        Answer("Yes", (Option("columns", roles),)),
+    )
+
+
+def ranked_ballots(table: Table, reading: Reading, columns: Sequence[int]) -> Preferences:
     """`columns` hold the names at ranks 1, 2, ... Unranked names go last unless told otherwise."""
-    titles = [table.header[column] for column in columns]
-    if len({place_in(title) for title in titles}) < len(titles):
-        raise table.error("two columns are for the same rank", "Rename or remove one")
-    items, marks = _marks(table, columns, hints)
-    rule = hints.overvote or "cut"
-    overvoted = (marks == _OVERVOTE).any(axis=1)
-    counts = marks >= 0
-    if rule == "cut":
-        counts &= ~np.logical_or.accumulate(marks == _OVERVOTE, axis=1)
-    gaps = (counts & np.logical_or.accumulate(marks == _EMPTY, axis=1)).any(axis=1)
-    repeated = np.zeros_like(counts)
-    for rank in range(1, len(columns)):
-        repeated[:, rank] = counts[:, rank] & (marks[:, :rank] == marks[:, [rank]]).any(axis=1)
-    counts &= ~repeated
-    kept = ~overvoted if rule == "drop" else np.ones_like(overvoted)
-    if (weights := ballot_weights(table, np.arange(len(table)))) is None:
-        weights = np.ones(len(table))
-    if (
-        who := column_for(table, VOTER_WORDS - {"ballot", "ballots", "voters"}, "voter")
-    ) is not None:
-        row_names(table, "voter", who)  # nobody may vote twice
-    repairs = {
-        f"with an overvote {_OVERVOTE_RULES[rule]}": overvoted,
-        "skip a rank, and the later choices move up": kept & gaps,
-        "repeat a name, which keeps its best rank": kept & repeated.any(axis=1),
-        "have a write-in, which is passed over": kept & (marks == _WRITTEN_IN).any(axis=1),
-        "rank nobody, and still count as voters": kept & ~counts.any(axis=1),
-    }
-    notes = [
-        f"{counted(weights[ballots].sum(), 'ballot')} {what}."
-        for what, ballots in repairs.items()
-        if ballots.any()
-    ]
-    if overvoted.any():
-        notes[0] = Hinted(notes[0], Option("overvote"), " chooses another rule.")
+    table, _, (given, weighting) = respondents(table, reading, columns)
+    for rank, column in enumerate(columns, 1):
+        reading.assign(table, column, f"rank{rank}", "its header names the rank")
+    first, last = table.title(columns[0]), table.title(columns[-1])
+    reading.evidence.append(
+        f"Its columns {first!r} to {last!r} are ranks, with names in the cells."
+    )
+    reading.applies("overvote")
+    items, marks = _marks(table, columns, reading)
+    _doubt_blanks(reading, items, marks)
+    _doubt_contests(table, reading, marks)
+    weights = np.ones(len(table)) if given is None else given
+    counts, kept = _counting(marks, weights, reading)
     voter, rank_of = np.nonzero(counts[kept])
     item = marks[kept][voter, rank_of]
-    check_spelling(table, items, item, voter)
+    check_spelling(table, reading, items, item, voter)
+    check_suffixes(table, reading, items, item, voter)
     places = np.cumsum(counts[kept], axis=1)[voter, rank_of].astype(np.float32)
     preferences = Preferences.of(
         stored_scores(voter, item, -places, (int(kept.sum()), len(items))),
         "ranks",
         items=items,
         voters=Numbered(int(kept.sum()), start=1),
-        weights=weights[kept],
+        weights=None if given is None else given[kept],
+        weighting=weighting,
         meaning="ranked ballots (a column per rank)",
-        notes=notes + unused(table, *columns, who),
-    ).because(f"Its columns {titles[0]!r} to {titles[-1]!r} are ranks, with names in the cells.")
-    return preferences if hints.unranked else preferences.unranked_last()
+    )
+    made = with_blanks_as(preferences, reading, "top")
+    return replace(made, ballot="ranking") if len(item) == kept.sum() * len(items) else made
 
 
-def _marks(
-    table: Table, columns: Sequence[int], hints: Hints
-) -> tuple[list[str], NDArray[np.int32]]:
-    """The candidates, and ballots × ranks of their positions or of a marker's code."""
-    cells = table.columns(columns)
-    filled = replace(cells, cells=cells.cells.select(pl.all().fill_null("undervote")))
-    spellings, positions = filled.ids(*range(len(columns)))
-    unmarked = _NO_MARK | set(map(plain, hints.skip))
-    items: list[str] = []
-    codes = []
-    for spelling, word in zip(spellings, map(plain, spellings), strict=True):
-        if word in unmarked:
-            codes.append(_EMPTY)
-        elif key(word) in ("overvote", "overvoted"):
-            codes.append(_OVERVOTE)
-        elif _WRITE_IN.fullmatch(word):
-            codes.append(_WRITTEN_IN)
-        else:
-            codes.append(len(items))
-            items.append(spelling)
+def _counting(
+    marks: Marks, weights: NDArray[np.float64], reading: Reading
+) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """Which marks count and which ballots, with a note on each repair."""
+    rule = reading.options.overvote or "cut"
+    overvoted = (marks == _OVERVOTE).any(axis=1)
+    counts = marks >= 0
+    if rule == "cut":
+        counts &= ~np.logical_or.accumulate(marks == _OVERVOTE, axis=1)
+    gaps = (counts & np.logical_or.accumulate(marks == _EMPTY, axis=1)).any(axis=1)
+    repeated = _repeated(marks) & counts
+    counts &= ~repeated
+    kept = ~overvoted if rule == "drop" else np.ones_like(overvoted)
+
+    def said(ballots: NDArray[np.bool_], verbs: tuple[str, str], which: str = "") -> str:
+        amount = weights[ballots].sum()
+        return f"{counted(amount, 'ballot')} {which}{verbs[int(amount != 1)]}."
+
+    if overvoted.any():
+        note = said(overvoted, _OVERVOTE_RULES[rule], "with an overvote ")
+        reading.notes.append(Hinted(note, Option("overvote"), " chooses another rule."))
+    written_in = (marks == _WRITTEN_IN).any(axis=1)
+    repaired = (gaps, repeated.any(axis=1), written_in, ~counts.any(axis=1))
+    pairs = zip(repaired, _REPAIRS, strict=True)
+    reading.notes += [said(kept & which, verbs) for which, verbs in pairs if (kept & which).any()]
+    return counts, kept
+
+
+def _repeated(marks: Marks) -> NDArray[np.bool_]:
+    repeated = np.zeros(marks.shape, dtype=bool)
+    for rank in range(1, marks.shape[1]):
+        repeated[:, rank] = (marks[:, :rank] == marks[:, [rank]]).any(axis=1)
+    return repeated
+
+
+def _marks(table: Table, columns: Sequence[int], reading: Reading) -> tuple[list[str], Marks]:
+    spellings, positions = distinct(pl.concat(map(table.text, columns)).fill_null(""))
+    skipped = set(map(keyword, reading.options.skip))
+    markers = {cell: None if reading.kept(cell) else _marker(cell) for cell in spellings}
+    for cell in spellings:
+        if keyword(cell) in skipped:
+            reading.applies("skip")
+            markers[cell] = _EMPTY
+    names = {cell for cell, marker in markers.items() if marker is None}
+    for cell in sorted(names):
+        if _is_several(reading, cell, names):
+            markers[cell] = _OVERVOTE
+    items = [cell for cell, marker in markers.items() if marker is None]
     check_items(len(items))
-    if not hints.items and items and all(re.fullmatch(r"[\d.,]+", name) for name in items):
-        raise table.ask(
-            "The cells under the ranks are numbers. Do they name items, or rate them?",
-            Answer("They name items", (Option("items", "cells"),)),
-            Answer("They rate the columns", (Option("items", "columns"),)),
-            Answer("They rate the rows", (Option("items", "rows"),)),
+    codes = markers | {name: position for position, name in enumerate(items)}
+    marks = np.array([codes[cell] for cell in spellings], dtype=np.int32).take(positions)
+    return items, marks.reshape(len(columns), -1).T
+
+
+def _is_several(reading: Reading, cell: str, names: Collection[str]) -> bool:
+    """ "Oak/Elm" is two marks if both stand elsewhere alone, and one ticket if neither does."""
+    splits = [pattern.split(cell) for pattern in (_SURELY_SEVERAL, _MAYBE_SEVERAL)]
+    splits.insert(1, re.split(r"\s*/\s*", cell))
+    if len(splits[-1]) == 1 or reading.kept(cell):
+        return False
+    known = [[part in names or is_marker(part) for part in each] for each in splits if each[1:]]
+    if any(map(all, known)) or (len(splits[0]) > 1 and any(known[0])):
+        return True
+    if any(map(any, known)) and "," not in cell:
+        reading.doubt(
+            f"{cell!r} holds the name of another candidate. Is it one candidate or an overvote?",
+            Answer("An overvote", (Option("rename", {cell: "overvote"}),)),
+            Answer("One candidate", (Option("keep", [cell]),)),
         )
-    return items, np.array(codes, dtype=np.int32)[positions].reshape(len(columns), -1).T
+    return False
+
+
+def _doubt_blanks(reading: Reading, items: Sequence[str], marks: Marks) -> None:
+    """A name that fills up ballots after their last real choice is probably no name."""
+    if marks.shape[1] < 2 or len(items) < 3:
+        return
+    head = marks[:20_000]
+
+    def ballots(cells: NDArray[np.bool_]) -> NDArray[np.int64]:
+        return np.bincount(head[cells & (head >= 0)], minlength=len(items))
+
+    repeated = _repeated(head)
+    later = np.roll(head, -1, axis=1)
+    later[:, -1] = _EMPTY
+    listed, first = ballots(~repeated), np.bincount(head[head[:, 0] >= 0, 0], minlength=len(items))
+    twice, followed = ballots(repeated), ballots((later >= 0) & (later != head))
+    trails = (followed <= 0.1 * listed) & (first <= 0.3 * listed) & (listed > 1)
+    fills = twice >= np.maximum(2, 0.25 * listed)
+    lower = np.array([not name[0].isupper() for name in items])
+    odd_one = lower & (lower.sum() == 1) & (first == 0) & (listed >= 0.3 * len(head))
+    suspects = list(compress(items, trails & (fills | odd_one)))
+    if suspects := [name for name in suspects if not reading.kept(name)]:
+        reading.doubt(
+            f"{listing(map(repr, suspects))} only fills up the last ranks. Is it a candidate?",
+            Answer("No, it is a blank", (Option("skip", suspects),)),
+            Answer("Yes", (Option("keep", suspects),)),
+        )
+
+
+def _doubt_contests(table: Table, reading: Reading, marks: Marks) -> None:
+    """Under whatever header, a column whose values share no candidates tells contests apart."""
+    row, rank = np.nonzero(marks >= 0)
+    for column in reading.free(table)[:50]:
+        cells = table.text(column).fill_null("")
+        if 1 < (groups := cells.n_unique()) <= min(MOST_GROUPS, len(table) / 2):
+            met = pl.DataFrame({"group": cells.gather(row), "item": marks[row, rank]}).unique()
+            apart = met["item"].n_unique() == len(met) >= 2 * groups
+            if apart and not reading.settles(table, column):
+                one_value(table, reading, column, "contests")
+                return

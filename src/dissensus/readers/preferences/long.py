@@ -1,92 +1,277 @@
 """Long tables: a row for each voter and item, with a rank, a rating or a label."""
 
-from functools import partial
+from collections.abc import Sequence
+from itertools import permutations
 
 import numpy as np
+import polars as pl
 
-from dissensus.data.answers import Floats, Positions, stored_scores
-from dissensus.data.arrays import stable_order
+from dissensus.data.answers import Positions, stored_scores
 from dissensus.data.limits import check_items
-from dissensus.data.names import ITEM_WORDS, VOTER_WORDS, key
+from dissensus.data.names import ITEM_WORDS, VOTER_WORDS, Numbered, key
 from dissensus.data.preferences import Preferences
-from dissensus.readers.preferences.hints import Hints
-from dissensus.readers.preferences.values import (
-    COLUMN_MEANINGS,
-    direction,
-    form_rankings,
-    read_cells,
-)
+from dissensus.hints import Answer, Option
+from dissensus.interpretation import Direction
+from dissensus.readers.preferences.direction import COLUMN_MEANINGS, stated_direction
+from dissensus.readers.preferences.scores import Answered, approvals, scored
+from dissensus.readers.preferences.values import read_cells
+from dissensus.readers.preferences.wide import as_slots
+from dissensus.readers.reading import Reading
+from dissensus.readers.tables.contents import content_of, contents, is_prose, is_time
+from dissensus.readers.tables.repeats import one_answer_each
 from dissensus.readers.tables.roles import (
+    COUNT_WORDS,
+    WEIGHT_WORDS,
     ballot_weights,
-    check_spelling,
     column_for,
-    unused,
     weight_column,
 )
-from dissensus.readers.tables.table import Table
-from dissensus.wording import counted
+from dissensus.readers.tables.sides import MEASURE_WORDS, MORE_ITEM_WORDS
+from dissensus.readers.tables.spelling import check_spelling
+from dissensus.readers.tables.status import TRUTH, is_status, rows_that_count
+from dissensus.readers.tables.table import Table, words
+from dissensus.wording import listing
 
 VALUE_WORDS = frozenset({"label", "value", "answer", "vote", "grade", "points", "mark", "response"})
 
+# These head items, unless another column does: then they head the voters.
+_EITHER = frozenset({"name", "task", "tasks", "taskid", "taskname"})
+_BALLOTS = frozenset({"ballot", "ballots"})  # which may also head the ballots themselves
+_METRIC = frozenset({"metric", "metrics", "metricname", "criterion"})
+_ENDS: dict[str, Direction] = {
+    **dict.fromkeys(("higher", "high", "max", "maximize", "maximise", "up", "1"), "higher"),
+    **dict.fromkeys(("lower", "low", "min", "minimize", "minimise", "down", "-1"), "lower"),
+}
+_REPEATING = 0.7  # distinct names per row
+_SAMPLE_ROWS = 50_000
 
-def read_long(table: Table, hints: Hints) -> Preferences | None:
-    """`None` unless the table has a column of voters and a column of items."""
-    keys = set(map(key, table.header))
-    valued = len(keys) == 3 or keys & {*COLUMN_MEANINGS, *VALUE_WORDS}
-    if not (valued and keys & VOTER_WORDS and keys & ITEM_WORDS):
+
+def read_long(table: Table, reading: Reading) -> Preferences | None:
+    """`None` unless the table has a column of items, in which they come again and again."""
+    if (found := _voters_and_items(table, reading)) is None:
         return None
-    voter_column = column_for(table, VOTER_WORDS, "voter")
-    item_column = column_for(table, ITEM_WORDS, "item")
-    if voter_column is None or item_column is None:
-        return None
-    value_column = column_for(table, table.roles & {"label"} or COLUMN_MEANINGS, "answer")
-    if value_column is None:
-        value_column = column_for(table, VALUE_WORDS, "answer")
-    if value_column is None:
-        if table.text(0).n_unique() == len(table):
-            return None  # "item,judge,expert" is a wide table with two voters
-        value_column = 3 - voter_column - item_column
-    (voters, voter), (items, item) = table.ids(voter_column), table.ids(item_column)
+    who, what = found
+    reading.assign(table, what, "item", "it names the items")
+    reading.assign(table, [] if who is None else [who], "voter", "it names the voters")
+    direction = _direction_column(table, reading)
+    answer = _answer_column(table, reading)
+    weight = weight_column(table, reading)
+    table = rows_that_count(table, reading, item=what)
+    items, item = table.ids(what)
     check_items(len(items))
-    check_spelling(table, items, item, voter)
-    check_spelling(table, voters, voter, item)
-    cells = read_cells(table, [value_column], hints)
-    weights = None if value_column == weight_column(table) else ballot_weights(table, voter)
-    values = cells.values[:, 0]
-    if len(repeats := repeated_rows(table, voter * np.int64(len(items)) + item, values)):
-        cells.notes.append(f"Counted {counted(len(repeats), 'repeated row')} only once.")
-        once = np.delete(np.arange(len(table)), repeats)
-        voter, item, values = voter[once], item[once], values[once]
-    who, what, title = (table.header[c] for c in (voter_column, item_column, value_column))
-    kind, reason = direction(
-        table, hints, cells._replace(values=values), title, partial(form_rankings, voter)
+    voters, voter = _review_numbers(item) if who is None else table.ids(who)
+    check_spelling(table, reading, items, item, voter)
+    check_spelling(table, reading, voters if who is not None else (), voter, item)
+    weights = ballot_weights(table, weight, voter)
+    parts = {"a voter": who, "an item": what, "an answer": answer}
+    has = (f"{part} ({table.title(c)!r})" for part, c in parts.items() if c is not None)
+    reading.evidence.append(f"Each row has {listing(has)}.")
+    cells = None if answer is None else read_cells(table, [answer], reading)
+    values = np.ones(len(table)) if cells is None else cells.values[:, 0]
+    cell = voter * np.int64(len(items)) + item
+    once = one_answer_each(table, reading, cell, values, ("last", "first", "mean"))
+    given = stored_scores(
+        *np.divmod(once.cells, len(items)), once.values, (len(voters), len(items)), in_order=True
     )
-    scores = -values if kind == "ranks" else values
-    return Preferences.of(
-        stored_scores(voter, item, scores, (len(voters), len(items))),
-        kind,
-        items=items,
-        voters=voters,
-        weights=weights,
-        meaning=cells.meaning,
-        notes=cells.notes + unused(table, voter_column, item_column, value_column),
-    ).because(
-        f"Each row has a voter ({who!r}), an item ({what!r}) and an answer ({title!r}).", reason
+    if cells is None or answer is None:
+        return approvals(reading, given, items, voters, weights)
+    answered = Answered(
+        *(given, cells, [answer], items, voters, weights, table.header[answer]),
+        item_title=table.title(what),
+        voter_title="" if who is None else table.title(who),
+        stated={} if direction is None else _directions(table, direction, voter),
     )
+    preferences = scored(table, reading, answered)
+    return as_slots(preferences, reading) if who is None else preferences
 
 
-def repeated_rows(table: Table, cell: Positions, values: Floats) -> Positions:
-    """Rows that only say again what an earlier one said. A contradiction is an error."""
-    if np.diff(np.sort(cell)).all():
-        return cell[:0]
-    order = stable_order(cell)
-    again = np.flatnonzero(np.diff(cell[order]) == 0)
-    earlier, later = order[again], order[again + 1]
-    clashes = ~np.isclose(values[earlier], values[later], rtol=0, atol=0, equal_nan=True)
-    if clashes.any():
-        first = np.flatnonzero(clashes)[np.argmin(later[clashes])]
-        cause = (
-            f"this voter answered differently for this item on line {table.lines[earlier[first]]}"
+def _review_numbers(item: Positions) -> tuple[Sequence[str], Positions]:
+    """Where no column names the voters, each item's first review, its second, and on."""
+    numbers = pl.DataFrame({"item": item}).select(pl.int_range(pl.len()).over("item")).to_series()
+    return Numbered(int(numbers.to_numpy().max()) + 1, 1), numbers.to_numpy()
+
+
+def _voters_and_items(table: Table, reading: Reading) -> tuple[int | None, int] | None:
+    """By their headers; or by the rule that together, and only together, they tell rows apart."""
+    keys = [key(title) for title in table.header]
+    if reading.options.items and not ({*keys} & VOTER_WORDS and {*keys} & ITEM_WORDS):
+        return None
+    values = [column for column, title in enumerate(table.header) if _value_rank(title) < 3]
+    if not values and not any(_repeats(table, c) for c in range(min(3, len(keys)))):
+        return _three_columns(table, reading)
+    what = _first(table, "item", ITEM_WORDS - _EITHER, MORE_ITEM_WORDS, _EITHER)
+    others = table.columns([column for column in range(len(keys)) if column != what] or [0])
+    tiers = (VOTER_WORDS - _BALLOTS, _BALLOTS, MEASURE_WORDS - _METRIC, _EITHER - {"name"}, _METRIC)
+    who = _first(others, "voter", *tiers) if len(keys) > 1 else None
+    who = None if who is None else table.places.index(others.places[who])
+    if who is not None and what is not None:
+        is_wide = not values and not (_repeats(table, who) or _repeats(table, what))
+        return None if is_wide or _holds_marks(table, who, what, values) else (who, what)
+    return None if reading.options.items else _by_structure(table, reading, who, what, values)
+
+
+def _three_columns(table: Table, reading: Reading) -> tuple[int, int] | None:
+    """Too few rows to repeat: "item,judge,expert" is wide, and "judge,item,place" is long."""
+    keys = [key(title) for title in table.header]
+    who, what = ([c for c, k in enumerate(keys) if k in each] for each in (VOTER_WORDS, ITEM_WORDS))
+    if len(who) == len(what) == 1 and (len(keys) <= 3 or table.roles >= {"voter", "item"}):
+        are_names = all(content_of(table, column) == "text" for column in (*who, *what))
+        return (who[0], what[0]) if are_names or table.roles >= {"voter", "item"} else None
+    return None
+
+
+def _holds_marks(table: Table, who: int, what: int, values: Sequence[int]) -> bool:
+    """Whether a column such as "expert" is one voter's marks for items that come once each."""
+    if values or table.roles or content_of(table, who) == "text":
+        return False
+    return table.text(what).n_unique() == len(table)
+
+
+def _first(table: Table, role: str, *tiers: frozenset[str]) -> int | None:
+    if role in table.roles and role in table.header:
+        return table.header.index(role)
+    found = (column_for(table, tier, role) for tier in tiers)
+    return next((column for column in found if column is not None), None)
+
+
+def _repeats(table: Table, column: int) -> bool:
+    cells = table.text(column)
+    head = cells.head(_SAMPLE_ROWS)
+    return head.n_unique() <= _REPEATING * len(head) or cells.n_unique() <= _REPEATING * len(cells)
+
+
+def _by_structure(
+    table: Table, reading: Reading, who: int | None, what: int | None, values: Sequence[int]
+) -> tuple[int | None, int] | None:
+    known = [column for column in (who, what) if column is not None]
+    rest = [column for column in reading.free(table) if column not in (*known, *values)]
+    if len(rest) > 40 or not all(_repeats(table, column) for column in known):
+        return None
+    kinds = dict(zip(rest, contents(table, rest, reading.options), strict=True))
+    ids = [column for column in rest if _may_be_ids(table, column, kinds[column])]
+    marks = [
+        column for column in rest if column not in ids and kinds[column] in ("numbers", "labels")
+    ]
+    if not values and len(marks) != 1:
+        return None
+    pairs = [
+        pair
+        for pair in permutations([*known, *ids], 2)
+        if (who is None or pair[0] == who) and (what is None or pair[1] == what)
+        if table.cells[:, list(pair)].n_unique() >= 0.9 * len(table)
+    ]
+    pairs = [pair for pair in pairs if all(_repeats(table, c) for c in pair)] or pairs * bool(known)
+    if len(pairs) > 1:
+        raise table.ask(
+            "It has a row for each answer. Which columns name the voters and the items?",
+            *(_naming(table, *pair) for pair in pairs),
         )
-        raise table.error(cause, "Keep one of the two rows", int(later[first]))
-    return later
+    if not pairs and what is not None and values and not ids:
+        return None, what
+    return (pairs[0][0], pairs[0][1]) if pairs else None
+
+
+def _may_be_ids(table: Table, column: int, content: str) -> bool:
+    title = table.header[column]
+    if table.text(column).has_nulls() or is_status(title) or _is_direction(title):
+        return False
+    if content == "numbers":
+        return key(title).endswith("id") or words(title)[-1:] in (("no",), ("number",))
+    return content in ("text", "emails") and not is_time(table, column)
+
+
+def _naming(table: Table, who: int, what: int) -> Answer:
+    roles = {"voter": table.title(who), "item": table.title(what)}
+    return Answer(
+        "Each {voter!r} judges each {item!r}".format(**roles), (Option("columns", roles),)
+    )
+
+
+def _value_rank(title: str) -> int:
+    """How plainly a header is that of the answers: from 0 for "score" to 3 for not at all."""
+    bare = key(title.partition("(")[0].strip("↑↓ "))
+    return 0 if bare in COLUMN_MEANINGS else 1 if bare in VALUE_WORDS else 3
+
+
+def _answer_column(table: Table, reading: Reading) -> int | None:
+    """The one column of answers. With none, each row is an approval."""
+    free = [
+        column
+        for column in reading.free(table)
+        if key(table.header[column]) not in WEIGHT_WORDS and not is_status(table.header[column])
+    ]
+    found = [c for c in free if table.header[c] in table.roles & {"rank", "rating", "label"}]
+    if not found:
+        found = _likely_answers(table, reading, free)
+    if len(found) > 1:
+        titles = [table.title(column) for column in found]
+        raise table.ask(
+            f"Each row has several answers: {listing(map(repr, titles))}. Which should be ranked?",
+            *(_only(table, column, found) for column in found),
+        )
+    reading.assign(table, found, "answers", "it holds the answers")
+    return found[0] if found else None
+
+
+def _likely_answers(table: Table, reading: Reading, free: Sequence[int]) -> list[int]:
+    kinds = dict(zip(free, contents(table, free, reading.options), strict=True))
+    readable = [
+        column
+        for column in free
+        if kinds[column] in ("numbers", "labels") and not is_time(table, column)
+        if words(table.header[column])[-1:] != ("id",)
+    ]
+    for rank in (0, 1):
+        if named := [column for column in free if _value_rank(table.header[column]) == rank]:
+            # Letter grades beside the same grades as numbers need not be put in order first.
+            twins = [c for c in readable if key(table.header[named[0]]) in words(table.header[c])]
+            return [c for c in named if c in readable] or twins or named
+    readable = [c for c in readable if key(table.header[c]) not in COUNT_WORDS] or readable
+    texts = [c for c in free if kinds[c] in ("text", "empty") and not is_prose(table.text(c))]
+    return readable or [column for column in texts if not is_time(table, column)]
+
+
+def _only(table: Table, column: int, among: Sequence[int]) -> Answer:
+    """A role would also state a direction, so the answer leaves the other columns out."""
+    others = [table.title(other) for other in among if other != column]
+    return Answer(repr(table.title(column)), (Option("ignore", others),))
+
+
+def _is_direction(title: str) -> bool:
+    return key(title) in ("direction", "better", "goal") or (
+        stated_direction(title) is not None
+        and words(title)[-1:] == ("better",)
+        and "(" not in title
+    )
+
+
+def _direction_column(table: Table, reading: Reading) -> int | None:
+    """One such as `higher_is_better`, which says for each row which end is better."""
+    for column in reading.free(table):
+        if _is_direction(table.header[column]):
+            cells = {cell.lower() for cell in table.text(column).unique().drop_nulls()}
+            if stated_direction(table.header[column]) or all(map(_end, cells)):
+                reading.assign(table, column, "direction", "it says which end is better")
+                return column
+    return None
+
+
+def _end(cell: str) -> Direction | None:
+    return stated_direction(cell) or _ENDS.get(cell.lower())
+
+
+def _directions(table: Table, column: int, voter: Positions) -> dict[int, tuple[Direction, str]]:
+    given = table.text(column).is_not_null().to_numpy()
+    rows, voter = table.where(given), voter[given]
+    if says := stated_direction(table.header[column]):
+        higher = rows.coded(column, TRUTH, "Use true or false") == (says == "higher")
+    else:
+        spellings, spelling = rows.ids(column)
+        higher = np.array([_end(cell) == "higher" for cell in spellings])[spelling]
+    first = dict(zip(voter[::-1].tolist(), higher[::-1].tolist(), strict=True))
+    if (differs := higher != np.array([first[each] for each in voter.tolist()], bool)).any():
+        cause = f"this voter has another {table.title(column)!r} above"
+        remedy = ("Choose the rows of one measure with ", Option("where"))
+        raise rows.error(cause, remedy, int(np.argmax(differs)))
+    why = f"the column {table.title(column)!r} says so"
+    return {each: ("higher" if up else "lower", why) for each, up in first.items()}

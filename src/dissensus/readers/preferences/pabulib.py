@@ -11,10 +11,13 @@ from dissensus.data.answers import ScoreGrid, SparseScores
 from dissensus.data.limits import check_items
 from dissensus.data.preferences import Kind, Preferences
 from dissensus.readers.preferences.ballot_box import BallotBox
-from dissensus.readers.preferences.hints import Hints
+from dissensus.readers.preferences.blanks import with_blanks_as
 from dissensus.readers.preferences.pabulib_terms import about_projects
+from dissensus.readers.reading import Reading
+from dissensus.readers.tables.conditions import conditions
 from dissensus.readers.tables.delimited import records_of
-from dissensus.readers.tables.grid import Record, body_of, reach, tidy_table
+from dissensus.readers.tables.grid import Record, body_of, even, reach, tidy_table
+from dissensus.readers.tables.opening import chosen_rows
 from dissensus.readers.tables.roles import row_names
 from dissensus.readers.tables.source import Source
 from dissensus.readers.tables.table import Table
@@ -32,10 +35,10 @@ _POINTS = re.compile(r"-?[0-9]{1,15}(\.[0-9]+)?")
 
 
 def is_pabulib(source: Source) -> bool:
-    return source.suffix == ".pb" or bool(re.match(r"\s*META[;\s]+key;", source.text))
+    return source.suffix == ".pb" or bool(re.match(r"\s*META[;\s]+key;", source.head))
 
 
-def read_pabulib(source: Source, hints: Hints) -> Preferences:
+def read_pabulib(source: Source, reading: Reading) -> Preferences:
     sections = _sections(source)
     meta = {
         cells[0].strip().lower(): (line, cells[1].strip())
@@ -43,7 +46,7 @@ def read_pabulib(source: Source, hints: Hints) -> Preferences:
         if len(cells) > 1
     }
     projects, votes = (
-        tidy_table(source.name, header, body_of(source.name, header, rest), separator=";")
+        even(tidy_table(source.name, header, body_of(source.name, header, rest), separator=";"))
         for header, *rest in (sections["PROJECTS"], sections["VOTES"])
     )
     for name, table in (("num_projects", projects), ("num_votes", votes)):
@@ -59,19 +62,29 @@ def read_pabulib(source: Source, hints: Hints) -> Preferences:
     kind, meaning = _VOTE_TYPES[vote_type]
     check_items(len(projects))
     ids = row_names(projects, "project", projects.require("project_id"))
-    answers = _answers(votes, ids, kind)
-    if kind != "ranks" and hints.unranked != "missing":
+    votes = chosen_rows(votes, conditions(reading.options.where, [votes]), reading)
+    reading.applies("where", "unranked")
+    answers = _answers(votes, ids, kind, reading)
+    lowest = None
+    if kind != "ranks" and reading.options.unranked != "missing":
         line, default = meta.get("default_score", (0, "0"))
         if not _POINTS.fullmatch(default):
             raise source.error(f"default_score is {default!r}", "Give a number", line)
         grid = answers.grid(len(votes), len(ids)) if isinstance(answers, SparseScores) else answers
         answers = ScoreGrid(np.nan_to_num(grid.scores, nan=float(default)))
+        lowest = float(default) if answers.scores.min() >= float(default) else None
     voters = row_names(votes, "voter", votes.require("voter_id"))
-    read = Preferences.of(
+    reading.evidence.append(
+        f"It is a Pabulib file whose vote_type is {vote_type}, and its totals were checked."
+    )
+    made = Preferences.of(
         answers, kind, items=_names(projects, ids), voters=voters, meaning=meaning
-    ).because(f"It is a Pabulib file whose vote_type is {vote_type}, and its totals were checked.")
+    )
     about = about_projects(projects, ids, {name: text for name, (_, text) in meta.items()})
-    return replace(read, about=about)
+    made = replace(made, about=about)
+    if kind == "ranks":
+        return with_blanks_as(made, reading, "top")
+    return replace(made, ballot="approval" if kind == "labels" else "points", last_place=lowest)
 
 
 def _sections(source: Source) -> dict[str, list[Record]]:
@@ -89,12 +102,14 @@ def _sections(source: Source) -> dict[str, list[Record]]:
     return sections
 
 
-def _answers(votes: Table, ids: Sequence[str], kind: Kind) -> ScoreGrid | SparseScores:
+def _answers(
+    votes: Table, ids: Sequence[str], kind: Kind, reading: Reading
+) -> ScoreGrid | SparseScores:
     def lists(title: str) -> list[list[str]]:
         cells = votes.text(votes.require(title))
         return [[part.strip() for part in cell.split(",")] if cell else [] for cell in cells]
 
-    box = BallotBox(votes.name, {name: place for place, name in enumerate(ids)})
+    box = BallotBox(votes.name, {name: place for place, name in enumerate(ids)}, lenient=True)
     chosen = lists("vote")
     points = lists("points") if kind == "ratings" else chosen
     for row, (projects, given) in enumerate(zip(chosen, points, strict=True)):
@@ -108,6 +123,7 @@ def _answers(votes: Table, ids: Sequence[str], kind: Kind) -> ScoreGrid | Sparse
                 )
             scores = list(map(float, given))
         box.add(int(votes.lines[row]), projects, scores)
+    reading.notes += box.notes
     return box.answers()
 
 

@@ -1,6 +1,7 @@
 """Logs of pairwise comparisons: signed preferences, arena battles, and winners with losers."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,149 +9,214 @@ import polars as pl
 from numpy.typing import NDArray
 
 from dissensus.data.answers import Comparisons, Positions
+from dissensus.data.arrays import frozen
 from dissensus.data.limits import check_items
-from dissensus.data.names import VOTER_WORDS, Numbered, key
+from dissensus.data.names import ITEM_WORDS, VOTER_WORDS, Numbered, key
 from dissensus.data.preferences import Preferences
-from dissensus.hints import Hinted, Option
-from dissensus.readers.preferences.hints import Hints
-from dissensus.readers.tables.roles import ballot_weights, check_spelling, column_for, unused
-from dissensus.readers.tables.table import Table, plain, spelled_as
-from dissensus.wording import counted, listing
+from dissensus.hints import Answer, Option
+from dissensus.readers.preferences.verdicts import Sides, outcomes, with_a_verdict
+from dissensus.readers.reading import Reading
+from dissensus.readers.tables.contents import content_of, share_names
+from dissensus.readers.tables.numbers import number_column
+from dissensus.readers.tables.places import place_in
+from dissensus.readers.tables.roles import Weights, ballot_weights, column_for, weight_column
+from dissensus.readers.tables.sides import MORE_ITEM_WORDS
+from dissensus.readers.tables.spelling import check_spelling
+from dissensus.readers.tables.status import TRUTH, rows_that_count
+from dissensus.readers.tables.table import Table, words
+from dissensus.wording import counted
 
-_NOUNS = ("item_id", "item", "model", "option", "candidate", "player", "system")
 _SIDES = (
-    ("first", "second"),
-    ("left", "right"),
-    *((f"{noun}_{a}", f"{noun}_{b}") for noun in _NOUNS for a, b in ("12", "ab")),
-    ("a", "b"),
+    *(("first", "second"), ("left", "right"), ("1", "2"), ("a", "b"), ("x", "y")),
+    *(("home", "away"), ("white", "black"), ("0", "1")),
 )
-_WINNERS = (("winner", "loser"), ("winner_text", "loser_text"), ("winner_id", "loser_id"))
-_FLAGS = (("winner_model_a", "winner_model_b"),)
-_TRUTH = {"true": 1, "1": 1, "yes": 1, "false": 0, "0": 0, "no": 0}
-_SIDE_WORDS = (("first", "left", "a", "model_a"), ("second", "right", "b", "model_b"))
-_SIGNS = {"1": 1, "-1": -1, "0": 0}
-_BOTH_BAD = ("tie (bothbad)", "both_bad", "both bad")
-_TIES = ("tie", "draw", "equal", "neither", "both", *_BOTH_BAD)
+_WINNERS = (("winner", "loser"), ("winning", "losing"), ("chosen", "rejected"))
+_NOUNS = ITEM_WORDS | MORE_ITEM_WORDS | {"player", "team", "playerid", "teamid", "text"}
+_VERDICTS = ("pref", "preference", "outcome", "winner", "result", "choice")
+_MORE_VERDICTS = ("verdict", "preferred", "chosen", "selected", "judgment", "vote", "label")
+_SCORES = ("score", "goals", "points")
 
 
 class _Log(NamedTuple):
     table: Table  # the rows that count
-    sides: tuple[int, int]
-    outcome: NDArray[np.int64]
-    notes: list[str]
-    verdict: Sequence[int | None]  # the columns that say which side won
+    sides: Sides
+    outcome: NDArray[np.int8]
+    sided: bool = True
 
 
-def read_pairwise(table: Table, hints: Hints) -> Preferences | None:
+class LogVoters(NamedTuple):
+    names: Sequence[str]
+    voter: Positions
+    weights: Weights
+
+
+def read_pairwise(table: Table, reading: Reading) -> Preferences | None:
     """`None` unless the table has two columns of items, and says which of them won."""
-    verdict = table.find("pref", "preference", "outcome", "winner", "result", "choice")
-    if verdict is not None and (sides := _first_present(table, _SIDES)):
-        log = _with_verdicts(table, sides, verdict, hints)
-    elif (flags := _first_present(table, _FLAGS)) and (sides := _first_present(table, _SIDES)):
-        first_won, second_won = (table.coded(flag, _TRUTH, "Use 1 or 0") for flag in flags)
-        log = _Log(table, sides, first_won - second_won, [], [*flags, table.find("winner_tie")])
-    elif sides := _first_present(table, _WINNERS):
-        log = _with_winners(table, sides)
-    else:
+    if (log := _with_sides(table, reading) or _with_winners(table, reading)) is None:
         return None
-    if not len(log.table):
+    table = log.table
+    if not len(table):
         raise table.error("no comparison is left to count", "Check the file and the options")
-    first, second = (table.header[side] for side in sides)
-    return _preferences(log).because(f"Each row compares its {first!r} with its {second!r}.")
-
-
-def _first_present(table: Table, pairs: Sequence[tuple[str, str]]) -> tuple[int, int] | None:
-    keys = [key(title) for title in table.header]
-    names = next((pair for pair in pairs if all(key(name) in keys for name in pair)), None)
-    return names and (table.require(names[0]), table.require(names[1]))
-
-
-def _leave_out(table: Table, unwanted: pl.Series, why: str, notes: list[str]) -> Table:
-    if not unwanted.any():
-        return table
-    notes.append(f"Left out {counted(int(unwanted.sum()), 'row')} {why}.")
-    return table.where(~unwanted.fill_null(False))
-
-
-def _with_verdicts(table: Table, sides: tuple[int, int], verdict: int, hints: Hints) -> _Log:
-    notes: list[str] = []
-    table = _leave_out(table, table.text(verdict).is_null(), "with no answer", notes)
-    if hints.skip:
-        skipped = spelled_as(table.text(verdict), hints.skip)
-        table = _leave_out(table, skipped, f"answered {listing(map(repr, hints.skip))}", notes)
-    if key(table.header[verdict]) in ("pref", "preference", "outcome") and _is_numeric(
-        table, verdict
-    ):
-        outcome = table.coded(verdict, _SIGNS, "Use 1 for the first item, -1 for the second, or 0")
-        return _Log(table, sides, outcome, notes, [verdict])
-    first, second = map(table.text, sides)
-    table = _leave_out(table, first == second, "in which an item meets itself", notes)
-    (first, second), cells = map(table.text, sides), table.text(verdict)
-    verdicts = dict(cells.to_frame().lazy().group_by(pl.first()).len().collect().iter_rows())
-    if both_bad := sum(rows for text, rows in verdicts.items() if plain(text) in _BOTH_BAD):
-        skip = Option("skip", [text for text in verdicts if plain(text) in _BOTH_BAD])
-        notes.append(Hinted(f"Counted {both_bad:,} 'both bad' as ties.", skip, " leaves them out."))
-    tied = cells.is_in([text for text in verdicts if plain(text) in _TIES])
-    first_won, second_won = cells == first, cells == second
-    if (first_won | second_won | tied).all():
-        return _Log(
-            table, sides, (first_won.cast(int) - second_won.cast(int)).to_numpy(), notes, [verdict]
-        )
-    titles = [plain(table.header[side]) for side in sides]
-    codes = dict.fromkeys(_TIES, 0)
-    for title, words, sign in zip(titles, _SIDE_WORDS, (1, -1), strict=True):
-        codes |= dict.fromkeys((*words, title, title.replace("_", " ")), sign)
-    remedy = f"Give every row {titles[0]!r}, {titles[1]!r} or 'tie', or every row the winner's name"
-    return _Log(table, sides, table.coded(verdict, codes, remedy), notes, [verdict])
-
-
-def _is_numeric(table: Table, column: int) -> bool:
-    return bool(table.text(column).head(1).str.contains(r"^\W?\d").all())
-
-
-def _with_winners(table: Table, sides: tuple[int, int]) -> _Log:
-    notes: list[str] = []
-    if (valid := table.find("valid")) is not None:
-        invalid = pl.Series(table.coded(valid, _TRUTH, "Use TRUE or FALSE") == 0)
-        table = _leave_out(table, invalid, "marked as not valid", notes)
-    if (ids := _first_present(table, _WINNERS[2:])) and ids != sides:
-        texts, numbers = (pl.concat(map(table.text, pair)) for pair in (sides, ids))
-        if texts.n_unique() != numbers.n_unique():
-            notes.append("Items go by their ids, because ids and texts do not match one to one.")
-            sides = ids
-    outcome = np.ones(len(table), dtype=np.int64)
-    if (tie := table.find("tie", "draw", "is_tie")) is not None:
-        marked = table.text(tie).is_not_null()
-        outcome[marked] -= table.where(marked).coded(tie, _TRUTH, "Use TRUE or FALSE")
-    return _Log(table, sides, outcome, notes, [valid, tie, *(ids or ())])
-
-
-def _preferences(log: _Log) -> Preferences:
-    table, notes = log.table, log.notes
+    reading.evidence.append(
+        "Each row compares its {!r} with its {!r}.".format(*map(table.title, log.sides))
+    )
     items, both = table.ids(*log.sides)
     check_items(len(items))
     first, second = np.split(both, 2)
     if (first == second).any():
         row = int(np.argmax(first == second))
         raise table.error(f"{items[first[row]]!r} is compared with itself", "Remove the row", row)
-    check_spelling(table, items, both, np.tile(np.arange(len(table), dtype=np.int32), 2))
-    voters: Sequence[str]
-    voter: Positions
-    column = column_for(table, VOTER_WORDS - {"ballots"}, "voter")
-    if column is None and (column := table.find("session_id", "session")) is None:
-        voters, voter = Numbered(len(table), start=1), np.arange(len(table))
-        notes.append("There is no column of voters, so each row counts as one voter.")
-    else:
-        voters, voter = table.ids(column)
-        check_spelling(table, voters, voter, first)
-    answers = Comparisons(voter, first, second, log.outcome.astype(np.int8))
-    if repeats := answers.repeats:
-        notes.append(
+    check_spelling(table, reading, items, both, None)
+    voters = log_voters(table, reading, first)
+    outcome, sided = log.outcome, log.sided
+    if not sided and (on_right := _winner_stood_right(table, reading)) is not None:
+        first, second = np.where(on_right, second, first), np.where(on_right, first, second)
+        outcome, sided = np.where(on_right, -outcome, outcome), True
+    answers = Comparisons(voters.voter, first, second, outcome)
+    return replace(compared(reading, answers, items, voters, table.rows), sided=sided)
+
+
+def log_voters(table: Table, reading: Reading, partner: Positions) -> LogVoters:
+    weight = weight_column(table, reading)
+    rest = table.columns(reading.free(table))
+    column = column_for(rest, VOTER_WORDS - {"ballots"}, "voter")
+    if column is None and (column := rest.find("session_id", "session")) is None:
+        reading.notes.append("There is no column of voters, so each row counts as one voter.")
+        return LogVoters(
+            Numbered(len(table), 1), np.arange(len(table)), ballot_weights(table, weight)
+        )
+    reading.assign(rest, column, "voter", "its header says so")
+    names, voter = rest.ids(column)
+    check_spelling(table, reading, names, voter, partner)
+    return LogVoters(names, voter, ballot_weights(table, weight, voter))
+
+
+def compared(
+    reading: Reading,
+    answers: Comparisons,
+    items: Sequence[str],
+    voters: LogVoters,
+    rows: NDArray[np.int64],
+) -> Preferences:
+    if not isinstance(voters.names, Numbered) and (repeats := answers.repeats):
+        reading.notes.append(
             f"In {counted(repeats, 'row')} a voter meets a pair again. For tiers, each voter "
             "counts once per pair, preferring an item if over half of their answers do."
         )
-    weights = ballot_weights(table, voter)
-    notes += unused(table, *log.sides, *log.verdict, column)
-    return Preferences.of(
-        answers, "pairs", items=items, voters=voters, weights=weights, notes=notes
+    values, kind = voters.weights
+    made = Preferences.of(
+        answers, "pairs", items=items, voters=voters.names, weights=values, weighting=kind
     )
+    return replace(made, rows=frozen(rows))
+
+
+def _pairs(table: Table, ends: Sequence[tuple[str, str]]) -> list[tuple[str, Sides]]:
+    """Columns whose headers differ only as one of `ends`, with the words that they share."""
+    column = {words(title): place for place, title in enumerate(table.header[:500])}
+    found = []
+    for one, other in ends:
+        for said, place in column.items():
+            for at in (at for at, word in enumerate(said) if word == one):
+                twin, third = ((*said[:at], end, *said[at + 1 :]) for end in (other, _next(other)))
+                if twin in column and third not in column:
+                    found.append(("".join(said[:at] + said[at + 1 :]), (place, column[twin])))
+    return found
+
+
+def _next(end: str) -> str:
+    return {"1": "2", "2": "3", "b": "c", "second": "third", "y": "z"}.get(end, "")
+
+
+def _item_sides(table: Table, ends: Sequence[tuple[str, str]]) -> tuple[Sides, bool] | None:
+    """The two columns of items, and whether their headers plainly say so. Names go before ids."""
+    ranked = []
+    for stem, sides in _pairs(table, ends):
+        are_names = content_of(table, sides[0]) == "text"
+        if {table.header[side] for side in sides} <= table.roles:
+            return sides, True
+        if stem in _NOUNS or stem == "id" or (not stem and (are_names or ends is _WINNERS)):
+            ranked.append(((not are_names, bool(stem)), sides, bool(stem)))
+        elif (not stem and not _NOUNS.intersection(map(key, table.header))) or (
+            are_names and not place_in(table.header[sides[0]]) and share_names(table, sides)
+        ):
+            ranked.append(((True, True), sides, False))
+    return min(ranked, key=lambda each: each[0])[1:] if ranked else None
+
+
+def _with_sides(table: Table, reading: Reading) -> _Log | None:
+    if (found := _item_sides(table, _SIDES)) is None:
+        return None
+    sides, is_plain = found
+    verdict = table.find(*(table.roles & {"winner", "pref"}), *_VERDICTS)
+    by_stem = dict(_pairs(table, _SIDES))
+    flags = next((by_stem[stem] for stem in by_stem if stem.startswith("winner")), None)
+    scores = next((by_stem[stem] for stem in by_stem if stem.removesuffix("team") in _SCORES), None)
+    if verdict is None and not (flags or scores):
+        if not is_plain or _item_sides(table, _WINNERS):
+            return None
+        verdict = _other_verdict(table, sides)
+    told = [verdict] if verdict is not None else list(flags or scores or ())
+    if not told or table.find("loser") is not None:
+        return None
+    for role, side in zip(("first", "second"), sides, strict=True):
+        reading.assign(table, side, role, "it names one of the two items")
+    reading.assign(table, told, "winner", "it says which side won")
+    table = rows_that_count(table, reading)
+    if verdict is not None:
+        table = with_a_verdict(table, reading, sides, verdict)
+        return _Log(table, sides, outcomes(table, reading, sides, verdict))
+    if flags:
+        if (tie := table.find("winner_tie")) is not None:
+            reading.assign(table, tie, "winner", "it marks ties")
+        one, other = (table.coded(flag, TRUTH, "Use 1 or 0") for flag in flags)
+        return _Log(table, sides, (one - other).astype(np.int8))
+    reading.applies("values")
+    sign = -1 if reading.options.values == "ranks" else 1
+    lead = number_column(table, told[0]) - number_column(table, told[1])
+    return _Log(table, sides, (sign * np.sign(lead)).astype(np.int8))
+
+
+def _other_verdict(table: Table, sides: Sides) -> int | None:
+    if (found := table.find(*_MORE_VERDICTS)) is not None:
+        return found
+    if not share_names(table, sides) or content_of(table, sides[0]) != "text":
+        return None
+    rest = [column for column in range(len(table.header)) if column not in sides]
+    few = [column for column in rest if table.text(column).drop_nulls().n_unique() in (2, 3, 4)]
+    named = [c for c in rest if sum((table.text(c) == table.text(s)).sum() for s in sides) > 0]
+    if titles := [table.title(column) for column in named or few]:
+        raise table.ask(
+            "Each row names two items. Which column says who won?",
+            *(Answer(repr(title), (Option("columns", {"winner": title}),)) for title in titles),
+        )
+    return None
+
+
+def _with_winners(table: Table, reading: Reading) -> _Log | None:
+    if (found := _item_sides(table, _WINNERS)) is None:
+        return None
+    sides, ids = found[0], dict(_pairs(table, _WINNERS)).get("id")
+    for pair in filter(None, (ids, sides)):
+        for role, side in zip(("winner", "loser"), pair, strict=True):
+            reading.assign(table, side, role, "its header says so")
+    if (tie := table.find("tie", "draw", "is_tie")) is not None:
+        reading.assign(table, tie, "winner", "it marks ties")
+    table = rows_that_count(table, reading)
+    if ids and ids != sides:
+        texts, numbers = (pl.concat(map(table.text, pair)) for pair in (sides, ids))
+        if texts.n_unique() != numbers.n_unique():
+            reading.notes.append("Items go by their ids, as ids and texts do not match one to one.")
+            sides = ids
+    outcome = np.ones(len(table), dtype=np.int8)
+    if tie is not None and (marked := table.text(tie).is_not_null()).any():
+        outcome[marked] = 1 - table.where(marked).coded(tie, TRUTH, "Use TRUE or FALSE")
+    return _Log(table, sides, outcome, sided=False)
+
+
+def _winner_stood_right(table: Table, reading: Reading) -> NDArray[np.bool_] | None:
+    """All Our Ideas also records which of the two was shown on the right."""
+    winner, right = table.find("winner_id"), table.find("right_choice_id")
+    if winner is None or right is None or table.text(right).has_nulls():
+        return None
+    reading.assign(table, right, "second", "it says which item stood on the right")
+    return (table.text(winner) == table.text(right)).fill_null(False).to_numpy()

@@ -11,8 +11,8 @@ from dissensus.data.limits import check_items
 from dissensus.data.names import Numbered, bad_name_message, composed, first_bad_name
 from dissensus.data.preferences import Preferences
 from dissensus.readers.preferences.ballot_box import BallotBox
-from dissensus.readers.preferences.hints import Hints
-from dissensus.readers.tables.delimited import SAMPLE_CHARACTERS
+from dissensus.readers.preferences.blanks import Clues, with_blanks, with_blanks_as
+from dissensus.readers.reading import Reading
 from dissensus.readers.tables.source import Source
 
 _SUFFIXES = (".soc", ".soi", ".toc", ".toi", ".cat", ".wmd")
@@ -37,12 +37,12 @@ class _Parts(NamedTuple):
 
 
 def is_preflib(source: Source) -> bool:
-    sample = source.text[:SAMPLE_CHARACTERS]
+    sample = source.head
     declared = re.search(r"^# ALTERNATIVE NAME \d", sample, re.MULTILINE | re.IGNORECASE)
     return source.suffix in _SUFFIXES or bool(declared or _OLDER_START.match(sample))
 
 
-def read_preflib(source: Source, hints: Hints) -> Preferences:
+def read_preflib(source: Source, reading: Reading) -> Preferences:
     numbered = enumerate(re.split(r"\r\n?|\n", composed(source.text)), 1)
     lines = [_Line(number, text.strip()) for number, text in numbered if text.strip()]
     if not lines:
@@ -59,11 +59,18 @@ def read_preflib(source: Source, hints: Hints) -> Preferences:
     if (bad := first_bad_name(items)) is not None:
         raise source.error(*bad_name_message(items[bad], "item"), [*names.values()][bad].number)
     positions = {identifier: place for place, identifier in enumerate(names)}
-    read = _graph if "NUMBER EDGES" in parts.header or source.suffix == ".wmd" else _orders
-    return read(source, parts, items, positions).because(
+    reading.evidence.append(
         f"It is a PrefLib file in the {'older' if parts.older else 'current'} format, "
         "and the totals that it declares were checked."
     )
+    if "NUMBER EDGES" in parts.header or source.suffix == ".wmd":
+        note = "A graph has no voters, so each edge counts as one ballot with the edge's weight."
+        reading.notes.append(note)
+        return _graph(source, parts, items, positions)
+    made = _orders(source, parts, items, positions)
+    if made.kind == "labels":
+        return with_blanks_as(made, reading, made.ballot)
+    return with_blanks(made, reading, Clues(are_lists=True))
 
 
 def _current_parts(lines: Sequence[_Line]) -> _Parts:
@@ -129,12 +136,11 @@ def _orders(
                 "the count is not set off", f"Write it like {example!r}", line.number
             )
         count, order = _parsed(source, line, _BALLOT, "13: 1,{4,3},2").groups("")
-        groups = [re.findall(_ID, group) for group in re.findall(_GROUP, order)]
+        groups = [[*map(int, re.findall(_ID, group))] for group in re.findall(_GROUP, order)]
         if categories and len(groups) != len(categories):
             cause = f"there are {len(categories)} categories but this ballot has {len(groups)}"
             raise source.error(cause, "Write {} for an empty one", line.number)
-        ranked = [int(identifier) for group in groups for identifier in group]
-        box.add(line.number, ranked, (-n for n, group in enumerate(groups, 1) for _ in group))
+        box.add_tiers(line.number, groups)
         counts.append(int(count))
     _check_declared(source, parts, "NUMBER VOTERS", sum(counts))
     return Preferences.of(
@@ -171,5 +177,5 @@ def _graph(
         voters=Numbered(ballots, start=1),
         weights=[float(edge[2]) for edge in edges],
         meaning="pairwise comparisons (an edge's source beats its target)",
-        notes=["A graph has no voters, so each edge counts as one ballot with the edge's weight."],
+        weighting="counts",
     )

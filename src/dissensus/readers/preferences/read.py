@@ -1,134 +1,146 @@
 """One function that opens any file of preferences."""
 
-from collections.abc import Callable, Iterable, Mapping
-from os import PathLike
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
 
-from dissensus import progress
-from dissensus.data.names import as_text
 from dissensus.data.preferences import Preferences
-from dissensus.errors import InputError, located
+from dissensus.errors import InputError
 from dissensus.hints import Option
 from dissensus.public import Tabular, public
-from dissensus.readers.preferences.ballot_lines import (
-    is_ballot_lines,
-    read_ballot_column,
-    read_ballot_lines,
-)
-from dissensus.readers.preferences.cast_votes import read_cast_votes
-from dissensus.readers.preferences.hints import (
-    ROLES,
-    Hints,
+from dissensus.readers.options import (
+    Options,
     Orientation,
     Overvote,
+    Texts,
+    Twice,
     Unranked,
     Values,
 )
+from dissensus.readers.preferences.abif import is_abif, read_abif
+from dissensus.readers.preferences.ballot_lines import is_ballot_lines, read_ballot_lines
+from dissensus.readers.preferences.best_worst import read_best_worst
+from dissensus.readers.preferences.blt import is_blt, read_blt
 from dissensus.readers.preferences.long import read_long
 from dissensus.readers.preferences.pabulib import is_pabulib, read_pabulib
 from dissensus.readers.preferences.pairwise import read_pairwise
 from dissensus.readers.preferences.preflib import is_preflib, read_preflib
+from dissensus.readers.preferences.scores import LOWER_RATINGS
 from dissensus.readers.preferences.survey import read_survey
 from dissensus.readers.preferences.wide import read_wide
-from dissensus.readers.tables.frames import FRAME
-from dissensus.readers.tables.margins import without_footer, without_index
+from dissensus.readers.reading import Reading, answerable
 from dissensus.readers.tables.named_columns import check_roles
-from dissensus.readers.tables.read import is_json, is_text, read_table
-from dissensus.readers.tables.source import Source, source_of
-from dissensus.readers.tables.table import Table
-from dissensus.wording import counted
+from dissensus.readers.tables.opening import open_table, opened
+from dissensus.readers.tables.read import is_json, is_text
+from dissensus.readers.tables.source import Source
 
+ROLES = (
+    *("voter", "item", "rank", "rating", "label", "weight", "count", "first", "second"),
+    *("winner", "loser", "pref", "ballot", "rank1", "best", "worst"),
+)
 _TEXT_FORMATS = (
     (is_pabulib, read_pabulib),
     (is_preflib, read_preflib),
+    (is_blt, read_blt),
     (is_ballot_lines, read_ballot_lines),
 )
 # Each gives `None` for a table that is not its own. A wide table has no marks, so it comes last.
-_LAYOUTS = (read_pairwise, read_long, read_survey, read_cast_votes, read_ballot_column)
+_LAYOUTS = (read_pairwise, read_best_worst, read_long, read_survey)
 
 
 @public
+@answerable
 def read_preferences(
     origin: Tabular,
     *,
     values: Values | None = None,
+    lower: Texts = (),
+    higher: Texts = (),
     items: Orientation | None = None,
     unranked: Unranked | None = None,
     order: str | None = None,
     question: str | int | None = None,
     overvote: Overvote | None = None,
-    skip: Iterable[object] = (),
+    twice: Twice | None = None,
+    skip: Texts = (),
+    keep: Texts = (),
+    rename: Mapping[Any, Any] | None = None,
+    keep_case: bool = False,
+    where: Texts = (),
     sheet: str | None = None,
-    columns: Mapping[str, str] | None = None,
-    ignore: Iterable[str] = (),
+    encoding: str | None = None,
+    columns: Mapping[str, Any] | None = None,
+    ignore: Texts = (),
 ) -> Preferences:
     """Read a file ("-" is standard input), or a pandas or Polars frame laid out like one.
 
-    An option is needed only where the file gives no evidence, and the error then names it.
+    An option is needed only where the file gives no evidence, or its cells contradict its
+    headers. The `Undecided` that is then raised lists the `questions`. An option that has no
+    effect on the file is an error.
 
     Args:
         origin: The file or frame.
         values: Whether numbers are ranks (lower is better), or ratings or labels (higher is).
+        lower: The voters, or the one column of answers, for which lower is better.
+        higher: Those for which higher is better.
         items: Whether a wide table's items are its rows, its columns or the names in its cells.
         unranked: Whether a blank is a missing answer, or is tied in last place.
-        order: How labels rank, as "good > fair > poor".
+        order: How labels rank, as "good > fair > poor". In a pairwise log, its codes for
+            "first wins > tie > second wins".
         question: Which question of a survey: its number, code or part of its text.
         overvote: Whether a ballot is cut at an overvote, skips it, or is dropped.
+        twice: What counts of a voter's several answers: the last, the first, their mean, or
+            all, as those of different people.
         skip: Labels that count as no answer.
+        keep: Columns, names or numbers that count, although they look as if they should not.
+        rename: Other spellings of names, as {"ann": "Ann"}.
+        keep_case: Names that differ only in letter case are different.
+        where: Conditions that a row must meet, as "track=Health" or "date>2026-01-31".
         sheet: Which sheet of a workbook.
+        encoding: The text's encoding, where the detected one is wrong.
         columns: The header that plays each role, as {"voter": "Juror", "rating": "Overall"}.
         ignore: Headers of columns to leave out.
     """
-    asked = None if question is None else str(question)
-    hints = Hints(
-        values,
-        items,
-        unranked,
-        order,
-        asked,
-        overvote,
-        (skip,) if isinstance(skip, str) else tuple(as_text(label) or "" for label in skip),
-    )
-    check_roles(columns or (), ROLES)
-    if isinstance(origin, str | PathLike):
-        origin = source_of(origin)
-    is_file = isinstance(origin, Source)
-    with progress.task("Reading"), located(origin.name if is_file else FRAME):
-        if is_file and (read := text_reader(origin)):
-            if sheet or columns or ignore:
-                option = Option("sheet" if sheet else "columns" if columns else "ignore")
-                raise origin.error("is not a table", ("Leave out ", option))
-            preferences = read(origin, hints)
+    return read_with(origin, Options.among(locals()))
+
+
+def read_with(origin: Tabular, options: Options, *, whole: bool = True) -> Preferences:
+    """In a file that is not the `whole` of the votes, an option may have nothing to do."""
+    check_roles(options.columns, ROLES)
+    reading = Reading(options, ROLES)
+    with reading.running():
+        origin = opened(origin, reading)
+        if isinstance(origin, Source) and (read := text_reader(origin)):
+            preferences = read(origin, reading)
         else:
-            table = read_table(origin, sheet=sheet, columns=columns, ignore=ignore)
-            preferences = _from_table(table, hints)
-        _check_direction(preferences, values)
-        return preferences.unranked_last() if unranked == "last" else preferences
+            table = open_table(origin, reading)
+            readings = (layout(table, reading) for layout in _LAYOUTS)
+            preferences = next(filter(None, readings), None) or read_wide(table, reading)
+        _check_direction(preferences, reading)
+        found = reading.finish(strict=whole)
+    return replace(preferences, notes=found.notes, interpretation=found)
 
 
-def text_reader(source: Source) -> Callable[[Source, Hints], Preferences] | None:
+def text_reader(source: Source) -> Callable[[Source, Reading], Preferences] | None:
     """The reader for a file of preferences that is not a table."""
-    if not is_text(source) or is_json(source):
+    if not is_text(source):
+        return None
+    if is_abif(source):  # whose metadata may look like JSON
+        return read_abif
+    if is_json(source):
         return None
     return next((read for recognise, read in _TEXT_FORMATS if recognise(source)), None)
 
 
-def _check_direction(preferences: Preferences, values: Values | None) -> None:
+def _check_direction(preferences: Preferences, reading: Reading) -> None:
     """A format with a direction of its own must not seem to have obeyed the opposite one."""
-    if (
-        values
-        and preferences.kind != "pairs"
-        and (values == "ranks") != (preferences.kind == "ranks")
-    ):
-        raise InputError(
-            f"this file can only be read as {preferences.meaning}", ("Leave out ", Option("values"))
-        )
-
-
-def _from_table(table: Table, hints: Hints) -> Preferences:
-    if not len(table):
-        raise table.error("there is a header but no rows", "Add the votes below it")
-    table, notes = without_footer(without_index(table))
-    if skipped := len(table.preamble):
-        notes.insert(0, f"Skipped {counted(skipped, 'line')} above the header.")
-    readings = (read(table, hints) for read in _LAYOUTS)
-    return (next(filter(None, readings), None) or read_wide(table, hints)).noting(*notes)
+    if preferences.kind == "pairs":
+        if reading.options.unranked == "last":
+            preferences.unranked_last()  # which says why not
+        return
+    reading.applies("values")
+    values = reading.options.values
+    by_header = preferences.meaning == LOWER_RATINGS
+    if values and not by_header and (values == "ranks") != (preferences.kind == "ranks"):
+        cause = f"this file can only be read as {preferences.meaning}"
+        raise InputError(cause, ("Leave out ", Option("values")))

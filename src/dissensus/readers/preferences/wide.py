@@ -1,4 +1,4 @@
-"""Wide tables: names down the first column and across the header, and an answer in each cell."""
+"""Wide tables: names down one column and across the header, and an answer in each cell."""
 
 import re
 from collections.abc import Sequence
@@ -9,192 +9,266 @@ import polars as pl
 
 from dissensus.data.answers import Floats, ScoreGrid
 from dissensus.data.limits import check_cells
-from dissensus.data.names import ITEM_WORDS, VOTER_WORDS, key
+from dissensus.data.names import ITEM_WORDS, key
 from dissensus.data.preferences import Preferences
-from dissensus.errors import Undecided
 from dissensus.hints import Answer, Option
-from dissensus.readers.preferences.hints import Hints, Orientation
-from dissensus.readers.preferences.values import (
-    COLUMN_MEANINGS,
-    Cells,
-    direction,
-    form_rankings,
-    read_cells,
+from dissensus.readers.preferences.answer_columns import answer_columns
+from dissensus.readers.preferences.cast_votes import doubt_rank_columns
+from dissensus.readers.preferences.rankings import rows_are_rankings
+from dissensus.readers.preferences.respondents import are_responses, each_once, voter_names
+from dissensus.readers.preferences.scores import Answered, scored
+from dissensus.readers.preferences.values import Cells, read_cells
+from dissensus.readers.reading import Reading
+from dissensus.readers.tables.contents import content_of, contents
+from dissensus.readers.tables.margins import without_summary_rows
+from dissensus.readers.tables.numbers import numbers, rough_numbers
+from dissensus.readers.tables.repeats import one_row_each
+from dissensus.readers.tables.roles import (
+    COUNT_WORDS,
+    WEIGHT_WORDS,
+    Weights,
+    ballot_weights,
+    column_names,
+    row_names,
 )
-from dissensus.readers.tables.margins import far_item, without, without_extras
-from dissensus.readers.tables.numbers import numbers
-from dissensus.readers.tables.roles import WEIGHT_WORDS, column_names, row_names
-from dissensus.readers.tables.scales import closest_scale
-from dissensus.readers.tables.table import Table, plain
-from dissensus.threads import spans
+from dissensus.readers.tables.sides import SIDES, Side, check_width, names_column, side_of
+from dissensus.readers.tables.table import Table, words
 
 _NUMBERING = re.compile(r"|#|.*(id|no|nr|number|index|code)")
+_SLOT = re.compile(r"(r|rev|review|reviewer|rating|score|assessor|reader|mark|grade)?#?\d{1,2}")
+_MOST_REVIEWS = 200  # that one person writes
+_CELLS_THAT_SHOW_THE_SIDE = 20
 
 
-def read_wide(table: Table, hints: Hints) -> Preferences:
-    if len(table.header) < 2:
-        remedy = "Separate the columns with commas, semicolons or tabs"
-        raise table.error("the table has only one column", remedy)
-    if hints.items == "cells":
-        remedy = "Head the columns 'rank 1', 'rank 2' and so on"
+def read_wide(table: Table, reading: Reading) -> Preferences:
+    check_width(table)
+    if reading.options.items == "cells":
+        remedy = ("Name them, as in ", Option("columns", {"rank1": "HEADER", "rank2": "HEADER"}))
         raise table.error((Option("items", "cells"), " needs columns headed by ranks"), remedy)
-    _check_not_long(table)
-    table = names_first(table)
-    corner = table.header[0]
-    side = hints.items or _side_of(corner)
-    if side:
-        check_cells(*(len(table), len(table.header) - 1)[:: -1 if side == "rows" else 1])
-    if side and not _side_of(corner):
-        table = _with_names(table, side)
-    table, notes = without_extras(table, columns_are_voters=side == "rows")
-    table, weights = _take_weights(table, side, hints)
-    cells = read_cells(table, range(1, len(table.header)), hints)
-    if side is None:
-        raise which_side(
-            table, f"The first header, {corner!r}, does not say which side holds the items"
-        )
+    reading.applies("items")
+    names, side, why = _layout(table, reading)
+    reading.evidence.append(f"It is a wide table with items in {side}, {why}.")
+    check_cells(*(len(table), len(table.header) - 1)[:: -1 if side == "rows" else 1])
     if side == "rows":
-        items, voters = row_names(table, "item"), column_names(table, "voter")
-        cells = cells._replace(values=cells.values.T)
-    else:
-        items, voters = column_names(table, "item"), row_names(table, "voter")
-    if not (hints.items or cells.meaning or hints.values == "ratings") and _run_across(
-        cells.values
-    ):
-        raise which_side(
-            table, f"The first header is {corner!r}, but the rankings run the other way"
-        )
-    if not hints.items and side == "columns" and (far := far_item(cells.values)) is not None:
-        raise table.ask(
-            f"The numbers under {items[far]!r} are far above all the others. Is it an item?",
-            Answer("No, leave it out", (Option("ignore", [items[far]]),)),
-            Answer("Yes", (Option("items", "columns"),)),
-        )
-    if weights is not None:
-        notes.append("Took 'weight' as the weight of each ballot.")
-    why = "as was given" if hints.items else f"because its first header is {corner!r}"
-    preferences = grid_preferences(table, hints, cells, items=items, voters=voters, weights=weights)
-    return preferences.noting(*notes).because(f"It is a wide table with items in {side}, {why}.")
+        return _items_in_rows(table, reading, names or 0)
+    return voters_in_rows(table, reading, names)
 
 
-def grid_preferences(
-    table: Table,
-    hints: Hints,
-    cells: Cells,
-    *,
-    items: Sequence[str],
-    voters: Sequence[str],
-    weights: Floats | None = None,
-    title: str = "",
-) -> Preferences:
-    """From cells that stand as voters × items."""
-    kind, reason = direction(table, hints, cells, title, _rows_are_rankings)
-    return Preferences.of(
-        ScoreGrid(np.multiply(cells.values, -1 if kind == "ranks" else 1, order="C")),
-        kind,
-        items=items,
-        voters=voters,
-        weights=weights,
-        meaning=cells.meaning,
-        notes=cells.notes,
-    ).because(reason)
-
-
-def items_in_rows(table: Table, hints: Hints) -> bool:
+def items_in_rows(table: Table, reading: Reading) -> bool:
     """Whether that is plain. "Name" heads respondents as often as items, so it does not count."""
-    return hints.items == "rows" if hints.items else key(table.header[0]) in ITEM_WORDS - {"name"}
+    if reading.options.items:
+        return reading.options.items == "rows"
+    return "item" in table.roles or key(table.header[0]) in ITEM_WORDS - {"name"}
 
 
-def _check_not_long(table: Table) -> None:
-    answers = [title for title in table.header[2:] if key(title) in COLUMN_MEANINGS]
-    if answers and table.text(0).n_unique() < len(table):
-        who, what = table.header[:2]
-        raise table.error(
-            f"the table has a column {answers[0]!r}, but none of voters or none of items",
-            ("Name them, as in ", Option("columns", {"voter": who, "item": what})),
-        )
+def _layout(table: Table, reading: Reading) -> tuple[int | None, Side, str]:
+    """The column of names if there is one, the side of the items, and the evidence."""
+    names, given = names_column(table), reading.options.items
+    corner = table.header[names]
+    side = side_of(corner)
+    is_form = (side is None or key(corner) == "name") and are_responses(table)
+    if is_form and given != "rows":
+        return None, "columns", "because each row is a response to a form"
+    if given in ("rows", "columns"):
+        has_names = side is not None or _holds_names(table, reading, given)
+        return names if has_names else None, given, "as was given"
+    if side:
+        return names, side, f"because its names are headed {table.title(names)!r}"
+    doubt_rank_columns(table, reading, range(len(table.header)))
+    values = rough_numbers(table, range(1, len(table.header)), len(table))
+    across, down = (not np.isnan(v).all() and rows_are_rankings(v) for v in (values, values.T))
+    side = "columns" if across and not down else "rows"
+    if across == down or min(values.shape) < 3 or values.size < _CELLS_THAT_SHOW_THE_SIDE:
+        text = f"The first header, {corner!r}, does not say which side holds the items."
+        reading.doubt(f"{text} What is each row?", *SIDES[:: 1 if side == "rows" else -1])
+    return 0, side, "because the numbers form rankings only in that way"
 
 
-def _side_of(title: str) -> Orientation | None:
-    return "rows" if key(title) in ITEM_WORDS else "columns" if key(title) in VOTER_WORDS else None
-
-
-def names_first(table: Table) -> Table:
-    """Bring the column of names to the front, if it was named or is the only one of its kind."""
-    found = [column for column, title in enumerate(table.header) if _side_of(title)]
-    found = [column for column in found if key(table.header[column]) in table.roles] or found
-    if len(found) != 1 or not found[0]:
-        return table
-    if not table.roles and table.text(found[0]).cast(float, strict=False).count():
-        return table  # a voter who is called "expert", say
-    return table.columns(sorted(range(len(table.header)), key=lambda column: column != found[0]))
-
-
-def _with_names(table: Table, side: Orientation) -> Table:
+def _holds_names(table: Table, reading: Reading, side: Side) -> bool:
     """Under an unknown first header, make sure that answers do not pass for names."""
     corner, names = table.header[0], table.text(0)
     if _NUMBERING.fullmatch(key(corner)):
-        return table
+        return True
+    content = content_of(table, 0, reading.options)
     if not pl.Series(table.header[1:]).cast(float, strict=False).has_nulls():
-        cause = "the first row looks like answers, not a header"
-        raise table.error(cause, "Add a header row, or start this one with 'item' or 'voter'")
-    numbers_ = names.cast(float, strict=False)
-    words = set(map(plain, names.unique().drop_nulls().head(30)))
-    are_words = words <= closest_scale(words).keys()
-    if not are_words and numbers_.count() < names.count():
-        return table
-    if side == "rows" or not (are_words or names.has_nulls() or names.n_unique() < len(names)):
-        cause = f"the first column, {corner!r}, could hold names or answers"
-        remedy = "Head it 'item' or 'voter' if it holds names, or else add a column of names"
-        raise table.error(cause, remedy)
-    numbered = pl.int_range(1, len(table) + 1, eager=True).cast(pl.String).alias("names")
-    return replace(
-        table, header=("voter", *table.header), cells=table.cells.select(numbered, pl.all())
+        counting = [tuple(map(str, range(n, n + len(table.header) - 1))) for n in (0, 1)]
+        if table.header[1:] not in counting or len(table.header) < 5:
+            remedy = "Add a header row, or start this one with 'item' or 'voter'"
+            raise table.error("the first row looks like answers, not a header", remedy)
+    if content not in ("numbers", "labels", "empty"):
+        return not (side == "columns" and doubt_rank_columns(table, reading, reading.free(table)))
+    repeat = content == "labels" or names.has_nulls() or names.n_unique() < len(names)
+    if side == "columns" and (repeat or reading.kept(table.title(0))):
+        return False
+    role = Option("columns", {"item" if side == "rows" else "voter": table.title(0)})
+    answers = [Answer("Names", (role,)), Answer("Answers", (Option("keep", [table.title(0)]),))]
+    text = f"The first column, {corner!r}, could hold names or answers. Which does it hold?"
+    reading.doubt(text, *answers[: 1 + (side == "columns")])
+    return True
+
+
+def _items_in_rows(table: Table, reading: Reading, names: int) -> Preferences:
+    reading.assign(table, names, "item", "it names the rows")
+    table, weight_row = _weight_row(table, names)
+    columns = answer_columns(table, reading, reading.free(table), are_voters=True)
+    _check_answers(table, columns)
+    table = without_summary_rows(table, reading, names, columns)
+    reading.assign(table, columns, "answers", "they hold the votes")
+    table = _each_item_once(table, reading, names, columns)
+    cells = read_cells(table, columns, reading, are_voters=True)
+    items, voters = (
+        row_names(table, "item", names),
+        column_names(table.columns(columns), "voter", 0),
     )
-
-
-def which_side(table: Table, cause: str) -> Undecided:
-    return table.ask(
-        f"{cause}. What is each row?",
-        Answer("Each row is an item", (Option("items", "rows"),)),
-        Answer("Each row is a voter", (Option("items", "columns"),)),
+    values, weights = cells.values, Weights()
+    if weight_row is not None:
+        row = numbers(weight_row, *columns)
+        name = weight_row.text(names)[0]
+        if reading.kept(name) or _completes_rankings(cells, values.T, row[0]):
+            items, values = [*items, name], np.r_[values, row]
+        elif not (row >= 0).all():
+            raise weight_row.error("a weight is negative or blank", "Give each voter 0 or more", 0)
+        else:
+            weights = Weights(row[0].astype(np.float64), "survey")
+            reading.notes.append(f"Took {name!r} as the weight of each ballot.")
+    _check_side(table, reading, cells, values.T, names)
+    answered = Answered(
+        *(ScoreGrid(values.T), cells, columns, items, voters, weights),
+        item_title=table.title(names),
+        voter_title=" ".join(voters[:3]),
+        columns_are_voters=True,
     )
+    preferences = scored(table, reading, answered)
+    if preferences.kind != "ranks" and _are_slots(voters, values):
+        return as_slots(preferences, reading)
+    reading.voters = voters
+    return preferences
 
 
-def _run_across(values: Floats) -> bool:
-    """A header such as "Name" can head voters too, and then the numbers give it away."""
-    return min(values.shape) > 1 and _rows_are_rankings(values.T) and not _rows_are_rankings(values)
+def as_slots(preferences: Preferences, reading: Reading) -> Preferences:
+    reading.notes.append("The reviews name no reviewers, so nobody's harshness is allowed for.")
+    return replace(preferences, slots=True, ballot="assigned")
 
 
-def _rows_are_rankings(values: Floats) -> bool:
-    blocks = (values[rows] for rows in spans(len(values), 2**16 // values.shape[1]))
-    return all(form_rankings(np.arange(b.size) // b.shape[1], b.ravel()) for b in blocks)
+def _are_slots(voters: Sequence[str], values: Floats) -> bool:
+    """Numbered columns that fill up from the left, or that are too long for one person each."""
+    if not all(_SLOT.fullmatch(key(voter)) for voter in voters) or len(voters) < 2:
+        return False
+    blank = np.isnan(values)
+    from_the_left = not (blank[:, :-1] & ~blank[:, 1:]).any()
+    is_review = all(key(voter)[0] == "r" for voter in voters) and len(values) > _MOST_REVIEWS
+    return from_the_left and (is_review or int(blank[:, -1].sum()) > 1)
 
 
-def _take_weights(
-    table: Table, side: Orientation | None, hints: Hints
-) -> tuple[Table, Floats | None]:
-    """Split off the row or column called "weight" that stands among the items."""
-    names = table.text(0).fill_null("") if side == "rows" else table.header
-    found = [place for place, name in enumerate(names) if key(name) in WEIGHT_WORDS][:1]
-    rows, columns = (found, []) if side == "rows" else ([], found if side else [])
-    every = range(1, len(table.header))
-    if rows:
-        weights = numbers(table.where(np.arange(len(table)) == rows[0]), *every)[0]
-    elif columns:
-        weights = numbers(table, *columns)[:, 0]
-    else:
+def _each_item_once(table: Table, reading: Reading, names: int, columns: list[int]) -> Table:
+    """The columns that were left out may be what tells two rows of one item apart."""
+    others = [column for column in range(len(table.header)) if column not in (names, *columns)]
+    return one_row_each(table, reading, table.text(names), "item", among=others, sure=False)
+
+
+def _weight_row(table: Table, names: int) -> tuple[Table, Table | None]:
+    cells = table.text(names)
+    suspects = cells.str.contains("(?i)weight").arg_true().to_list()
+    rows = [row for row in suspects if key(cells[row]) in WEIGHT_WORDS][:1]
+    if not rows:
         return table, None
-    rest = without(table, rows, columns)
-    if not len(rest) or len(rest.header) < 2:
+    if len(table) == 1:
         raise table.error("the table holds only weights", "Add the votes")
-    # People also rank things called "weight", beside "price" and "size".
-    cells = read_cells(rest, range(1, len(rest.header)), hints)
-    if not cells.meaning and "weight" not in table.roles:
-        ballots = cells.values.T if rows else cells.values
-        if _rows_are_rankings(np.c_[ballots, weights]) and not _rows_are_rankings(ballots):
-            return table, None
-    if (bad := ~(weights >= 0)).any():
-        row = rows[0] if rows else int(np.argmax(bad))
-        raise table.error("a weight is negative or blank", "Give each voter zero or more", row)
-    return rest, weights
+    is_weight = np.arange(len(table)) == rows[0]
+    return table.where(~is_weight), table.where(is_weight)
+
+
+def _completes_rankings(cells: Cells, ballots: Floats, weights: Floats) -> bool:
+    """People also rank things called "weight", beside "price" and "size"."""
+    whole = np.c_[ballots, weights]
+    return not cells.meaning and rows_are_rankings(whole) and not rows_are_rankings(ballots)
+
+
+def voters_in_rows(
+    table: Table, reading: Reading, names: int | None, among: Sequence[int] | None = None
+) -> Preferences:
+    """`among` are the only columns that may be items, where the table holds other questions."""
+    if names is not None:
+        reading.assign(table, names, "voter", "it names the rows")
+        numeric = [c for c in reading.free(table)[:500] if content_of(table, c) == "numbers"]
+        table = without_summary_rows(table, reading, names, numeric) if numeric else table
+        if table.text(names).has_nulls():
+            row_names(table.where(table.text(names).is_null()), "voter", names)
+    table, who = each_once(table, reading, names, _plainly_items(table, reading))
+    weight = _weight_column(table, reading)
+    free = [column for column in reading.free(table) if among is None or column in among]
+    columns = answer_columns(table, reading, free, are_voters=False)
+    _check_answers(table, columns)
+    doubt_rank_columns(table, reading, columns)
+    cells = read_cells(table, columns, reading)
+    if who is None and (silent := np.asarray(np.isnan(cells.values).all(axis=1))).any():
+        table = reading.leave_rows(table, silent, "who gave no answer", noun="respondent")
+        cells = cells._replace(values=cells.values[~silent])
+    if names is not None:
+        _check_side(table, reading, cells, cells.values, names)
+    titles = [table.subtitles.get(table.places[c]) or table.header[c] for c in columns]
+    items = column_names(replace(table, header=tuple(titles)), "item", 0)
+    answered = Answered(
+        *(ScoreGrid(cells.values), cells, columns, items, voter_names(table, who)),
+        ballot_weights(table, weight),
+        voter_title="" if who is None else table.title(who),
+    )
+    return scored(table, reading, answered)
+
+
+def _plainly_items(table: Table, reading: Reading) -> set[int]:
+    """The columns of answers, which no header such as "Test" or "Office" makes a status."""
+    free = reading.free(table)
+    kinds = contents(table, free, reading.options)
+    flags = {"finished", "valid", "completed", "invalid", "status", "contest", "id", "submitdate"}
+    numeric = [column for column, kind in zip(free, kinds, strict=True) if kind == "numbers"]
+    plain = {column for column in numeric if flags.isdisjoint(words(table.header[column]))}
+    labels = {column for column, kind in zip(free, kinds, strict=True) if kind == "labels"}
+    if len(labels) > len(numeric):
+        plain |= {column for column in labels if flags.isdisjoint(words(table.header[column]))}
+    return plain
+
+
+def _weight_column(table: Table, reading: Reading) -> int | None:
+    """A column called "weight" or "count", unless it may be an item like those around it."""
+    free = reading.free(table)
+    found = [c for c in free if key(table.header[c]) in WEIGHT_WORDS | COUNT_WORDS]
+    found = [c for c in found if table.header[c] in table.roles] or found
+    if not found or reading.kept(title := table.title(column := found[0])):
+        return None
+    role = "weight" if key(table.header[column]) in WEIGHT_WORDS else "count"
+    if len(free) == 1:
+        raise table.error("the table holds only weights", "Add the votes")
+    values = rough_numbers(table, [*(c for c in free if c != column), column])
+    others, own = values[:, :-1], values[:, -1]
+    if role not in table.roles:
+        if np.isnan(own).all() or _completes_rankings(Cells(others), others, own):
+            return None
+        fits = np.isin(own, np.arange(np.fmin.reduce(others, axis=None, initial=0), 11)).all()
+        unusual = role == "count" or column not in (free[0], free[-1])
+        if fits and unusual and not rows_are_rankings(others):
+            reading.doubt(
+                f"Is {title!r} an item like the others, or the {role} of each ballot?",
+                Answer(f"The {role}", (Option("columns", {role: title}),)),
+                Answer("An item", (Option("keep", [title]),)),
+            )
+    reading.assign(table, column, role, "its header says so")
+    reading.notes.append(f"Took {title!r} as the {role} of each ballot.")
+    return column
+
+
+def _check_answers(table: Table, columns: Sequence[int]) -> None:
+    if not columns:
+        remedy = ("Name the columns that hold the votes with ", Option("columns"))
+        raise table.error("no column holds ranks, ratings or labels", remedy)
+
+
+def _check_side(table: Table, reading: Reading, cells: Cells, values: Floats, names: int) -> None:
+    """A header such as "Name" can head voters too, and then the numbers give it away."""
+    options = reading.options
+    if options.items or cells.meaning or options.values == "ratings" or min(values.shape) < 2:
+        return
+    varies = (np.fmax.reduce(values) > np.fmin.reduce(values)).all()
+    if varies and rows_are_rankings(values.T) and not rows_are_rankings(values):
+        text = f"The names are headed {table.title(names)!r}, but the rankings run the other way."
+        reading.doubt(f"{text} What is each row?", *SIDES)

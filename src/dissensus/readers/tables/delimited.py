@@ -9,33 +9,26 @@ from itertools import chain
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from dissensus.data.names import original_text
 from dissensus.readers.tables.grid import Body, Record, body_of, split_head, text_schema, tidy_table
 from dissensus.readers.tables.source import MAX_BYTES, Source
 from dissensus.readers.tables.table import Table
 
-SAMPLE_CHARACTERS = 32_768
-_LARGE_CHARACTERS = 200_000
+_LARGE_BYTES = 200_000
 
 csv.field_size_limit(MAX_BYTES)
 
 
 def read_delimited(source: Source) -> Table:
-    separator = _separator(source.text[:SAMPLE_CHARACTERS])
+    separator, data = _separator(source.head), source.utf8
     above, header, rest = split_head(source.name, records_of(source, separator))
-    body, stripped = None, False
-    if len(source.text) > _LARGE_CHARACTERS:
-        data = (
-            source.data
-            if len(source.data) == len(source.text) and source.text.isascii()
-            else source.text.encode()
-        )
-        body = _split_regular(data, separator, header)
-        stripped = body is not None and _is_bare(data, separator)
+    body = _split_regular(data, separator, header) if len(data) > _LARGE_BYTES else None
+    stripped = body is not None and _is_bare(data, separator)
     body = body or body_of(source.name, header, rest)
     table = tidy_table(source.name, header, body, above, separator, stripped=stripped)
-    return _unprotected(table) if "'" in source.text else table
+    return _unprotected(table) if b"'" in data else table
 
 
 def _unprotected(table: Table) -> Table:
@@ -44,7 +37,8 @@ def _unprotected(table: Table) -> Table:
     for column in table.cells:
         if quoted := column.filter(column.str.starts_with("'")).unique().to_list():
             cells = cells.with_columns(column.replace(quoted, list(map(original_text, quoted))))
-    return replace(table, header=tuple(map(original_text, table.header)), cells=cells)
+    header, titles = (tuple(map(original_text, each)) for each in (table.header, table.titles))
+    return replace(table, header=header, titles=titles, cells=cells)
 
 
 def _separator(sample: str) -> str:
@@ -61,10 +55,10 @@ def _separator(sample: str) -> str:
 
 def records_of(source: Source, separator: str) -> Iterator[Record]:
     """Every record, with the line on which it starts."""
-    if (nul := source.text.find("\0")) >= 0:
-        line = source.text.count("\n", 0, nul) + 1
+    if (nul := source.utf8.find(b"\0")) >= 0:
+        line = source.utf8.count(b"\n", 0, nul) + 1
         raise source.error("this line holds a NUL byte", "Save the file as CSV in UTF-8", line)
-    lines = (found[0] for found in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", source.text))
+    lines = io.TextIOWrapper(io.BytesIO(source.utf8), "utf-8", newline="")
     # Two empty lines mark the end. Only a quote that was left open can swallow them.
     reader = csv.reader(chain(lines, ["\n", "\n"]), delimiter=separator, skipinitialspace=True)
     record, line = Record(1, next(reader)), reader.line_num + 1
@@ -76,11 +70,12 @@ def records_of(source: Source, separator: str) -> Iterator[Record]:
 
 
 def _split_regular(data: bytes, separator: str, header: Record) -> Body | None:
-    """The fast way, for a file with one full record on every line; `None` for any other."""
+    """The fast way, for a file whose records are all of one length; `None` for any other."""
     if data.endswith((b"\n\n", b"\n\r\n")):
         data = data.rstrip(b"\r\n")
     stream = io.BytesIO(data)
-    above = [stream.readline() for _ in range(header.line)]
+    skipped = header.line + sum(title.count("\n") for title in header.cells)
+    above = [stream.readline() for _ in range(skipped)]
     quoted = b'"' in data
     spaced_quote = quoted and b' "' in data and re.search(f'[\n{separator}] +"'.encode(), data)
     if spaced_quote or any(b"\r" in line[:-2] for line in above):
@@ -91,22 +86,46 @@ def _split_regular(data: bytes, separator: str, header: Record) -> Body | None:
             data,
             has_header=False,
             separator=separator,
-            skip_lines=header.line,
+            skip_lines=skipped,
             schema=text_schema(width),
         )
     except pl.exceptions.PolarsError:
         return None
-    if quoted and cells.height != data.count(b"\n", stream.tell(), -1) + 1:
-        return None
+
+    def within(mark: str) -> NDArray[np.int64]:
+        """How often each row's cells hold it."""
+        counts = pl.sum_horizontal(pl.all().str.count_matches(mark, literal=True))
+        return cells.lazy().select(counts.cast(pl.Int64)).collect().to_series().to_numpy()
+
+    lines = np.arange(skipped + 1, skipped + 1 + cells.height)
+    if quoted and (extra := data.count(b"\n", stream.tell(), -1) + 1 - cells.height):
+        # A quote inside a bare cell, as in 5" disk, also makes Polars join lines.
+        if (breaks := within("\n")).sum() != extra or _has_stray_quote(data, separator):
+            return None
+        lines += np.cumsum(breaks) - breaks
     # Polars pads a short row with nulls, so only a null in the last column can hide one.
-    if cells[:, -1].has_nulls() and (
-        quoted or data.count(separator.encode(), stream.tell()) != cells.height * (width - 1)
-    ):
-        return None
-    return Body(cells, np.arange(header.line + 1, header.line + 1 + cells.height))
+    if cells[:, -1].has_nulls():
+        marks = data.count(separator.encode(), stream.tell())
+        if marks - (within(separator).sum() if quoted else 0) != cells.height * (width - 1):
+            return None
+    return Body(cells, lines)
+
+
+def _has_stray_quote(data: bytes, separator: str) -> bool:
+    """Whether a quote that would open a cell stands anywhere but at a cell's start."""
+    text = np.frombuffer(data, np.uint8)
+    opening = np.flatnonzero(text == ord('"'))[::2]
+    return not np.isin(text[opening[opening > 0] - 1], list(f'{separator}\n"'.encode())).all()
 
 
 def _is_bare(data: bytes, separator: str) -> bool:
     """Whether no cell can need stripping, which spares a pass over them all."""
-    marks = set(' \t\v\f"') - {separator}
-    return data.isascii() and not any(mark.encode() in data for mark in marks)
+    marks = set('\t\v\f"') - {separator}
+    if not data.isascii() or any(mark.encode() in data for mark in marks):
+        return False
+    if b" " not in data:
+        return True
+    text, ends = np.frombuffer(data, np.uint8), np.zeros(256, dtype=bool)
+    ends[list(f"{separator}\r\n".encode())] = True
+    spaces = np.flatnonzero(text[1:-1] == ord(" "))
+    return not (data.endswith(b" ") or ends[text[spaces]].any() or ends[text[spaces + 2]].any())

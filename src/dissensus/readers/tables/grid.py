@@ -1,7 +1,9 @@
 """From a raw grid of cells to a `Table`: find the header, and clear away what is empty."""
 
 import re
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -11,10 +13,14 @@ from numpy.typing import NDArray
 
 from dissensus.data.names import composed, key
 from dissensus.errors import InputError
-from dissensus.readers.tables.table import Table
+from dissensus.readers.tables.table import ShortRow, Table, plain
 
 MAX_TABLE_CELLS = 100_000_000
 _HEAD_ROWS = 60
+_CELLS_AT_ONCE = 2**20
+FOOTER = re.compile(
+    r"(sources?|notes?|totals?( \w+)?|legend|key) ?:|(signed|exported|generated) |[*#]"
+)
 _NUMBER = re.compile(r"\s*-?\d+([.,]\d+)?\s*")
 
 
@@ -26,6 +32,7 @@ class Record(NamedTuple):
 class Body(NamedTuple):
     cells: pl.DataFrame
     lines: NDArray[np.int64]
+    short: ShortRow | None = None
 
 
 def check_table_size(name: str, rows: int, columns: int, limit: int = MAX_TABLE_CELLS) -> None:
@@ -75,26 +82,45 @@ def _header_position(head: Sequence[Record]) -> int:
 
 
 def body_of(name: str, header: Record, records: Iterable[Record]) -> Body:
-    """The records as columns. One that is shorter or longer than the header is an error."""
+    """The records as columns. A longer one than the header is an error; a shorter one is padded."""
     width, named = len(header.cells), reach(header.cells)
-    lines: list[int] = []
+    lines, short = array("q"), None
     rows: list[Sequence[str]] = []
+    parts: list[pl.DataFrame] = []
     for line, cells in records:
         if len(cells) != width:
-            if len(cells) < named or reach(cells) > width:
-                raise InputError(
-                    f"the header has {named} cells but this row has {len(cells)}",
-                    "Give every row one cell per column, empty where there is no answer, "
-                    "and put quotes around text that holds the separator",
-                    name,
-                    line,
-                )
-            check_table_size(name, len(rows), width)
+            if reach(cells) > width:
+                raise uneven_row(name, named, ShortRow(line, len(cells)))
+            # A lone cell may be a remark below the table, and must not hide a real short row.
+            lone = short is not None and len(cells) == 1 and FOOTER.match(plain(cells[0]))
+            if len(cells) < (short.cells if short else named) and not lone:
+                short = ShortRow(line, len(cells))
+            check_table_size(name, len(lines), width)
             cells = [*cells, *[""] * width][:width]
         lines.append(line)
         rows.append(cells)
-    frame = pl.DataFrame(rows, text_schema(width), orient="row")
-    return Body(frame, np.array(lines, dtype=np.int64))
+        if len(rows) * width > _CELLS_AT_ONCE:  # Python's strings take several times the room
+            parts.append(pl.DataFrame(rows, text_schema(width), orient="row"))
+            rows = []
+    parts.append(pl.DataFrame(rows, text_schema(width), orient="row"))
+    return Body(pl.concat(parts), np.array(lines, dtype=np.int64), short)
+
+
+def uneven_row(name: str, width: int, row: ShortRow) -> InputError:
+    return InputError(
+        f"the header has {width} cells but this row has {row.cells}",
+        "Give every row one cell per column, empty where there is no answer, "
+        "and put quotes around text that holds the separator",
+        name,
+        row.line,
+    )
+
+
+def even(table: Table) -> Table:
+    """For a reader that has no way to tell whether a short row is harmless."""
+    if table.short:
+        raise uneven_row(table.name, reach(table.titles), table.short)
+    return table
 
 
 def table_of(name: str, records: Iterable[Record], separator: str = ",") -> Table:
@@ -121,11 +147,18 @@ def tidy_table(
         cells = cells.with_columns(text.normalize("NFC").str.replace_all("\u00a0", " "))
     titles = tuple(composed(title.strip()) for title in header.cells)
     preamble = tuple(separator.join(row[: reach(row)]) for _, row in above)
-    table = Table(name, titles, cells, body.lines, header.line, preamble, separator)
+    table = Table(
+        *(name, titles, cells, body.lines, titles, tuple(range(len(titles)))),
+        header_line=header.line,
+        preamble=preamble,
+        separator=separator,
+        short=body.short,
+    )
     if not titles:
         raise table.error("the file is empty", "Give a table with a header and rows")
     blanks = cells.null_count().row(0)
     if all(blanks):
         table = table.where(cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series())
+        table = replace(table, positions=None)
     used = [column for column, title in enumerate(titles) if title or blanks[column] < len(cells)]
     return table if len(used) == len(titles) else table.columns(used)

@@ -1,4 +1,8 @@
-"""What people add around a table's answers, and which must neither vote nor win."""
+"""What people add around a wide table's answers, and which must neither vote nor win.
+
+A name only raises the suspicion. Where the cells can show it, they decide: "Max" is left out if it
+holds each row's maximum, and is otherwise somebody called Max.
+"""
 
 import re
 from collections.abc import Sequence
@@ -8,13 +12,14 @@ import polars as pl
 
 from dissensus.data.answers import Floats
 from dissensus.data.names import key
-from dissensus.readers.tables.numbers import numbers
-from dissensus.readers.tables.table import Table, plain
-from dissensus.wording import counted
+from dissensus.hints import Answer, Option
+from dissensus.readers.reading import Reading
+from dissensus.readers.tables.numbers import rough_numbers
+from dissensus.readers.tables.table import Table, words
 
-_REMARK = re.compile(r"(note|remark|comment)s?|title|description|email|timestamp|date")
+_REMARK = re.compile(r"(note|remark|comment)s?|title|description|email|timestamp|date|feedback")
 _STATISTIC = re.compile(
-    r"id|nr|#|(final|overall|total)?(rank|ranking|position|place)|median|minimum|maximum"
+    r"id|nr|#|index|row|(final|overall|total)?(rank|ranking|position|place)|median|minimum|maximum"
     r"|sd|std(dev)?|stdev|standarddeviation|variance"
 )
 _OUTCOME = re.compile(
@@ -22,69 +27,53 @@ _OUTCOME = re.compile(
     r"|(n|num|count|pct|share)(yes|no|true|false|pos(itive)?|neg(ative)?|votes|raters|ratings)"
     r"|(yes|no)(count|votes|share)"
 )
+_TOTAL = re.compile(
+    r"(grand ?|overall ?|weighted ?)?(totals?|sum|average|avg|mean)"
+    r"( ?(score|rating|rank|point|mark|vote)s?)?"
+)
+_EXTREMES = {"min": np.fmin, "max": np.fmax}
+_ROUNDING = 0.051
 _DISTINCT_BY_CHANCE = 7  # rows of votes that might all differ
-_TOTAL = (
-    r"^(grand ?)?(totals?|sum|average|avg|mean)"
-    r"([\s_.:\-]*(score|rating|rank|point|mark|vote)s?)?:?$"
-)
-_FOOTER = re.compile(
-    r"(sources?|notes?|totals?( \w+)?|legend|key) ?:|(signed|exported|generated) |[*#]"
-)
+_EQUAL_BY_CHANCE = 4  # rows in which somebody's marks might be the others' extreme or mean
 
 
-def without_footer(table: Table) -> tuple[Table, list[str]]:
-    """Without the last rows that hold only a remark such as "Source: ..." in their first cell."""
-    end = len(table)
-    while end > 1 and len(table.header) > 1:
-        first, *rest = table.cells.row(end - 1)
-        if any(rest) or not _FOOTER.match(plain(first)):
-            break
-        end -= 1
-    if end == len(table):
-        return table, []
-    note = f"Skipped {counted(len(table) - end, 'line')} below the table."
-    return table.where(np.arange(len(table)) < end), [note]
-
-
-def without(table: Table, rows: Sequence[int] = (), columns: Sequence[int] = ()) -> Table:
-    kept = [column for column in range(len(table.header)) if column not in columns]
-    return table.where(~np.isin(np.arange(len(table)), rows)).columns(kept)
-
-
-def without_index(table: Table) -> Table:
-    """Without the untitled row numbers that pandas and R write before a column of names."""
-    if table.header[0] or len(table.header) < 3 or table.text(1).cast(float, strict=False).count():
-        return table
-    numbering = table.text(0).cast(int, strict=False) - pl.int_range(len(table), eager=True)
-    return without(table, columns=[0]) if numbering.unique().to_list() in ([0], [1]) else table
-
-
-def without_extras(table: Table, *, columns_are_voters: bool) -> tuple[Table, list[str]]:
-    """A wide table without its remarks, statistics and totals, and a note on each."""
-
-    def is_extra(column: int) -> bool:
-        title = key(table.header[column])
-        if _REMARK.fullmatch(title):
-            return not table.text(column).cast(float, strict=False).count()
-        if not columns_are_voters:
-            return title == "id"
-        if title == "no":
-            return _numbers_rows(table.text(column))
-        if title in ("min", "max"):  # alone, either is somebody's name
-            return {"min", "max"} <= set(map(key, table.header))
-        return bool(_STATISTIC.fullmatch(title)) or is_outcome(title)
-
-    extras = list(filter(is_extra, range(1, len(table.header))))
-    if len(extras) == len(table.header) - 1:
-        extras = []
-    notes = [f"Left out the column {table.header[column]!r}." for column in extras]
-    table, about_totals = _without_totals(without(table, columns=extras))
-    return table, notes + about_totals
+def is_total(name: str) -> bool:
+    return bool(_TOTAL.fullmatch(" ".join(words(name))))
 
 
 def is_outcome(name: str) -> bool:
     """Whether a supposed voter is named like something worked out from the real ones."""
     return bool(_OUTCOME.fullmatch(key(name)))
+
+
+def is_remark(table: Table, column: int) -> bool:
+    cells = table.text(column)
+    return bool(_REMARK.fullmatch(key(table.header[column]))) and (
+        not cells.count() or cells.cast(float, strict=False).count() < cells.count()
+    )
+
+
+def without_named_extras(
+    table: Table, reading: Reading, columns: Sequence[int], *, are_voters: bool
+) -> list[int]:
+    """The columns that are not called remarks, ids, statistics or outcomes."""
+
+    def is_extra(column: int) -> bool:
+        title = key(table.header[column])
+        if not are_voters:
+            return title == "id"
+        if title == "no":
+            return _numbers_rows(table.text(column))
+        return bool(_STATISTIC.fullmatch(title)) or is_outcome(title)
+
+    suspects = [column for column in columns if not reading.insists_on(table, column)]
+    remarks = [column for column in suspects if is_remark(table, column)]
+    extras = [column for column in suspects if is_extra(column)]
+    if len(remarks) + len(extras) == len(columns):
+        return list(columns)
+    reading.leave_columns(table, remarks, "remarks")
+    reading.leave_columns(table, extras, "ids or statistics", "summary")
+    return [column for column in columns if column not in (*remarks, *extras)]
 
 
 def _numbers_rows(cells: pl.Series) -> bool:
@@ -98,49 +87,90 @@ def _numbers_rows(cells: pl.Series) -> bool:
     )
 
 
-def _without_totals(table: Table) -> tuple[Table, list[str]]:
-    """What is called a sum or an average must be one. A last column that is a sum needs no name."""
-    rows = table.text(0).str.contains(f"(?i){_TOTAL}").arg_true().to_list()
-    columns = [n for n, title in enumerate(table.header) if n and re.match(_TOTAL, title.lower())]
-    if not columns and _ends_in_sums(table):
-        columns = [len(table.header) - 1]
-    if not (rows or columns):
-        return table, []
-    if len(rows) == len(table) or len(columns) == len(table.header) - 1:
+def without_summary_columns(table: Table, reading: Reading, columns: Sequence[int]) -> list[int]:
+    """The columns that are no sum, mean, minimum or maximum of the others."""
+    free = [column for column in columns if not reading.insists_on(table, column)]
+    totals = [column for column in free if is_total(table.header[column])]
+    extremes = [column for column in free if key(table.header[column]) in _EXTREMES]
+    if totals and len(totals) == len(columns):
         raise table.error("the table holds only totals", "Add the votes that they sum up")
-    values = numbers(table, *range(1, len(table.header)))
-    places = [column - 1 for column in columns]
-    without_rows, without_columns = np.delete(values, rows, 0), np.delete(values, places, 1)
-    body = np.delete(without_rows, places, 1)
-    summaries = [
-        *((table.text(0)[row], row, without_columns[row], body) for row in rows),
-        *((table.header[place + 1], None, without_rows[:, place], body.T) for place in places),
-    ]
-    for name, row, stated, parts in summaries:
-        total, count = np.nansum(parts, axis=0), np.count_nonzero(~np.isnan(parts), axis=0)
-        computed = (total, total / np.maximum(count, 1))
-        if not any((np.abs(stated - each) <= 0.051)[~np.isnan(stated)].all() for each in computed):
-            cause = f"{name!r} looks like a summary, but is not the sum or mean of the rest"
-            raise table.error(cause, "Delete it, or rename it if it is an item or a voter", row)
-    notes = [f"Left out {name!r}, which sums up the other cells." for name, *_ in summaries]
-    return without(table, rows, columns), notes
+    if len(columns) < 2:
+        return list(columns)
+    values = dict(zip(columns, rough_numbers(table, columns).T, strict=True))
+
+    def others(*without: int) -> Floats:
+        rest = [values[c] for c in columns if c not in (*totals, *without)]
+        return np.array(rest).reshape(len(rest), len(values[columns[0]]))
+
+    body = others(*extremes)
+    true = [c for c in extremes if _is_extreme(values[c], body, key(table.header[c]))]
+    if len(true) < len(extremes) or (len(true) == 1 and body.shape[1] <= _EQUAL_BY_CHANCE):
+        true = []
+    body = others(*true)
+    found = [*true, *(column for column in totals if _sums_up(values[column], body))]
+    unproved = [column for column in totals if column not in found]
+    if not totals:
+        ends = (column for column in (columns[-1], columns[0]) if column in free)
+        found += [
+            c for c in ends if c not in true and _plainly_sums_up(values[c], others(c, *true))
+        ]
+    reading.leave_columns(table, found, "worked out from the other cells", "summary")
+    if unproved:
+        text = f"{table.title(unproved[0])!r} looks like a summary, but does not add up."
+        reading.doubt_columns(table, unproved, f"{text} Does it count?")
+    return [column for column in columns if column not in (*found, *unproved)]
 
 
-def _ends_in_sums(table: Table) -> bool:
-    if len(table) < 3 or len(table.header) < 5:
+def without_summary_rows(table: Table, reading: Reading, names: int, columns: list[int]) -> Table:
+    """The same for rows, which are left out only if they are called a sum or a mean."""
+    named = table.text(names)
+    suspects = named.str.contains("(?i)total|sum|average|avg|mean").arg_true().to_list()
+    rows = [row for row in suspects if is_total(named[row]) and not reading.kept(named[row])]
+    if not rows:
+        return table
+    if len(rows) == len(table):
+        raise table.error("the table holds only totals", "Add the votes that they sum up")
+    values = rough_numbers(table, columns, len(table))
+    for row in rows:
+        if _sums_up(values[row], np.delete(values, rows, 0)):
+            reading.notes.append(f"Left out {named[row]!r}, which sums up the other cells.")
+            continue
+        reading.doubt(
+            f"{named[row]!r} looks like a summary, but does not add up. Does it count?",
+            Answer("Leave it out", (Option("where", [f"{table.title(names)}!={named[row]}"]),)),
+            Answer("Count it", (Option("keep", [named[row]]),)),
+            line=int(table.lines[row]),
+        )
+    return table.where(~np.isin(np.arange(len(table)), rows))
+
+
+def _matches(stated: Floats, computed: Floats, within: float = _ROUNDING) -> bool:
+    return bool((np.abs(stated - computed) <= within)[~np.isnan(stated)].all())
+
+
+def _sum_and_mean(parts: Floats) -> tuple[Floats, Floats]:
+    total = np.nansum(parts, axis=0)
+    return total, total / np.maximum(np.count_nonzero(~np.isnan(parts), axis=0), 1)
+
+
+def _sums_up(stated: Floats, parts: Floats) -> bool:
+    return any(_matches(stated, computed) for computed in _sum_and_mean(parts))
+
+
+def _is_extreme(stated: Floats, parts: Floats, which: str) -> bool:
+    return len(parts) > 1 and _matches(stated, _EXTREMES[which].reduce(parts), 1e-9)
+
+
+def _plainly_sums_up(stated: Floats, parts: Floats) -> bool:
+    """So exactly, and in so many rows, that it takes no name to tell."""
+    if len(parts) < 2 or np.count_nonzero(~np.isnan(stated)) < 3:
         return False
-    head = table.cells[:50, 1:].cast(pl.Float64, strict=False)
-    *parts, last = head.to_numpy().T
-    return bool(
-        np.allclose(np.nansum(parts, axis=0), last) and (last > np.fmax.reduce(parts)).any()
-    )
-
-
-def far_item(values: Floats) -> int | None:
-    """A column of voters × items that is on another scale than the rest, such as an age."""
-    lows, highs = np.fmin.reduce(values), np.fmax.reduce(values)
-    if np.count_nonzero(~np.isnan(highs)) < 3:
-        return None
-    highest = int(np.nanargmax(highs))
-    low, high = np.nanmin(np.delete(lows, highest)), np.nanmax(np.delete(highs, highest))
-    return highest if low < high and lows[highest] > high + max(high - low, abs(high)) else None
+    total, mean = _sum_and_mean(parts)
+    if len(parts) > 2 and _matches(stated, total, 1e-6) and (stated > np.fmax.reduce(parts)).any():
+        return True
+    decimals = next((n for n in range(4) if _matches(stated, stated.round(n), 1e-9)), 4)
+    step = 10.0**-decimals
+    # Only rows in which the mean is well apart from every part are evidence.
+    telling = np.fmin.reduce(np.abs(parts - stated)) > step
+    enough = np.count_nonzero(telling) >= (3 if decimals else _DISTINCT_BY_CHANCE)
+    return bool(enough) and _matches(stated, mean, 0.51 * step)

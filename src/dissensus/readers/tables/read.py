@@ -1,16 +1,16 @@
 """The one way in for every table, whatever holds it."""
 
 import re
-from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from os import PathLike
 from typing import Any
 
+from dissensus.errors import InputError
 from dissensus.hints import Option
 from dissensus.readers.tables.delimited import read_delimited
 from dissensus.readers.tables.frames import read_frame, read_parquet
+from dissensus.readers.tables.grid import even
 from dissensus.readers.tables.json_records import LINES_SUFFIXES, read_json
-from dissensus.readers.tables.named_columns import with_named_columns
 from dissensus.readers.tables.source import Source, source_of
 from dissensus.readers.tables.table import Table
 
@@ -19,21 +19,19 @@ _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')
 
 
 def read_table(
-    origin: Source | str | PathLike[str] | Any,
-    *,
-    sheet: str | None = None,
-    columns: Mapping[str, str] | None = None,
-    ignore: Iterable[str] = (),
+    origin: Source | str | PathLike[str] | Any, *, sheet: str | None = None, ragged: bool = False
 ) -> Table:
     """Read a file, or a pandas or Polars frame, as a table of text.
 
-    A file's content decides its format, not its name. `columns` maps a role such as "voter" to
-    the header that plays it, and `ignore` lists headers to leave out.
+    A file's content decides its format, not its name. Rows that are shorter than the header are
+    an error, unless the caller can take a `ragged` table.
     """
     if isinstance(origin, str | PathLike):
         origin = source_of(origin)
+    if not isinstance(origin, Source) and sheet is not None:
+        raise InputError("A frame has no sheets", ("Leave out ", Option("sheet")))
     table = _read_file(origin, sheet) if isinstance(origin, Source) else read_frame(origin)
-    return with_named_columns([table], columns or {}, ignore)[0]
+    return table if ragged else even(table)
 
 
 def is_text(source: Source) -> bool:
@@ -41,7 +39,7 @@ def is_text(source: Source) -> bool:
 
 
 def is_json(source: Source) -> bool:
-    return source.suffix in (".json", *LINES_SUFFIXES) or bool(_JSON_START.match(source.text))
+    return source.suffix in (".json", *LINES_SUFFIXES) or bool(_JSON_START.match(source.head))
 
 
 def _read_file(source: Source, sheet: str | None) -> Table:

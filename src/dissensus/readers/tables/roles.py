@@ -1,35 +1,40 @@
 """The columns that name voters and items or weigh ballots, in a table of any layout."""
 
-import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
+from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from dissensus.data.answers import Positions
 from dissensus.data.names import bad_name_message, first_bad_name, key
 from dissensus.data.pair_rows import voter_weights
-from dissensus.hints import Option
+from dissensus.data.preferences import Weighting
+from dissensus.hints import Answer, Option
+from dissensus.readers.reading import Reading
+from dissensus.readers.tables.contents import content_of
 from dissensus.readers.tables.numbers import number_column
-from dissensus.readers.tables.table import Table, plain
+from dissensus.readers.tables.table import Table
 from dissensus.wording import listing
 
-_ROUNDED_ID = re.compile(r"\d[.,]\d{1,5}E\+1\d")
-WEIGHT_WORDS = frozenset({"weight", "weights", "ballotweight", "voterweight"})
-_COUNT_WORDS = frozenset(
-    {
-        "count",
-        "counts",
-        "frequency",
-        "freq",
-        "votes",
-        "ballots",
-        "numberofvotes",
-        "numberofballots",
-        "numberofvoters",
+WEIGHT_WORDS = frozenset(
+    kind + noun
+    for kind in ("", "ballot", "voter", "survey", "sample", "sampling", "respondent")
+    for noun in ("weight", "weights")
+)
+COUNT_WORDS = frozenset(
+    {"count", "counts", "frequency", "freq", "votes", "ballots", "multiplicity"}
+    | {
+        prefix + noun
+        for prefix in ("numberof", "num", "n")
+        for noun in ("votes", "ballots", "voters")
     }
 )
+
+
+class Weights(NamedTuple):
+    values: NDArray[np.float64] | None = None  # per voter
+    kind: Weighting | None = None
 
 
 def column_for(table: Table, words: Collection[str], role: str) -> int | None:
@@ -42,15 +47,11 @@ def column_for(table: Table, words: Collection[str], role: str) -> int | None:
     if len(found) > 1:
         found = [place for place in found if not key(table.header[place]).endswith("name")] or found
     if len(found) > 1:
-        titles = listing(repr(table.header[place]) for place in found)
-        remedy = (
-            "Name the right one with ",
-            Option("columns"),
-            ", or ",
-            Option("ignore"),
-            " the rest",
+        titles = [table.title(place) for place in found]
+        raise table.ask(
+            f"{listing(map(repr, titles))} could each be the {role}. Which is it?",
+            *(Answer(repr(title), (Option("columns", {role: title}),)) for title in titles),
         )
-        raise table.error(f"{titles} could each be the {role}", remedy)
     return found[0] if found else None
 
 
@@ -70,62 +71,29 @@ def column_names(table: Table, noun: str, start: int = 1) -> list[str]:
     return names
 
 
-def weight_column(table: Table) -> int | None:
-    """The column that says how many times each row counts."""
-    column = column_for(table, WEIGHT_WORDS, "weight")
-    if column is None and (column := column_for(table, _COUNT_WORDS, "weight")) is not None:
-        return column if table.text(column).cast(float, strict=False).count() else None
-    return column
+def weight_column(table: Table, reading: Reading) -> int | None:
+    """The free column that says how many times each row counts."""
+    free = reading.free(table)
+    rest = table.columns(free)
+    for words, role in ((WEIGHT_WORDS, "weight"), (COUNT_WORDS, "count")):
+        if role in table.roles or not table.roles & {"weight", "count"}:
+            column = column_for(rest, words, role)
+            if column is not None and (role == "weight" or content_of(rest, column) == "numbers"):
+                reading.assign(rest, column, role, "its header says so")
+                return free[column]
+    return None
 
 
-def unused(table: Table, *used: int | None) -> list[str]:
-    """A note on the columns that play no part, besides the weights."""
-    others = set(range(len(table.header))) - {*used, weight_column(table)}
-    titles = listing(repr(table.header[column]) for column in sorted(others))
-    return [f"Did not use the column{'s' * (len(others) > 1)} {titles}."] if others else []
-
-
-def ballot_weights(table: Table, voter: Positions) -> NDArray[np.float64] | None:
+def ballot_weights(table: Table, column: int | None, voter: Positions | None = None) -> Weights:
     """Each voter's weight, from a column that repeats it on all their rows."""
-    column = weight_column(table)
     if column is None:
-        return None
-    per_row = number_column(table, column)
-    weights, clash = voter_weights(voter, per_row)
-    if clash is not None:
-        raise table.error("this voter has another weight above", "Give each voter one", clash)
+        return Weights()
+    weights = per_row = number_column(table, column)
+    if voter is not None:
+        weights, clash = voter_weights(voter, per_row)
+        if clash is not None:
+            remedy = ("Give each voter one, or add ", Option("ignore", [table.title(column)]))
+            raise table.error("this voter has another weight above", remedy, clash)
     if (per_row < 0).any():
         raise table.error("a weight is negative", "Give zero or more", int(np.argmin(per_row)))
-    return weights
-
-
-def check_spelling(table: Table, names: Sequence[str], who: Positions, partner: Positions) -> None:
-    """Stop where the spelling may have split one name in two, or merged two into one.
-
-    "Ann" and "ann" are two names only if they ever meet the same partner: one voter scored both,
-    say. `who` and `partner` hold the two sides of each meeting.
-    """
-    folded = [plain(name) for name in names]
-    for name in filter(_ROUNDED_ID.fullmatch, names):
-        cause = f"{name!r} looks like a long id that a spreadsheet has rounded"
-        raise table.error(cause, "Use the file as it was downloaded", _row_with(table, name))
-    if len(set(folded)) == len(names) or not len(who):
-        return
-    family = np.unique(folded, return_inverse=True)[1]
-    partners = np.int64(partner.max() + 1)
-    if len(np.unique(family[who] * partners + partner)) < len(np.unique(who * partners + partner)):
-        return
-    twins = np.flatnonzero(family == np.argmax(np.bincount(family))).tolist()
-    rarest = min(twins, key=lambda twin: np.count_nonzero(who == twin))
-    spellings = listing(repr(names[twin]) for twin in twins)
-    raise table.error(
-        f"{spellings} differ only in letter case, spacing or a full stop",
-        "Spell the name one way, or make the two names clearly different",
-        _row_with(table, names[rarest]),
-    )
-
-
-def _row_with(table: Table, name: str) -> int | None:
-    among_others = rf"(^|[>=]\s*){pl.escape_regex(name)}(\s*[>=]|$)"  # as in "A > B"
-    holding = table.cells.select(pl.any_horizontal(pl.all().str.contains(among_others)))
-    return next(iter(holding.to_series().arg_true()), None)
+    return Weights(weights, "counts" if key(table.header[column]) in COUNT_WORDS else "survey")

@@ -1,10 +1,11 @@
 """Ordered labels: the order that a user gives, or a scale whose direction the words make plain."""
 
+import re
 from collections.abc import Collection
 
 from dissensus.errors import InputError
 from dissensus.hints import Option
-from dissensus.readers.tables.table import plain
+from dissensus.readers.tables.table import keyword
 
 _MIDDLE = "neutral = undecided = unsure = not sure"
 _SCALES = (
@@ -30,6 +31,9 @@ _SCALES = (
     "always > very often > often > sometimes > rarely = seldom > never",
     f"yes > maybe = {_MIDDLE} > no",
     "true > false",
+    "y > n",
+    "x = ✓ = ✔ = ☑ = checked = selected = approve = approved"
+    " > unchecked = not selected = disapprove",
 )
 NO_OPINION = frozenset(
     {"don't know", "do not know", "no opinion", "not applicable", "prefer not to say"}
@@ -48,7 +52,7 @@ def parse_order(order: str) -> dict[str, int]:
         raise InputError(cause, "Write it like 'good > fair > poor'")
     groups = order.split(">") if ">" in order else order.split("<")[::-1]
     scored = [
-        (plain(label), len(groups) - place)
+        (keyword(label), len(groups) - place)
         for place, group in enumerate(groups)
         for label in group.split("=")
     ]
@@ -58,6 +62,15 @@ def parse_order(order: str) -> dict[str, int]:
     return scores
 
 
+_KNOWN = [parse_order(scale) for scale in _SCALES]
+KNOWN_LABELS = frozenset().union(*_KNOWN)
+
+
+def unnumbered(label: str) -> str:
+    """Forms number their scales, as in "1 - strongly agree"."""
+    return re.sub(r"^\d{1,2} ?[-–=.:)] ?(?=[a-z])", "", label)
+
+
 def closest_scale(labels: Collection[str]) -> dict[str, int]:
     """The known scale that holds the most of `labels`; the caller checks for the rest."""
-    return max(map(parse_order, _SCALES), key=lambda scale: len(scale.keys() & labels))
+    return max(_KNOWN, key=lambda scale: len(scale.keys() & labels))

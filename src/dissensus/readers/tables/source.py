@@ -2,24 +2,25 @@
 
 import gzip
 import io
+import re
 import sys
 import zipfile
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import islice
 from os import PathLike
 from pathlib import Path, PurePath
 from typing import IO
 
-import chardet
-
 from dissensus.errors import InputError
-from dissensus.hints import Phrase
+from dissensus.hints import Option, Phrase
 
 MAX_BYTES = 2**30
 _UNPACKED_ON_TRUST = 2**26
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_HEAD_BYTES = 2**15
+_SAMPLE_LINES = 500
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Source:
     name: str
     open: Callable[[], IO[bytes]]
     size: int = 0  # 0 for a pipe
+    given_encoding: str | None = None
 
     @property
     def filename(self) -> str:
@@ -59,14 +61,58 @@ class Source:
             raise self.error(f"cannot be read ({error})", "Check that it is whole") from error
 
     @cached_property
-    def text(self) -> str:
+    def encoding(self) -> str:
+        """As given, or as detected from the cells that are not ASCII: the rest say nothing."""
+        if self.given_encoding or self._is_ascii:
+            return self.given_encoding or "ascii"
+        sample = self.data
+        if b"\0" not in sample:  # as in UTF-16, which has no such cells
+            lines = islice(
+                (line for line in io.BytesIO(sample) if not line.isascii()), _SAMPLE_LINES
+            )
+            cells = re.split(rb"[,;\t\r\n]", b"".join(lines))
+            sample = b" ".join(cell for cell in cells if not cell.isascii())
+        import chardet
+
+        found = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB)
+        return found["encoding"] or "utf-8"
+
+    @cached_property
+    def _is_ascii(self) -> bool:
+        return self.data.isascii() and b"\0" not in self.data
+
+    @property
+    def is_unicode(self) -> bool:
+        return self.encoding.lower().startswith(("ascii", "utf"))
+
+    def read_as(self, encoding: str) -> "Source":
         data = self.data
-        found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) or 1)
+        return Source(self.name, partial(io.BytesIO, data), len(data), encoding)
+
+    @cached_property
+    def text(self) -> str:
+        remedy = ("Save it as CSV in UTF-8, or give its ", Option("encoding"))
         try:
-            return data.decode(found["encoding"] or "utf-8")
-        except UnicodeDecodeError as error:
-            line = data.count(b"\n", 0, error.start) + 1
-            raise self.error("is not readable text", "Save it as CSV in UTF-8", line) from error
+            return self.data.decode(self.encoding).removeprefix("\ufeff")
+        except UnicodeError as error:
+            line = self.data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+            raise self.error(f"is not readable text in {self.encoding}", remedy, line) from error
+        except (LookupError, ValueError):
+            cause = f"There is no encoding {self.encoding!r}"
+            raise InputError(cause, "Give one such as utf-8, windows-1250 or shift_jis") from None
+
+    @cached_property
+    def utf8(self) -> bytes:
+        if not self.given_encoding and self._is_ascii:
+            return self.data
+        text = self.text
+        del vars(self)["text"]  # up to four times the size of the file
+        return text.encode(errors="replace")
+
+    @cached_property
+    def head(self) -> str:
+        """The start of the text, by which formats are told apart."""
+        return self.utf8[:_HEAD_BYTES].decode(errors="ignore")
 
     def _drain(self, pipe: IO[bytes]) -> bytes:
         held = io.BytesIO()

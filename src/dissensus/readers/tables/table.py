@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import NamedTuple, Self
 
 import numpy as np
 import polars as pl
@@ -13,7 +14,15 @@ from numpy.typing import NDArray
 from dissensus.data.names import key
 from dissensus.errors import InputError, Undecided
 from dissensus.hints import Answer, Phrase, Question
-from dissensus.wording import listing
+from dissensus.wording import listing, shortened
+
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
+
+class ShortRow(NamedTuple):
+    line: int
+    cells: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,17 +30,41 @@ class Table:
     """Cells are stripped text, or null where blank. Columns are addressed by position."""
 
     name: str
-    header: tuple[str, ...]
+    header: tuple[str, ...]  # with a role in place of each title that the user gave one
     cells: pl.DataFrame
     lines: NDArray[np.int64]  # where each row starts in the file
+    titles: tuple[str, ...]  # the file's own header
+    places: tuple[int, ...]  # each column's position in that
+    positions: NDArray[np.int64] | None = None  # of the rows among the file's, if some are gone
     header_line: int = 1
     preamble: tuple[str, ...] = ()  # titles and comments above the header
     separator: str = ","
     format: str = "a table"
     roles: frozenset[str] = frozenset()  # the headers that the user assigned
+    short: ShortRow | None = None  # the shortest row, if it has fewer cells than the header
+    tool: str | None = None  # the survey tool whose second header row gave the `subtitles`
+    subtitles: Mapping[int, str] = field(default_factory=dict)  # by place
 
     def __len__(self) -> int:
         return self.cells.height
+
+    def __bool__(self) -> bool:
+        return True
+
+    @property
+    def rows(self) -> NDArray[np.int64]:
+        """Each row's number among the file's rows of data, from 1."""
+        return np.arange(1, len(self) + 1) if self.positions is None else self.positions + 1
+
+    def title(self, column: int) -> str:
+        """How an option names the column: by its header, or as "#3" if that would not do."""
+        title = self.titles[self.places[column]]
+        return title if title and self.titles.count(title) == 1 else f"#{self.places[column] + 1}"
+
+    def listed(self, columns: Sequence[int]) -> str:
+        """As "the columns 'a' and 'b'"."""
+        titles = [repr(shortened(self.title(column), 60)) for column in columns[:7]]
+        return f"the column{'s' * (len(columns) > 1)} {listing([*titles, *columns[7:]])}"
 
     def error(self, cause: Phrase, remedy: Phrase = "", row: int | None = None) -> InputError:
         """An error at a row of the table, or at its header."""
@@ -39,6 +72,7 @@ class Table:
         return InputError(cause, remedy, self.name, line)
 
     def ask(self, text: str, *answers: Answer) -> Undecided:
+        """A question without whose answer the reading cannot go on."""
         return Undecided([Question(text, answers)], self.name, self.header_line)
 
     def find(self, *names: str) -> int | None:
@@ -77,27 +111,34 @@ class Table:
         """
         return distinct(pl.concat([self.filled(column) for column in columns]))
 
-    def coded(self, column: int, codes: dict[str, int], remedy: Phrase) -> NDArray[np.int64]:
+    def coded(self, column: int, codes: Mapping[str, int], remedy: Phrase) -> NDArray[np.int64]:
         """A column of keywords as their codes. The keys of `codes` are in lower case."""
         spellings, positions = self.ids(column)
-        words = [keyword(text) for text in spellings]
-        known = np.array([word in codes for word in words], dtype=bool)
+        found = [keyword(text) for text in spellings]
+        known = np.array([word in codes for word in found], dtype=bool)
         if not known.all():
             row = int(np.argmin(known[positions]))
             cause = f"{self.header[column]} is {self.text(column)[row]!r}"
             raise self.error(cause, remedy, row)
-        return np.array([codes[word] for word in words], dtype=np.int64)[positions]
+        return np.array([codes[word] for word in found], dtype=np.int64).take(positions)
 
     def where(self, keep: pl.Series | NDArray[np.bool_]) -> Self:
         """The rows for which `keep` is true."""
-        mask = pl.Series(keep).fill_null(False)
-        return replace(self, cells=self.cells.filter(mask), lines=self.lines[mask.to_numpy()])
+        mask = pl.Series(keep, dtype=pl.Boolean).fill_null(False)
+        if mask.all():
+            return self
+        kept = np.flatnonzero(mask.to_numpy())
+        positions = kept if self.positions is None else self.positions[kept]
+        cells = self.cells.filter(mask)
+        return replace(self, cells=cells, lines=self.lines[kept], positions=positions)
 
     def columns(self, positions: Sequence[int]) -> Self:
         header = tuple(self.header[position] for position in positions)
-        return replace(self, header=header, cells=self.cells[:, list(positions)])
+        places = tuple(self.places[position] for position in positions)
+        return replace(self, header=header, places=places, cells=self.cells[:, list(positions)])
 
 
+@lru_cache(2**16)
 def plain(text: str) -> str:
     """A keyword or number in lower case, with ordinary spaces, digits and signs."""
     folded = unicodedata.normalize("NFKC", text).casefold()
@@ -109,20 +150,33 @@ def keyword(text: str) -> str:
     return re.sub(r"^\+?(-?\d+)([.,]0+)?(e\+00)?$", r"\1", plain(text))
 
 
+@lru_cache(2**16)
+def words(title: str) -> tuple[str, ...]:
+    """
+    >>> words("AssignmentStatus"), words("model1_id"), words("FLOPs (1E21)")[:1]
+    (('assignment', 'status'), ('model', '1', 'id'), ('flops',))
+    """
+    return tuple(_WORD.findall(plain(_CAMEL.sub(" ", title[:300]))))
+
+
 def first_true(mask: pl.Series) -> int:
     return int(mask.arg_true()[0])
 
 
-def spelled_as(cells: pl.Series, words: Sequence[str]) -> pl.Series:
-    """Which cells are one of `words`, in any letter case."""
-    wanted = set(map(plain, words))
-    spellings = [cell for cell in cells.unique().drop_nulls() if plain(cell) in wanted]
+def spelled_as(cells: pl.Series, labels: Sequence[str]) -> pl.Series:
+    """Which cells are one of `labels`, in any letter case."""
+    wanted = set(map(keyword, labels))
+    spellings = [cell for cell in cells.unique().drop_nulls() if keyword(cell) in wanted]
     return cells.is_in(spellings).fill_null(False)
 
 
 def distinct(cells: pl.Series) -> tuple[tuple[str, ...], NDArray[np.int32]]:
     """The names in a column without blanks, sorted, and each cell's position among them."""
-    column = cells.to_frame().lazy()  # lazy queries use every core
-    names = column.unique().collect().to_series().sort()
-    codes = column.select(pl.first().cast(pl.Enum(names)).to_physical().cast(pl.Int32)).collect()
-    return tuple(names.to_list()), codes.to_series().to_numpy()
+    seen = pl.Categories.random()
+    query = cells.to_frame().lazy().select(pl.first().cast(pl.Categorical(seen)))  # on every core
+    coded = query.collect().to_series()  # the names last only as long as this does
+    names = seen.to_series()
+    order = names.arg_sort(nulls_last=True)[: names.count()]
+    position = np.empty(len(names), np.int32)
+    position[order.to_numpy()] = np.arange(len(order))
+    return tuple(names.gather(order).to_list()), position.take(coded.to_physical().to_numpy())

@@ -1,4 +1,4 @@
-"""Reading times well enough to tell which of two rows is the later."""
+"""Reading times well enough to tell which of two is the later."""
 
 from datetime import UTC, datetime
 from itertools import product
@@ -10,8 +10,13 @@ from numpy.typing import NDArray
 from dissensus.readers.tables.numbers import number_column
 from dissensus.readers.tables.table import Table, first_true
 
-_DAYS = ("%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%Y", "%d %B %Y", "%B %d, %Y")
+_DAYS = (
+    *("%Y-%m-%d", "%Y/%m/%d", "%d/%m/%y", "%m/%d/%y", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y"),
+    *("%d-%m-%Y", "%d %B %Y", "%B %d, %Y"),
+)
 _CLOCKS = ("", " %H:%M", " %H:%M:%S%.f", " %I:%M %p", " %I:%M:%S %p")
+_SPELLINGS = (*map("".join, product(_DAYS, _CLOCKS)), "%a %b %d %H:%M:%S %Y")
+_ZONE = r" (?:GMT[+-]\d{1,2}(?::\d\d)?|UTC|GMT|[A-Z]{1,3}[SDE]?T)( \d{4})?$"
 _WHY = "and decides which of two votes is the latest"
 
 
@@ -24,22 +29,28 @@ def moments(table: Table, column: int, rows: NDArray[np.bool_]) -> NDArray[np.fl
         raise needed.error(cause, "Use the file as it was downloaded", first_true(rounded))
     if not cells.str.contains(r"\d[-/: ]|\..*\.").any():
         return number_column(needed, column)
-    try:
-        stamps = [datetime.fromisoformat(cell) for cell in cells]
-        return np.array([each.replace(tzinfo=each.tzinfo or UTC).timestamp() for each in stamps])
-    except ValueError:
-        orders = _orders(table.text(column), cells)
+    orders = {tuple(each.rank("dense")) for each in seconds(cells, table.text(column))}
     if len(orders) != 1:
         cause = f"the time {cells[0]!r} is unclear, {_WHY}"
         raise needed.error(cause, "Write times as 2025-06-30 14:05:00", 0)
     return np.array(orders.pop(), dtype=np.float64)
 
 
-def _orders(every: pl.Series, cells: pl.Series) -> set[tuple[int, ...]]:
-    """The order of `cells` under each spelling that fits the whole column."""
-    orders = set()
-    for spelling in map("".join, product(_DAYS, _CLOCKS)):
-        samples = (cells.head(1), every.drop_nulls())
-        if not any(part.str.to_datetime(spelling, strict=False).has_nulls() for part in samples):
-            orders.add(tuple(cells.str.to_datetime(spelling).rank("dense")))
-    return orders
+def seconds(cells: pl.Series, every: pl.Series) -> list[pl.Series]:
+    """The seconds since 1970 of filled `cells`, under each spelling that fits `every` cell."""
+    try:
+        stamps = [datetime.fromisoformat(cell) for cell in cells]
+        return [pl.Series([each.replace(tzinfo=each.tzinfo or UTC).timestamp() for each in stamps])]
+    except (ValueError, OverflowError):
+        cells, every = (part.str.replace(_ZONE, "$1") for part in (cells, every.drop_nulls()))
+    fitting = [
+        spelling
+        for spelling in _SPELLINGS
+        if all(_fits(part, spelling) for part in (cells.head(1), every))
+    ]
+    return [cells.str.to_datetime(spelling).dt.epoch("us") / 1e6 for spelling in fitting]
+
+
+def _fits(cells: pl.Series, spelling: str) -> bool:
+    times = cells.str.to_datetime(spelling, strict=False)
+    return not (times.has_nulls() or (times.dt.year() < 1000).any())

@@ -1,0 +1,204 @@
+"""Which columns of a wide table hold answers. A column has to show that it does."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from dissensus.data.answers import Floats
+from dissensus.hints import Answer, Option
+from dissensus.readers.preferences.direction import is_usually_lower, stated_direction
+from dissensus.readers.preferences.rankings import rows_are_rankings
+from dissensus.readers.reading import Reading
+from dissensus.readers.tables.contents import contents, is_prose, sample_of, share_names
+from dissensus.readers.tables.margins import without_named_extras, without_summary_columns
+from dissensus.readers.tables.numbers import rough_numbers
+from dissensus.readers.tables.scales import closest_scale, unnumbered
+from dissensus.readers.tables.table import Table, keyword, plain, words
+
+
+def _set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# By its last word, a header is surely no score, or may be none.
+_SURELY_FACTS = _set(
+    "params parameters param flops flop stderr stdev stddev std sem variance deviation id count "
+    "downloads likes"
+)
+_MAYBE_FACTS = _set(
+    "size tokens length context window year age budget amount requested layers epochs steps seed "
+    "samples version number n se sd ci shots memory votes reviews battles rank position"
+)
+_COUNTING = re.compile(r"(n|num|nr)[_ .]\D.*|(no\.?|number) of .*|# ?[a-z].*|.*std\.? err(or)?.*")
+_MARGIN = re.compile(r".*(standard[_ ]error|margin of error|confidence interval|95 ?% ci).*")
+_UNIT = re.compile(r".*[(\[](?:[bmkt]|[gm]i?b|bn|billions?|millions?|1e\d+)[)\]]")
+_ABOUT_PEOPLE = _set(
+    "age old gender sex zip postcode postal income birth born duration phone children tenure seed "
+    "lastpage progress latitude longitude year"
+)
+_FILLERS = _set("your you what is are how of in group range code number years seconds respondent")
+_WIDEST_SCALE = 10
+
+
+def answer_columns(
+    table: Table, reading: Reading, columns: Sequence[int], *, are_voters: bool
+) -> list[int]:
+    """Every other one of `columns` gets its role and a note, or a question."""
+    columns = without_named_extras(table, reading, columns, are_voters=are_voters)
+    columns = _of_one_kind(table, reading, columns)
+    columns = _without_facts(table, reading, columns, are_voters)
+    columns = without_summary_columns(table, reading, columns)
+    # A measure that is known by its name has a scale of its own.
+    titles = [table.header[column] if are_voters else "" for column in columns]
+    known = [stated_direction(title) or is_usually_lower(title) for title in titles]
+    plain_ones = [column for column, is_known in zip(columns, known, strict=True) if not is_known]
+    if len(plain_ones) < 3:
+        return columns
+    values = rough_numbers(table, plain_ones)
+    far = np.array(plain_ones)[(_far_voters if are_voters else _far_items)(values)].tolist()
+    far = [column for column in far if not reading.insists_on(table, column)]
+    text = f"The numbers in {table.listed(far)} are on another scale than the rest. Do they count?"
+    reading.doubt_columns(table, far, text)
+    return [column for column in columns if column not in far]
+
+
+def _of_one_kind(table: Table, reading: Reading, columns: list[int]) -> list[int]:
+    """The answers are all numbers, or all words of one scale. An empty column may be either."""
+    kinds = dict(zip(columns, contents(table, columns, reading.options), strict=True))
+    insisted = {column for column in columns if reading.insists_on(table, column)}
+
+    def of(*wanted: str) -> list[int]:
+        return [column for column in columns if kinds[column] in wanted]
+
+    labels = [of("labels")] if reading.options.order else _by_scale(table, of("labels"))
+    groups = sorted(filter(None, [of("numbers"), *labels]), key=len, reverse=True)
+    texts = [column for column in of("text") if not is_prose(table.text(column))]
+    if reading.options.order and of("labels"):
+        groups = labels
+    elif reading.options.values == "ranks" and of("numbers"):
+        groups = [of("numbers")]
+    groups = [group for group in groups if insisted & {*group}] or groups
+    if groups and kinds[groups[0][0]] == "labels":  # with those whose words are mostly unknown
+        linked = share_names(table, [*groups[0], *texts])
+        groups[0] = sorted({*groups[0], *linked}) if {*linked} & {*groups[0]} else groups[0]
+    elif not groups or len(groups[0]) == 1:
+        unknown = share_names(table, texts) or ([] if groups else texts or of("text"))
+        groups = [unknown] if unknown else groups
+    if len(groups) > 1 and (len(groups[1]) > 1 or len(groups[0]) == 1):
+        _ask_which(table, reading, groups)
+    kept = {*(groups[0] if groups else ()), *of("empty"), *insisted}
+    reading.leave_columns(table, [c for c in columns if c not in kept], "not answers like the rest")
+    return [column for column in columns if column in kept]
+
+
+def _by_scale(table: Table, columns: list[int]) -> list[list[int]]:
+    labels = {c: {unnumbered(keyword(x)) for x in {*sample_of(table.text(c))}} for c in columns}
+    groups = []
+    while labels:
+        scale = closest_scale(set().union(*labels.values())).keys()
+        groups.append([c for c, own in labels.items() if not scale.isdisjoint(own)] or [*labels])
+        for column in groups[-1]:
+            del labels[column]
+    return groups
+
+
+def _ask_which(table: Table, reading: Reading, groups: list[list[int]]) -> None:
+    def others(group: list[int]) -> list[str]:
+        return [table.title(column) for each in groups if each is not group for column in each]
+
+    reading.doubt(
+        "The columns hold answers of different kinds. Which should be ranked?",
+        *(Answer(f"Only {table.listed(g)}", (Option("ignore", others(g)),)) for g in groups),
+    )
+
+
+def is_about_people(title: str) -> bool:
+    """
+    >>> is_about_people("What is your age?"), is_about_people("Ice Age")
+    (True, False)
+    """
+    said = set(words(title)) - _FILLERS
+    return bool(said) and said <= _ABOUT_PEOPLE
+
+
+def _fact(title: str) -> int:
+    """2 if the header is surely that of a fact about each item, 1 if it may be, else 0."""
+    if stated_direction(title):
+        return 0
+    text = plain(title)
+    last = words(re.sub(r"[(\[][^()\[\]]*[)\]]", "", title))[-1:]
+    if _COUNTING.fullmatch(text) or _MARGIN.fullmatch(text) or _UNIT.fullmatch(text):
+        return 2
+    return 2 if _SURELY_FACTS.intersection(last) else int(not _MAYBE_FACTS.isdisjoint(last))
+
+
+def _without_facts(
+    table: Table, reading: Reading, columns: list[int], are_voters: bool
+) -> list[int]:
+    """A name such as "size" or "Your age" leaves a column out only if its numbers bear it out."""
+    name = _fact if are_voters else is_about_people
+    suspects = [c for c in columns if name(table.header[c]) and not reading.insists_on(table, c)]
+    rest = [column for column in columns if column not in suspects]
+    if not (suspects and rest):
+        return columns
+    values = rough_numbers(table, [*suspects, *rest])
+    if not np.isnan(values).all() and rows_are_rankings(values.T if are_voters else values):
+        return columns
+    body = values[:, len(suspects) :]
+    low, high = np.fmin.reduce(body, axis=None), np.fmax.reduce(body, axis=None)
+    are_marks = high <= _WIDEST_SCALE and not np.nansum(body * 2 % 1)
+    sure, unsure = [], []
+    for column, own in zip(suspects, values.T, strict=False):
+        top = np.fmax.reduce(own)
+        fits = not top > max(high, _WIDEST_SCALE) and not np.nansum(own * 2 % 1)
+        is_far = top > max(2 * high, _WIDEST_SCALE)
+        if are_voters and are_marks and fits and name(table.header[column]) < 2:
+            continue  # a criterion called "Budget", say
+        if is_far or top < low / 10 or (name(table.header[column]) == 2 and not are_marks):
+            sure.append(column)
+        else:
+            unsure.append(column)
+    about = f"facts about the {'items' if are_voters else 'voters'}"
+    reading.leave_columns(table, sure, about)
+    text = f"By name, {table.listed(unsure)} may hold {about}, not answers. Do they count?"
+    reading.doubt_columns(table, unsure, text)
+    return [column for column in columns if column not in (*sure, *unsure)]
+
+
+def _middles(values: Floats) -> Floats:
+    """Each column's median, or NaN, without NumPy's warning."""
+    ordered = np.sort(values, axis=0)
+    middle = np.count_nonzero(values == values, axis=0) // 2
+    return np.asarray(ordered[middle.clip(max=len(values) - 1), np.arange(values.shape[1])])
+
+
+def _far_voters(values: Floats) -> np.ndarray:
+    """The few columns that lie a power of ten or more to one side of a scale that the rest share.
+
+    With outliers on both sides there is no shared scale, as among benchmarks of many kinds.
+    """
+    sizes = np.abs(values)
+    tops = np.fmax.reduce(sizes)
+    if not (known := np.sort(tops[tops > 0])).size:
+        return np.zeros(len(tops), dtype=bool)
+    ceiling = 10 ** max(0, np.ceil(np.log10(known[(len(known) - 1) // 2])))
+    above, below = _middles(sizes) > 2 * ceiling, (tops > 0) & (tops <= ceiling / 100)
+    far = above | below
+    return np.asarray(far & (above.any() != below.any()) & (2 * far.sum() < len(known)))
+
+
+def _far_items(values: Floats) -> np.ndarray:
+    """The columns far above the rest, unless the rows are rankings or share out one total."""
+    middles, far = _middles(values), np.zeros(values.shape[1], dtype=bool)
+    order = np.argsort(middles)[: np.count_nonzero(middles == middles)]
+    totals = np.nansum(values, axis=1)
+    if len(order) < 3 or (len(totals) > 1 and not np.ptp(totals)) or rows_are_rankings(values):
+        return far
+    low = np.fmin.accumulate(np.fmin.reduce(values)[order])[:-1]
+    high = np.fmax.accumulate(np.fmax.reduce(values)[order])[:-1]
+    limit = np.maximum(high + np.maximum(high - low, np.abs(high)), _WIDEST_SCALE)
+    gaps = np.flatnonzero(middles[order[1:]] > limit) + 1
+    for start in gaps[gaps >= max(2, len(order) / 2)][:1]:
+        far[order[start:]] = True
+    return far

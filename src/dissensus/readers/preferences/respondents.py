@@ -1,0 +1,112 @@
+"""A table with a row per ballot: which rows count, whose they are, and what they weigh."""
+
+from collections.abc import Collection, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import polars as pl
+
+from dissensus.data.names import VOTER_WORDS, Numbered, key
+from dissensus.readers.reading import Reading
+from dissensus.readers.tables.contents import content_of, is_time, sample_of
+from dissensus.readers.tables.repeats import one_row_each
+from dissensus.readers.tables.roles import Weights, ballot_weights, weight_column
+from dissensus.readers.tables.status import rows_that_count
+from dissensus.readers.tables.table import Table, plain, words
+
+_IDS = (VOTER_WORDS - {"ballot", "ballots", "voters", "ballotid"}) | {"responseid", "token"}
+_NAMES = frozenset({"name", "yourname", "fullname"})
+_OWN_ADDRESS = frozenset(
+    {"e", "mail", "email", "address", "your", "user", "username", "name", "recipient", "respondent"}
+)
+_YES_OR_NO = {"yes", "no", "true", "false"}
+_SUBMITTED = ("submitdate", "Date submitted")
+
+
+class Respondents(NamedTuple):
+    table: Table
+    names: Sequence[str]
+    weights: Weights
+
+
+def respondents(
+    table: Table, reading: Reading, answers: Sequence[int], *, who: int | None = None
+) -> Respondents:
+    """`answers` are the columns that hold the votes, and `who` one that is known to name voters."""
+    reading.assign(table, answers, "answers", "they hold the votes")
+    weight = weight_column(table, reading)
+    table, who = each_once(table, reading, who)
+    return Respondents(table, voter_names(table, who), ballot_weights(table, weight))
+
+
+def each_once(
+    table: Table, reading: Reading, who: int | None, answers: Collection[int] = ()
+) -> tuple[Table, int | None]:
+    """The rows that count, one for each voter; and the column that names the voters, if any.
+
+    `answers` are columns that have no role yet, but will not say who answered or which rows count.
+    """
+    free = [column for column in reading.free(table) if column not in answers]
+    if who is None:
+        who = _headed(table, free, _IDS)
+    addresses = [column for column in free if column != who and _is_own_address(table, column)][:1]
+    # Two people may share a name, but not an address.
+    name = None if addresses or who is not None else _headed(table, free, _NAMES)
+    for column in (who, name, *addresses):
+        if column is not None:
+            reading.assign(table, column, "voter", "it says who answered")
+    table = _submitted(rows_that_count(table, reading, noun="response", among=free), reading)
+    once = partial(one_row_each, reading=reading, noun="voter", among=free)
+    for column in addresses:
+        cells = table.text(column).str.to_lowercase()
+        table = once(table, names=cells.set(~cells.str.contains("@"), None))
+    if who is not None:
+        table = once(table, names=table.text(who))
+    if name is not None:
+        table = once(table, names=table.text(name), sure=False)
+    return table, who
+
+
+def voter_names(table: Table, who: int | None) -> Sequence[str]:
+    names = pl.Series([None]) if who is None else table.text(who)
+    if names.has_nulls() or names.n_unique() < len(names):
+        return Numbered(len(table), 1)
+    return names.to_list()
+
+
+def _headed(table: Table, columns: Sequence[int], keys: frozenset[str]) -> int | None:
+    """A column of "yes" and "no" that is headed "Member" names nobody."""
+    found = [column for column in columns if key(table.header[column]) in keys]
+    found = [column for column in found if table.header[column] in table.roles] or [
+        column for column in found if set(map(plain, sample_of(table.text(column)))) - _YES_OR_NO
+    ]
+    return max(found, key=lambda column: table.text(column).n_unique(), default=None)
+
+
+def _is_own_address(table: Table, column: int) -> bool:
+    """Forms put the respondent's after the time, under a header in any language."""
+    if not table.text(column).head(1000).str.contains("@", literal=True).any():
+        return False
+    is_plain = set(words(table.header[column])) <= _OWN_ADDRESS
+    return is_plain or (
+        column > 0 and is_time(table, column - 1) and content_of(table, column) == "emails"
+    )
+
+
+def _submitted(table: Table, reading: Reading) -> Table:
+    """LimeSurvey leaves the date blank in a response that was never finished."""
+    column = table.find(*_SUBMITTED)
+    if column is None or reading.settles(table, column) or not table.text(column).count():
+        return table
+    unfinished = table.text(column).is_null()
+    return reading.leave_rows(table, unfinished, "that were never submitted", noun="response")
+
+
+def are_responses(table: Table) -> bool:
+    """Whether the rows are answers to a form, which begins with when each was given."""
+    if table.tool or table.find(*_SUBMITTED) is not None:
+        return True
+    first = range(min(3, len(table.header)))
+    return is_time(table, 0) or (
+        key(table.header[0]) in ("id", "responseid", "#") and any(is_time(table, c) for c in first)
+    )
