@@ -113,4 +113,6 @@ def test_missing_labels_are_counted_under_their_column(cli, write):
     people = write("participant,town\nw,a\nx,a\ny,b\nz,\n", "people.csv")
     votes = write(PLAIN + "".join(f"{who},s,1\n" for who in "wxyz"))
     result = cli("consult", votes, "--participants", people, "--json").json
-    assert result["attributes"] == {"town": {"groups": {"a": 2, "b": 1}, "blank": 1}}
+    town = result["attributes"]["town"]
+    assert (town["groups"], town["blank"]) == ({"a": 2, "b": 1}, 1)
+    assert town["verdict"] == "too few votes"

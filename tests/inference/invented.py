@@ -43,3 +43,13 @@ def bag_of_words(texts):
 def whole_matrix(prediction, consultation):
     participants, statements = map(np.arange, consultation.shape)
     return prediction(participants[:, None], statements)
+
+
+def drawn_leanings(posterior, rng):
+    """Every participant's leaning in every column, in one draw from a posterior of `bayes`."""
+
+    def drawn(rows):
+        noise = rng.normal(size=(*rows.mean.shape, 1))
+        return rows.mean + (np.linalg.cholesky(rows.covariance) @ noise)[..., 0]
+
+    return np.c_[drawn(posterior.people), posterior.membership] @ drawn(posterior.columns).T

@@ -9,12 +9,13 @@ from threadpoolctl import threadpool_limits
 from dissensus import Consultation
 from dissensus.data.votes import Choice, Grouping, PairwiseVotes
 from dissensus.inference.bayes import bayes
-from dissensus.inference.gibbs import run
-from tests.inference.invented import bag_of_words, camps_of, two_camps, whole_matrix
+from dissensus.inference.propagation.fit import Fit
+from dissensus.landscape.selection import taking
+from tests.inference.invented import bag_of_words, camps_of, drawn_leanings, two_camps, whole_matrix
 
 
 def fit(seen, **options):
-    return bayes(seen, rng=np.random.default_rng(0), **options)
+    return bayes(seen, **options)
 
 
 def error(seen, truth, cells=..., **options):
@@ -34,12 +35,43 @@ def test_probabilities_are_calibrated_on_votes_from_the_model():
         assert agrees[hidden][band].mean() == pytest.approx(probability[band].mean(), abs=0.04)
 
 
-def test_probabilities_are_the_mean_of_the_draws():
-    seen, _ = two_camps()
-    posterior = fit(replace(seen, attributes={"camp": camps_of(seen)}), draws=20)
-    draws = [ndtr(left @ right.T) for left, right in map(posterior.factors, range(posterior.draws))]
-    assert len(draws) == 20
-    np.testing.assert_allclose(whole_matrix(posterior, seen), np.mean(draws, axis=0), atol=3e-4)
+def test_probabilities_average_over_the_posterior():
+    (seen, _), rng = two_camps(), np.random.default_rng(0)
+    posterior = fit(replace(seen, attributes={"camp": camps_of(seen)}))
+    draws = [ndtr(drawn_leanings(posterior, rng)) for _ in range(2000)]
+    np.testing.assert_allclose(whole_matrix(posterior, seen), np.mean(draws, axis=0), atol=0.02)
+
+
+def test_passes_place_people_who_never_took_a_side():
+    (seen, _), rng = two_camps(seen=0.8), np.random.default_rng(1)
+    votes = seen.votes
+    polite = (votes.value < 0) & (rng.random(len(votes)) < 0.7)
+    passing = replace(seen, votes=replace(votes, value=votes.value * ~polite))
+    passing = passing.keeping((votes.participant >= 10) | polite)
+    placed, lost = (
+        whole_matrix(fit(given), seen)[:10]
+        for given in (passing, passing.keeping(passing.votes.value != 0))
+    )
+    by_camp = [(side[::2] - side[1::2])[:, ::3].mean() for side in (placed, lost)]
+    assert by_camp[0] > 0.2 > 0.01 > abs(by_camp[1])
+
+
+def test_reordering_participants_and_statements_changes_no_probability():
+    (seen, _), rng = two_camps(), np.random.default_rng(1)
+    people, statements = map(rng.permutation, seen.shape)
+    shuffled = taking(seen, people, statements)
+    expected = whole_matrix(fit(seen), seen)[np.ix_(people, statements)]
+    np.testing.assert_allclose(whole_matrix(fit(shuffled), shuffled), expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("statements", [4, 8, 40])
+def test_votes_that_follow_a_rule_without_fail_are_learnt(statements):
+    rng = np.random.default_rng(0)
+    matrix = np.sign(rng.normal(size=(1500, 1)) + np.linspace(-3, 3, statements))
+    seen = Consultation.from_matrix(np.where(rng.random(matrix.shape) < 0.8, matrix, np.nan))
+    posterior = fit(seen)
+    assert posterior.converged
+    assert np.mean((whole_matrix(posterior, seen) > 0.5) == (matrix > 0)) > 0.9
 
 
 def test_an_attribute_places_people_who_never_voted():
@@ -72,18 +104,14 @@ def test_pairwise_votes_sharpen_sparse_votes():
     assert error(replace(seen, pairwise=pairwise), truth) < 0.7 * error(seen, truth)
 
 
-@pytest.mark.parametrize("in_the_fit", [True, False])
-def test_a_minority_that_differs_on_one_statement_is_not_averaged_away(in_the_fit):
+def test_a_minority_that_differs_on_one_statement_is_not_averaged_away():
     rng = np.random.default_rng(3)
     minority = Grouping(("few", "most"), np.arange(400) >= 60)
     truth = np.full((400, 30), 0.8)
     truth[:60, 0] = 0.1
     votes = np.where(rng.random(truth.shape) < truth, 1, -1)
     seen = Consultation.from_matrix(np.where(rng.random(truth.shape) < 0.5, votes, np.nan))
-    if in_the_fit:
-        posterior = fit(replace(seen, attributes={"kind": minority}))
-    else:
-        posterior = fit(seen).with_groups(minority, rng=rng)
+    posterior = fit(replace(seen, attributes={"kind": minority}))
     approval = whole_matrix(posterior, seen)[:60].mean(axis=0)
     assert approval[0] < 0.3
     assert abs(approval[1:] - 0.8).mean() < 0.05
@@ -92,27 +120,17 @@ def test_a_minority_that_differs_on_one_statement_is_not_averaged_away(in_the_fi
 def test_the_answer_is_the_same_at_any_thread_count(monkeypatch):
     seen, _ = two_camps(participants=4200, statements=30, seen=0.8)
     seen = replace(seen, attributes={"camp": camps_of(seen)})
-    monkeypatch.setattr(run, "_MOST_DOUBLINGS", 0)
     answers = []
     for threads in (1, 3):
         monkeypatch.setenv("NUMBA_NUM_THREADS", str(threads))
         with threadpool_limits(threads):
-            answers.append(whole_matrix(fit(seen, draws=10), seen))
+            answers.append(whole_matrix(fit(seen), seen))
     assert np.array_equal(*answers)
 
 
-def test_a_drifting_chain_fails_the_check_and_a_settled_one_passes():
-    noise = np.random.default_rng(0).normal(size=(100, 50))
-    drifting = noise + np.linspace(0, 3, 100)[:, None]
-    assert run.split_r_hat(noise) < 1.02 < run._LARGEST_R_HAT < run.split_r_hat(drifting)
-
-
-def test_the_run_is_lengthened_until_it_converges_or_says_that_it_has_not(monkeypatch, caplog):
-    seen, _ = two_camps()
-    verdicts = iter([1.0, 2.0, 1.0] + 9 * [2.0])
-    monkeypatch.setattr(run, "split_r_hat", lambda trace: next(verdicts))
+def test_a_fit_that_does_not_settle_says_so(monkeypatch, caplog):
+    sweep = Fit.sweep
+    monkeypatch.setattr(Fit, "sweep", lambda self: sweep(self) + 1)
     with caplog.at_level(logging.INFO, "dissensus"):
-        quick, longer, never = (fit(seen, draws=10) for _ in range(3))
-    assert quick.run.sweeps < longer.run.sweeps < never.run.sweeps
-    assert [fit.converged for fit in (quick, longer, never)] == [True, True, False]
-    assert caplog.text.count("not converged") == 1
+        assert not fit(two_camps()[0]).converged
+    assert "not converged" in caplog.text

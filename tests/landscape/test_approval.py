@@ -1,4 +1,4 @@
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -6,55 +6,82 @@ from scipy.special import ndtr
 
 from dissensus.data.consultation import Consultation
 from dissensus.data.votes import Grouping
-from dissensus.landscape.approval import estimate_approval
+from dissensus.inference.bayes import bayes
+from dissensus.landscape import forecast
 from dissensus.landscape.counts import everyone
-from tests.landscape.simulate import cast, thinned
+from dissensus.landscape.estimator import Estimator
+from tests.inference.invented import drawn_leanings, whole_matrix
+from tests.landscape.simulate import approval_in, at_random, holds, polite_passes
 
 
-class KnownTruth(NamedTuple):
-    """A posterior that is certain, and right."""
-
-    left: np.ndarray
-    right: np.ndarray
-    draws: int = 100
-
-    def factors(self, draw):
-        return self.left.astype(np.float32), self.right.astype(np.float32)
+def overall(votes, weights=None):
+    estimator = Estimator(votes, bayes(votes), np.zeros(len(votes.participants), bool))
+    return estimator.approval([everyone(votes)], weights)[0]["everyone"]
 
 
-def world(people, statements, rng):
-    truth = KnownTruth(rng.normal(0.3, 1, (people, 2)), rng.normal(0, 0.8, (statements, 2)))
-    return truth, truth.left @ truth.right.T
+def as_matrix(votes):
+    matrix = np.full(votes.shape, np.nan)
+    matrix[votes.votes.participant, votes.votes.statement] = votes.votes.value
+    return matrix
 
 
-@pytest.mark.parametrize("people", [60, 3000], ids=["everyone", "sampled"])
-def test_estimates_add_probabilities_to_the_votes_cast(people):
+@pytest.mark.parametrize(("sample", "error"), [(2048, 0.002), (256, 0.03)], ids=["all", "sampled"])
+def test_estimates_add_weighted_probabilities_to_the_votes_cast(sample, error, monkeypatch):
+    monkeypatch.setattr(forecast, "_LEAST_SAMPLE", sample)
+    monkeypatch.setattr(forecast, "_LEAST_SAMPLE_OF_A_SET", sample // 4)
+    monkeypatch.setattr(forecast, "_SAMPLED_PER_VOTE", 1)
     rng = np.random.default_rng(0)
-    truth, scores = world(people, 140, rng)
-    matrix, seen = cast(scores, rng), rng.random(scores.shape) < 30 / people
-    labels = ["few" if at < 8 else None if at < 12 else "many" for at in range(people)]
-    votes = Consultation.from_matrix(np.where(seen, matrix, np.nan))
-    (groups,) = estimate_approval(votes, truth, [Grouping.from_labels(labels)], rng=rng)
-    filled = np.where(seen, matrix > 0, ndtr(scores))
-    assert groups["few"].estimate == pytest.approx(filled[:8].mean(axis=0), abs=0.001)
-    assert groups["many"].estimate == pytest.approx(filled[12:].mean(axis=0), abs=0.006)
-    assert groups["many"].agree.tolist() == (seen & (matrix > 0))[12:].sum(axis=0).tolist()
+    votes, weights = at_random(rng, 900, 110, seen=0.2).consultation, rng.lognormal(0, 0.5, 900)
+    matrix = as_matrix(votes)
+    filled = np.where(np.isnan(matrix), whole_matrix(bayes(votes), votes), matrix > 0)
+    approval = overall(votes, weights)
+    assert abs(approval.estimate - weights @ filled / weights.sum()).mean() < error / 2
+    assert approval.agree.tolist() == (matrix > 0).sum(axis=0).tolist()
+    assert approval.effective_size == pytest.approx(weights.sum() ** 2 / (weights @ weights), 0.01)
 
 
-def test_intervals_cover_the_chance_in_missing_votes_and_passes():
+def test_intervals_match_filling_in_the_votes_from_draws_of_the_posterior():
     rng = np.random.default_rng(1)
-    truth, scores = world(300, 600, rng)
-    matrix = cast(scores, rng) * (rng.random(scores.shape) < 0.6)
-    votes = thinned(matrix, 0.3, rng)
-    overall = estimate_approval(votes, truth, [everyone(votes)], rng=rng)[0]["everyone"]
-    actual = (matrix > 0).sum(axis=0) / (matrix != 0).sum(axis=0)
-    assert 0.92 < np.mean((overall.low <= actual) & (actual <= overall.high)) < 0.98
+    votes = polite_passes(rng, 120, 16, seen=0.5).consultation
+    posterior, matrix, draws = bayes(votes), as_matrix(votes), []
+
+    for _ in range(1500):
+        leaning = drawn_leanings(posterior, rng)
+        agrees, decides = np.split(rng.random(leaning.shape) < ndtr(leaning), 2, axis=1)
+        draws.append(approval_in(np.where(np.isnan(matrix), decides * (2 * agrees - 1), matrix)))
+    approval = overall(votes)
+    np.testing.assert_allclose(approval.estimate, np.mean(draws, axis=0), atol=0.006)
+    for ends in (
+        np.quantile(draws, [0.025, 0.975], 0),
+        np.quantile(approval.draws, [0.025, 0.975], 0),
+    ):
+        np.testing.assert_allclose([approval.low, approval.high], ends, atol=0.02)
+
+
+def test_a_group_that_has_no_effects_in_the_fit_still_gets_its_own_votes():
+    rng = np.random.default_rng(2)
+    world, few = at_random(rng, 400, 40, seen=0.5), np.arange(400) % 5 == 0
+    world.matrix[few, 0] = -np.sign(world.matrix[:, 0].sum())
+    votes = Consultation.from_matrix(
+        np.where(np.isnan(as_matrix(world.consultation)), np.nan, world.matrix)
+    )
+    estimator = Estimator(votes, bayes(votes), np.zeros(400, bool))
+    (groups,) = estimator.approval([Grouping(("many", "few"), few)])
+    truth = approval_in(world.matrix[few])
+    assert abs(groups["few"].estimate[0] - truth[0]) < 0.1
+    assert holds(groups["few"], truth).mean() > 0.9
 
 
 def test_when_everyone_voted_the_count_is_the_answer():
-    rng = np.random.default_rng(2)
-    votes = Consultation.from_matrix([[1]] * 3 + [[-1]] + [[0]] * 6)
-    overall = estimate_approval(votes, world(10, 1, rng)[0], [everyone(votes)], rng=rng)[0][
-        "everyone"
-    ]
-    assert [*overall.low, *overall.estimate, *overall.high] == [0.75] * 3
+    approval = overall(Consultation.from_matrix([[1]] * 3 + [[-1]] + [[0]] * 6))
+    assert [*approval.low, *approval.estimate, *approval.high] == [0.75] * 3
+    assert approval.is_complete
+
+
+def test_under_weights_complete_votes_still_have_the_error_of_sampling():
+    votes, weights = Consultation.from_matrix([[1], [-1]] * 100), np.tile([3.0, 1.0], 100)
+    approval = overall(replace(votes, weights=weights), weights)
+    half = 1.96 * (0.75 * 0.25 / 160) ** 0.5
+    assert (approval.estimate[0], approval.effective_size) == (0.75, 160)
+    assert approval.high[0] - approval.low[0] == pytest.approx(2 * half, abs=0.003)
+    assert not approval.is_complete

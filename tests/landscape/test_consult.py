@@ -150,7 +150,7 @@ def test_a_bloc_too_small_for_a_group_is_named_and_not_overruled(cli, write, mon
         f"{who},{at},{1 if who < 31 or at == 8 else -1}" for who in range(40) for at in range(9)
     ]
     path = write("\n".join(["participant,statement,vote", *rows]))
-    monkeypatch.setattr("dissensus.inference.gibbs.run.split_r_hat", lambda trace: 2.0)
+    monkeypatch.setattr("dissensus.inference.bayes._TOLERANCE", 0)
     _, out, err = cli("consult", path)
     summary = " ".join(out.split())
     assert "Of 9 statements, 1 is common ground" in summary

@@ -79,9 +79,10 @@ class Inferred(Result):
 
     @property
     def convergence(self) -> Mapping[str, Any]:
-        """For a model that is sampled, whether it `converged` and after how many `sweeps`."""
-        run = getattr(self.prediction, "run", None)
-        return {name: getattr(run, name) for name in ("converged", "sweeps") if hasattr(run, name)}
+        """For a model that iterates, whether it `converged` and after how many `sweeps`."""
+        names, fitted = ("converged", "sweeps"), self.prediction
+        known = all(hasattr(fitted, name) for name in names)
+        return {name: getattr(fitted, name) for name in names if known}
 
     @property
     def missing(self) -> int:

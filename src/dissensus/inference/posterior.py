@@ -1,103 +1,122 @@
-"""What `bayes` knows after the fit: many plausible versions of everybody's leanings."""
+"""What `bayes` knows after the fit: a normal distribution for each participant and statement."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from dissensus import progress
 from dissensus.data.votes import Grouping
-from dissensus.inference.gibbs.effects import GroupEffects, indicators, main_groups
-from dissensus.inference.gibbs.evidence import Evidence
-from dissensus.inference.gibbs.probit import CELLS_AT_ONCE, Floats, leanings, normal_cdf
-from dissensus.inference.gibbs.run import Run
+from dissensus.inference.propagation.effects import Residuals, main_groups
+from dissensus.inference.propagation.probit import Floats, normal
+from dissensus.inference.propagation.regressions import Normals
 from dissensus.inference.protocol import Indices
 from dissensus.threads import in_threads, spans
 
-_WARM_UP_DRAWS = 10
-_CELLS_PER_THREAD = 2 * CELLS_AT_ONCE
+_CELLS_AT_ONCE = 1 << 16
 _SUREST = 1e-5  # no number of other votes makes a vote certain
+
+
+class Moments(NamedTuple):
+    """The first and second moments of some rows' coefficients.
+
+    The second are packed, so that a participant's times a column's is the mean squared leaning.
+    """
+
+    first: Floats
+    second: Floats
+
+
+class Outcome(NamedTuple):
+    probability: Floats
+    slope: Floats  # its derivative by the leaning
+
+
+def outcome(mean: Floats, mean_square: Floats) -> Outcome:
+    """Average Φ over a leaning that is taken as normal: Φ(mean / √(1 + variance))."""
+    scale = 1 / np.sqrt(np.maximum(1 + mean_square - mean * mean, 1))
+    probability, density = normal(mean * scale)
+    return Outcome(probability, density * scale)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Posterior:
-    """Draws from the posterior. Calling it gives probabilities, as with any `Prediction`."""
+    """Calling it gives the probability of agreeing, as with any `Prediction`.
 
-    run: Run
-    _evidence: Evidence
+    Column j is statement j's for agreeing. If anybody passed, a second set of columns follows,
+    for taking a side.
+    """
+
+    people: Normals
+    membership: Floats  # for each participant a 1, then the indicators of groups with effects
+    columns: Normals
+    statements: int
+    groupings: tuple[Grouping, ...]  # those that have effects
+    residuals: Residuals
+    sweeps: int
+    converged: bool
 
     @property
-    def draws(self) -> int:
-        return len(self.run.kept)
+    def has_passes(self) -> bool:
+        return len(self.columns.mean) > self.statements
 
-    @property
-    def converged(self) -> bool:
-        return self.run.converged
+    def has_effects(self, grouping: Grouping) -> bool:
+        main = main_groups(grouping).group
+        return any(np.array_equal(main, main_groups(one).group) for one in self.groupings)
 
-    def factors(self, draw: int, rows: Indices | slice = slice(None)) -> tuple[Floats, Floats]:
-        """One draw as (left, right), for some participants and every statement.
+    def of_people(self, rows: Indices) -> Moments:
+        mean = np.hstack([self.people.mean[rows], self.membership[rows]])
+        down, across = np.tril_indices(mean.shape[1])
+        second = mean[:, down] * mean[:, across]
+        size = self.people.mean.shape[1]
+        free = down < size  # these come first
+        second[:, : free.sum()] += self.people.covariance[rows][:, down[free], across[free]]
+        return Moments(mean, second)
 
-        The probabilities of agreeing are the normal distribution function of ``left @ right.T``.
-        """
-        return self.run.kept[draw].factors(rows)
+    def of_columns(self, rows: Indices) -> Moments:
+        mean = self.columns.mean[rows]
+        down, across = np.tril_indices(mean.shape[1])
+        second = mean[:, down] * mean[:, across] + self.columns.covariance[rows][:, down, across]
+        return Moments(mean, second * np.where(down == across, 1, 2).astype("f"))
 
     def __call__(self, participant: Indices, statement: Indices, /) -> Floats:
-        """The probability of agreeing, averaged over the draws."""
         rows, columns = np.asarray(participant, np.intp), np.asarray(statement, np.intp)
         shape = np.broadcast_shapes(rows.shape, columns.shape)
         with threadpool_limits(1, "blas"):
             if rows.shape[1:] == (1,) and shape == (rows.size, columns.size) and columns.ndim == 1:
-                total = self._sum_over_block(rows.ravel(), columns)
+                probability = self._block(rows.ravel(), columns)
             else:
-                total = self._sum_over_cells(*map(np.ravel, np.broadcast_arrays(rows, columns)))
-        total /= self.draws
-        return total.clip(_SUREST, 1 - _SUREST).reshape(shape)
+                probability = self._cells(*map(np.ravel, np.broadcast_arrays(rows, columns)))
+        return probability.clip(_SUREST, 1 - _SUREST).reshape(shape)
 
-    def _sum_over_cells(self, rows: Indices, columns: Indices) -> Floats:
-        total = np.zeros(len(rows), np.float32)
-        for draw in self.run.kept:
-            total += normal_cdf(leanings(*draw.factors(), rows, columns))
-        return total
-
-    def _sum_over_block(self, rows: Indices, columns: Indices) -> Floats:
-        total = np.zeros((len(rows), len(columns)), np.float32)
-        rights = [draw.statements(columns).T.copy() for draw in self.run.kept]
+    def _cells(self, rows: Indices, columns: Indices) -> Floats:
+        probability = np.empty(len(rows), np.float32)
 
         def fill(span: slice) -> None:
-            for draw, right in zip(self.run.kept, rights, strict=True):
-                total[span] += normal_cdf(draw.participants(rows[span]) @ right)
+            (people, who), (statements, what) = (
+                np.unique(side[span], return_inverse=True) for side in (rows, columns)
+            )
+            moments = zip(self.of_people(people), self.of_columns(statements), strict=True)
+            products = (
+                np.vecdot(left.take(who, 0), right.take(what, 0)) for left, right in moments
+            )
+            probability[span] = outcome(*products).probability
 
-        in_threads(fill, spans(len(rows), _CELLS_PER_THREAD // max(len(columns), 1)))
-        return total
+        in_threads(fill, spans(len(rows), _CELLS_AT_ONCE // self.columns.mean.shape[1]))
+        return probability
 
-    def with_groups(self, grouping: Grouping, *, rng: np.random.Generator) -> Self:
-        """Give effects to groups that were found after the fit, such as opinion groups.
+    def _block(self, rows: Indices, columns: Indices) -> Floats:
+        probability = np.empty((len(rows), len(columns)), np.float32)
+        right = self.of_columns(columns)
 
-        Each draw gains what the groups' votes show beyond it, with the doubt that remains. The
-        fit itself is left alone: groups made from the votes would only confirm themselves in it.
-        """
-        grouping = main_groups(grouping)
-        membership = np.hstack([self.run.kept[0].membership, indicators(grouping)])
-        with threadpool_limits(1, "blas"):
-            tables = list(self._draw_effects(grouping, rng))[-self.draws :]
-        kept = tuple(
-            draw._replace(effects=(*draw.effects, table), membership=membership)
-            for draw, table in zip(self.run.kept, tables, strict=True)
-        )
-        return replace(self, run=self.run._replace(kept=kept))
+        def fill(span: slice) -> None:
+            left = self.of_people(rows[span])
+            leaning = left.first @ right.first.T, left.second @ right.second.T
+            probability[span] = outcome(*leaning).probability
 
-    def _draw_effects(self, grouping: Grouping, rng: np.random.Generator) -> Iterator[Floats]:
-        cells = self._evidence.participant, self._evidence.statement
-        effects = GroupEffects(grouping, *cells, len(self.run.kept[0].right))
-        added = np.zeros(len(cells[0]), np.float32)
-        draws = self.run.kept[:_WARM_UP_DRAWS] + self.run.kept
-        for draw in progress.track(draws, "Comparing the groups"):
-            leaning = leanings(*draw.factors(), *cells) + added
-            added += effects.draw(self._evidence.draw_utilities(leaning, None, rng) - leaning, rng)
-            yield effects.table
+        in_threads(fill, spans(len(rows), _CELLS_AT_ONCE // max(len(columns), 16)))
+        return probability
 
     def __repr__(self) -> str:
         verdict = "converged" if self.converged else "not converged"
-        return f"<Posterior: {self.draws} draws from {self.run.sweeps} sweeps, {verdict}>"
+        return f"<Posterior: {verdict} after {self.sweeps} sweeps>"

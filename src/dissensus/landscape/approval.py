@@ -1,192 +1,196 @@
 """Approval: the share who would agree, of those who take a side, if everyone were asked.
 
-Votes that were cast stay as they are. For each posterior draw the rest are drawn at random, so an
-interval covers both what the model does not know and the chance in the votes that nobody cast.
+Votes that were cast stay as they are, and the rest are forecast. An interval is that of the beta
+distribution with the forecast's mean and variance, so no random number enters it. It then widens
+by all that the votes cannot tell (Manski's bounds): the view of those who were not asked, and how
+many people a block of near-identical ballots stands for.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
-from threadpoolctl import threadpool_limits
+from scipy.special import betaincinv
 
 from dissensus.data.arrays import frozen
-from dissensus.data.consultation import Consultation
-from dissensus.data.votes import AGREE, DISAGREE, PASS, Grouping
-from dissensus.inference.gibbs.probit import normal_cdf
-from dissensus.landscape.counts import count_votes, everyone
-from dissensus.progress import track
-from dissensus.threads import in_threads, spans
 
 Rates = NDArray[np.floating[Any]]
+Counts = NDArray[np.intp]
 
-_STATEMENTS_PER_BLOCK = 128
-_DRAWS_AT_ONCE = 20
-# In a large consultation a fresh sample of participants stands in for the rest in each draw. With
-# this many for each vote that a statement has, sampling widens its interval by a few percent.
-_SAMPLED_PER_VOTE = 4
-_LEAST_SAMPLE = 500
-_LEAST_SAMPLE_OF_A_GROUP = 60
+MIN_VOTES_IN_GROUP = 2
+
+_MOST_DRAWS, _FEWEST_DRAWS, _MOST_VALUES = 2000, 400, 600_000
+_TINY = 1e-9
 
 
-class FactorDraws(Protocol):
-    """A posterior in which each draw gives the chance of agreeing as Φ(left @ right.T)."""
+class Belief(NamedTuple):
+    """The approval of those who were asked and are in no block, as a scaled beta distribution."""
+
+    mean: Rates
+    least: Rates  # with `most`, the ends of its range
+    most: Rates
+    alpha: Rates
+    beta: Rates
+    steps: Rates  # the whole votes between the ends, or 0 if it is continuous
+
+    def at(self, fraction: Rates) -> Rates:
+        whole = np.rint(fraction * self.steps) / self.steps.clip(1)
+        return self.least + (self.most - self.least) * np.where(self.steps > 0, whole, fraction)
+
+    def quantile(self, level: float) -> Rates:
+        return self.at(betaincinv(self.alpha, self.beta, level))
+
+
+class Say(NamedTuple):
+    """The weight of each kind of participant. Without weights, it is their number."""
+
+    believed: Rates  # of those whom the `Belief` is about and who would take a side
+    not_asked: Rates
+    block_agrees: Rates
+    block_disagrees: Rates
+    block_missing: Rates
 
     @property
-    def draws(self) -> int: ...
+    def others(self) -> Rates:
+        return self.not_asked + self.block_agrees + self.block_disagrees + self.block_missing
 
-    def factors(self, draw: int, /) -> tuple[Rates, Rates]: ...
+    @property
+    def total(self) -> Rates:
+        return self.believed + self.others
+
+
+class Evidence(NamedTuple):
+    """The counted votes that are independent: those outside blocks."""
+
+    sides: Counts
+    agree: Rates  # with `disagree`, weighted, and scaled to Kish's effective number of votes
+    disagree: Rates
 
 
 @dataclass(frozen=True, eq=False)
 class Approval:
-    """One set of participants on every statement: what was counted, and what is estimated."""
+    """One set of participants on every statement: what was counted, and what is estimated.
+
+    Attributes:
+        size: How many they are.
+        effective_size: How many equally weighted participants would say as much (Kish, 1965).
+        agree: How many agreed with each statement. These three are never weighted.
+        disagree: How many disagreed.
+        passes: How many passed.
+        not_asked: How many belong to a part of the participants that was not asked.
+    """
 
     size: int
-    agree: NDArray[np.intp]
-    disagree: NDArray[np.intp]
-    passes: NDArray[np.intp]
-    estimate: Rates
-    low: Rates  # with `high`, a 95% interval for each statement taken by itself
-    high: Rates
-    draws: Rates  # draws by statements; row d belongs with row d of every other group
+    effective_size: float
+    agree: Counts
+    disagree: Counts
+    passes: Counts
+    not_asked: Counts
+    evidence: Evidence = field(repr=False)
+    belief: Belief = field(repr=False)
+    say: Say = field(repr=False)
+    seed: int = field(default=0, repr=False)
 
     @property
-    def sides(self) -> NDArray[np.intp]:
+    def sides(self) -> Counts:
         """How many agreed or disagreed."""
         return self.agree + self.disagree
 
     @property
-    def possible_sides(self) -> NDArray[np.intp]:
+    def possible_sides(self) -> Counts:
         """How many did not pass. The approval is theirs, whether they voted or not."""
         return self.size - self.passes
 
     @property
+    def heard(self) -> NDArray[np.bool_]:
+        """Where they cast enough votes to have a figure. The model alone never speaks for them."""
+        return self.evidence.sides >= min(MIN_VOTES_IN_GROUP, self.size)
+
+    @property
     def is_complete(self) -> bool:
-        """Whether no vote is missing, so that nothing is estimated."""
-        return bool(np.all(self.sides == self.possible_sides))
+        """Whether the figures are counts, so that nothing is estimated."""
+        certain = np.all(self.belief.least == self.belief.most, where=self.sides > 0)
+        return bool(certain and np.all(self.evidence.sides == self.possible_sides))
+
+    @cached_property
+    def among_asked(self) -> Self:
+        """The same without those who were not asked."""
+        if not self.not_asked.any():
+            return self
+        return replace(self, say=self.say._replace(not_asked=np.zeros(len(self.agree))))
+
+    @cached_property
+    def estimate(self) -> Rates:
+        """Those who were not asked count at one half, the middle of what they might think."""
+        say, mean = self.say, self.belief.mean
+        agreeing = say.block_agrees + mean * say.block_missing + say.not_asked / 2
+        return frozen(self._with_others(mean, agreeing, say.others).round(6))
+
+    @cached_property
+    def low(self) -> Rates:
+        """With `high`, a 95% interval for each statement taken by itself, to four decimals."""
+        against = self.say.not_asked + self.say.block_disagrees + self.say.block_missing
+        low = self._with_others(self.belief.quantile(0.025), 0, against)
+        # Round outwards, so that a bound of 2/3 holds 2/3. The slack is for single precision.
+        return frozen(np.minimum(np.floor(low * 1e4 + 0.01) / 1e4, self.estimate))
+
+    @cached_property
+    def high(self) -> Rates:
+        in_favour = self.say.not_asked + self.say.block_agrees + self.say.block_missing
+        high = self._with_others(self.belief.quantile(0.975), in_favour, in_favour)
+        return frozen(np.maximum(np.ceil(high * 1e4 - 0.01) / 1e4, self.estimate))
+
+    @cached_property
+    def draws(self) -> Rates:
+        """Plausible values of every statement's approval: draws by statements."""
+        rng, say = np.random.default_rng(self.seed), self.say
+        count = int(np.clip(_MOST_VALUES // len(self.agree), _FEWEST_DRAWS, _MOST_DRAWS))
+        # Random numbers go to statements by their figures, so that their ids make no difference.
+        order = np.lexsort((self.estimate, self.high, self.low, self.disagree, self.agree))
+        shape, back = (count, len(order)), np.argsort(order)
+        fraction = rng.beta(self.belief.alpha[order], self.belief.beta[order], shape)[:, back]
+        draws = self.belief.at(fraction)
+        if say.others.any():
+            # The unknown may go one way on every statement, or a different way on each.
+            counts = rng.random((count, 1)) < 0.5
+            agrees = rng.random(shape)[:, back] < rng.beta(0.5, 0.5, (count, 1))
+            unknown = say.not_asked + counts * say.block_missing
+            agreeing = counts * say.block_agrees + agrees * unknown
+            others = counts * (say.block_agrees + say.block_disagrees) + unknown
+            draws = self._with_others(draws, agreeing, others)
+        return frozen(draws.astype(np.float32))
+
+    def taking(self, index: Any) -> Self:
+        """With every array indexed alike, as by the positions of some statements."""
+
+        def taken(figures: Any) -> Any:
+            if isinstance(figures, tuple):
+                return type(figures)(*map(taken, figures))
+            return frozen(figures[index]) if isinstance(figures, np.ndarray) else figures
+
+        return replace(
+            self, **{each.name: taken(getattr(self, each.name)) for each in fields(self)}
+        )
+
+    def _with_others(self, approval: Rates, agreeing: Rates | int, weight: Rates | int) -> Rates:
+        mixed = (approval * self.say.believed + agreeing) / (self.say.believed + weight).clip(_TINY)
+        return np.where(np.greater(weight, 0), mixed, approval)
 
 
-def interval(draws: Rates) -> tuple[Rates, Rates]:
-    """The central 95% of the draws along the first axis, to four decimals."""
-    # The default quantiles lie too far in, and cover only 93% when there are 100 draws.
-    low, high = np.quantile(draws, [0.025, 0.975], axis=0, method="weibull").astype(float)
-    # Round outwards, so that a bound of 2/3 holds 2/3. The slack is for single precision.
-    return np.floor(low * 1e4 + 0.01) / 1e4, np.ceil(high * 1e4 - 0.01) / 1e4 + 0.0  # not -0.0
+def among_participants(
+    mean: Rates, variance: Rates, least: Rates, most: Rates, steps: Rates
+) -> Belief:
+    """The beta distribution with these moments, within what the missing votes could bring about."""
+    span = (most - least).clip(_TINY)
+    fraction = ((mean - least) / span).clip(1e-6, 1 - 1e-6)
+    size = (fraction * (1 - fraction) * span**2 / variance.clip(1e-14) - 1).clip(0.01, 1e8)
+    return Belief(mean, least, most, size * fraction, size * (1 - fraction), steps)
 
 
-def estimate_approval(
-    consultation: Consultation,
-    posterior: FactorDraws,
-    groupings: Sequence[Grouping],
-    *,
-    rng: np.random.Generator,
-) -> list[dict[str, Approval]]:
-    """For each grouping, the approval within each of its groups."""
-    counted = [count_votes(consultation, grouping) for grouping in groupings]
-    agree, disagree, passes = (
-        np.concatenate([counts[vote] for counts in counted]) for vote in (AGREE, DISAGREE, PASS)
-    )
-    sizes = np.concatenate([grouping.sizes for grouping in groupings])
-    total = count_votes(consultation, everyone(consultation))
-    seen = total[AGREE] + total[DISAGREE] + total[PASS]
-    tally = _Tally(
-        agree,
-        sides=agree + disagree,
-        unseen=sizes[:, None] - agree - disagree - passes,
-        side_rate=(seen - total[PASS] + 1) / (seen + 1),
-    )
-    estimate, draws = _draw(tally, _Forecaster(consultation, groupings), posterior, rng)
-
-    def approval(row: int) -> Approval:
-        low, high = interval(draws[row])
-        # An interval of whole votes can stop just short of the mean, as when 99% of draws are 1.
-        bounds = np.minimum(low, estimate[row]), np.maximum(high, estimate[row])
-        arrays = agree[row], disagree[row], passes[row], estimate[row], *bounds, draws[row]
-        return Approval(int(sizes[row]), *map(frozen, arrays))
-
-    approvals = map(approval, range(len(sizes)))
-    return [{name: next(approvals) for name in grouping.names} for grouping in groupings]
-
-
-class _Tally(NamedTuple):
-    """Counts by group and statement."""
-
-    agree: NDArray[np.intp]
-    sides: NDArray[np.intp]
-    unseen: NDArray[np.intp]
-    side_rate: Rates  # the share of those who see a statement that do not pass on it
-
-
-class _Forecaster:
-    """Averages a draw's probabilities over the members of each group who did not vote."""
-
-    def __init__(self, consultation: Consultation, groupings: Sequence[Grouping]) -> None:
-        votes, (people, statements) = consultation.votes, consultation.shape
-        cells = (votes.participant, votes.statement)
-        seen = csr_array((np.ones(len(votes), bool), cells), shape=consultation.shape).tocsc()
-        popularity = np.diff(seen.indptr)
-        order = np.argsort(popularity, kind="stable")
-        members = [part.group[:, None] == np.arange(len(part.names)) for part in groupings]
-        self.members = np.hstack(members).astype(np.float32)
-        needed = _LEAST_SAMPLE_OF_A_GROUP / self.members.sum(axis=0).clip(1)
-        self.least_chance = (self.members * needed).max(axis=1)
-        self.blocks = []
-        for span in spans(statements, _STATEMENTS_PER_BLOCK):
-            block = order[span]
-            sample = max(_LEAST_SAMPLE, _SAMPLED_PER_VOTE * popularity[block[-1]])
-            unseen = np.packbits(~seen[:, block].toarray(), axis=1)
-            self.blocks.append((block, unseen, sample / people))
-
-    def forecast(self, left: Rates, right: Rates, rng: np.random.Generator) -> Rates:
-        """The mean probability and its mean square, each by group and statement."""
-        moments = np.empty((2, self.members.shape[1], len(right)))
-        uniform = rng.random(len(left))
-        certain = uniform < self.least_chance
-        for block, unseen, share in self.blocks:
-            rows = np.flatnonzero(certain | (uniform < share))
-            chance = np.maximum(self.least_chance[rows], share).clip(max=1).astype(np.float32)
-            weights = self.members[rows].T / chance
-            probability = normal_cdf(left[rows] @ right[block].T)
-            # The trace of weight on voters settles the rare case of a sample with nobody else.
-            cells = np.unpackbits(unseen[rows], axis=1, count=len(block)) + np.float32(1e-6)
-            total = (weights @ cells).clip(1e-30)
-            for moment in moments:
-                cells *= probability
-                moment[:, block] = weights @ cells / total
-        return moments
-
-
-def _draw(
-    tally: _Tally, forecaster: _Forecaster, posterior: FactorDraws, rng: np.random.Generator
-) -> tuple[Rates, Rates]:
-    """Mean approval by group and statement, and its draws by group, draw and statement."""
-    groups, statements = tally.agree.shape
-    total = np.zeros((groups, statements))
-    draws = np.empty((groups, posterior.draws, statements), np.float32)
-    streams = rng.spawn(posterior.draws)
-
-    def complete(draw: int) -> Rates:
-        forecast = forecaster.forecast(*posterior.factors(draw), streams[draw])
-        expected, draws[:, draw] = _complete(tally, forecast, streams[draw])
-        return np.asarray(expected)
-
-    with threadpool_limits(1, "blas"):
-        for batch in track(spans(posterior.draws, _DRAWS_AT_ONCE), "Estimating approval"):
-            total += sum(in_threads(complete, range(batch.start, batch.stop)))
-    return (total / posterior.draws).round(12), draws
-
-
-def _complete(tally: _Tally, forecast: Rates, rng: np.random.Generator) -> Rates:
-    """Approval as expected under one draw, and as one random filling of the missing votes."""
-    mean = forecast[0].clip(1e-6, 1 - 1e-6)
-    added = rng.binomial(tally.unseen, tally.side_rate)
-    # People whose leanings differ vary less in total than as many alike coins would.
-    explained = tally.side_rate * (forecast[1] - mean**2) / (mean * (1 - mean))
-    noise = (rng.binomial(added, mean) - added * mean) * np.sqrt((1 - explained).clip(0, 1))
-    agreeing = tally.agree + np.stack([added * mean, np.rint(added * mean + noise)])
-    deciding = tally.sides + added
-    return np.asarray(np.where(deciding > 0, agreeing / deciding.clip(1), mean))
+def in_population(mean: Rates, variance: Rates, effective_size: Rates) -> Belief:
+    """With the error of sampling the participants too, as Jeffreys's interval has it."""
+    relative = variance / (mean * (1 - mean)).clip(_TINY) + 1 / effective_size.clip(_TINY)
+    alpha, beta = (share / relative + 0.5 for share in (mean, 1 - mean))
+    return Belief(mean, np.zeros_like(mean), np.ones_like(mean), alpha, beta, np.zeros_like(mean))

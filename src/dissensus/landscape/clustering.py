@@ -25,13 +25,11 @@ def cluster(points: Floats, count: int, min_size: int, rng: np.random.Generator)
     if len(points) < count * min_size:
         return None
     sample = points[rng.permutation(len(points))[:_POINTS_FOR_STARTS]]
-    starts = sorted((_k_means(sample, count, rng) for _ in range(_STARTS)), key=lambda fit: fit[0])
-    for _, centres in starts:
+    for centres in _k_means(sample, count, rng):
         nearest = _nearest(points, centres)
         if smallest(nearest, count) < min_size:
             continue
-        refined = _mixture(points, nearest, count)
-        return refined if smallest(refined, count) >= min_size else nearest
+        return _mixture(points, nearest, count, min_size)
     return None
 
 
@@ -51,26 +49,38 @@ def _nearest(points: Floats, centres: Floats) -> Labels:
     return labels
 
 
-def _k_means(points: Floats, count: int, rng: np.random.Generator) -> tuple[float, Floats]:
-    """The squared error and the centres, from a k-means++ start."""
-    centres = np.empty((count, points.shape[1]))
-    distance = np.full(len(points), 1e9)
+def _k_means(points: Floats, count: int, rng: np.random.Generator) -> Floats:
+    """The centres that several k-means++ starts reach, side by side. The best fit comes first."""
+    rows = np.c_[points, np.ones(len(points))].astype(np.float32)
+    columns, squares = np.ascontiguousarray(rows.T), np.sum(points**2, axis=1)
+
+    def nearness(centres: Floats) -> Floats:
+        """Half of a point's squared length, less half its squared distance from each centre."""
+        offsets = -np.sum(centres**2, axis=-1, keepdims=True) / 2
+        return np.asarray(np.concatenate([centres, offsets], -1, dtype="f") @ columns)
+
+    centres = np.empty((count, _STARTS, points.shape[1]))
+    distance = np.full((_STARTS, len(points)), 1e9)
     for centre in centres:
-        centre[:] = points[rng.choice(len(points), p=distance / distance.sum())]
-        distance = np.minimum(distance, ((points - centre) ** 2).sum(axis=1) + 1e-12)
-    labels = _nearest(points, centres)
+        total = distance.cumsum(axis=1)
+        centre[:] = points[np.sum(total < rng.random((_STARTS, 1)) * total[:, -1:], axis=1)]
+        distance = np.minimum(distance, (squares - 2 * nearness(centre)).clip(1e-12))
     for _ in range(_MOST_ROUNDS):
-        members = np.eye(count)[labels]
-        centres = members.T @ points / np.bincount(labels, minlength=count).clip(1)[:, None]
-        labels, before = _nearest(points, centres), labels
-        if np.array_equal(labels, before):
+        near = nearness(centres)
+        sums = (near == near.max(axis=0)).astype(np.float32) @ rows
+        centres, before = sums[..., :-1] / sums[..., -1:].clip(1), centres
+        if np.array_equal(centres, before):
             break
-    return float(((points - centres[labels]) ** 2).sum()), centres
+    fit = near.max(axis=0).sum(axis=1, dtype=float)
+    return centres.swapaxes(0, 1)[np.argsort(-fit, kind="stable")]
 
 
-def _mixture(points: Floats, labels: Labels, count: int) -> Labels:
-    """Fit round normal clusters, all as wide as the clusters are in their widest direction."""
-    belonging = np.eye(count)[:, labels]
+def _mixture(points: Floats, labels: Labels, count: int, min_size: int) -> Labels:
+    """Fit round normal clusters, all as wide as the clusters are in their widest direction.
+
+    It stops before a cluster would be too small, so one member more or less makes no leap.
+    """
+    belonging = np.ascontiguousarray(np.eye(count)[:, labels])
     scatter = points.T @ points
     for _ in range(_MOST_ROUNDS):
         sizes = belonging.sum(axis=1, keepdims=True) + 1e-9
@@ -80,10 +90,12 @@ def _mixture(points: Floats, labels: Labels, count: int) -> Labels:
         fit = (centres @ points.T - (centres**2).sum(axis=1, keepdims=True) / 2) / variance
         fit += np.log(sizes / len(points) + _LEAST_SHARE)
         belonging, before = softmax(fit, axis=0), belonging
+        if smallest(refined := belonging.argmax(axis=0), count) < min_size:
+            break
+        labels = refined
         if np.abs(belonging - before).max() < 1e-3:
             break
-    refined: Labels = belonging.argmax(axis=0)
-    return refined
+    return labels
 
 
 def separation(points: Floats, labels: Labels) -> float:

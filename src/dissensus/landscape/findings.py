@@ -2,23 +2,22 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import betaincinv
 
 from dissensus.data.arrays import frozen
-from dissensus.landscape.approval import Approval, Rates, interval
-from dissensus.landscape.counts import SMALLEST_GROUP
+from dissensus.landscape.approval import Approval, Rates
 from dissensus.results import FrozenDict
 
 MIN_VOTES = 7
 """The agrees and disagrees that a statement needs before anything is said of it."""
-MIN_VOTES_IN_GROUP = 2
 CLEAR_MAJORITY = 0.6
 CLEAR_GAP = 0.1
 
+_HARDLY_ASKED = 0.25  # a group's share that was asked, against that of the group most asked
 _WELL_ATTESTED = 2 * MIN_VOTES  # statements with fewer votes come last in every list
 
 
@@ -29,14 +28,6 @@ class Difference:
     estimate: Rates
     low: Rates
     high: Rates
-
-
-class Gap(NamedTuple):
-    """Two groups whose intervals lie clearly apart on a statement, which is given by position."""
-
-    statement: int
-    higher: str
-    lower: str
 
 
 @dataclass(frozen=True)
@@ -77,73 +68,89 @@ class Findings:
 
 
 def differences(groups: Mapping[str, Approval]) -> dict[str, Difference]:
-    """How each group differs from the rest of those who are in a group."""
+    """How each group differs from the rest of those who are in a group.
+
+    The interval is built from the groups' own (Zou and Donner's MOVER, 2008).
+    """
     found = {}
     for name, own in groups.items():
         others = [group for group in groups.values() if group is not own]
         # A group weighs as much as it has members who would take a side.
-        weights = np.array([g.size * (g.sides + 1) / (g.sides + g.passes + 1) for g in others])
-        shares = list(zip(others, weights / weights.sum(axis=0), strict=True))
-        estimate = own.estimate - sum(group.estimate * share for group, share in shares)
-        low, high = interval(own.draws - sum(group.draws * share for group, share in shares))
-        found[name] = Difference(frozen(estimate), frozen(low), frozen(high))
+        weights = np.array([group.say.total for group in others]) + 1e-9
+        weights /= weights.sum(axis=0)
+        estimates, lows, highs = (
+            weights * [getattr(group, figure) for group in others]
+            for figure in ("estimate", "low", "high")
+        )
+        estimate = own.estimate - estimates.sum(axis=0)
+        below = (own.estimate - own.low) ** 2 + np.sum((highs - estimates) ** 2, axis=0)
+        above = (own.high - own.estimate) ** 2 + np.sum((estimates - lows) ** 2, axis=0)
+        low, high = estimate - np.sqrt(below), estimate + np.sqrt(above)
+        # What is unknown is no random error, so it adds up in full.
+        unknown = np.any([group.not_asked > 0 for group in groups.values()], axis=0)
+        low = np.where(unknown, own.low - highs.sum(axis=0), low)
+        high = np.where(unknown, own.high - lows.sum(axis=0), high)
+        found[name] = Difference(*(frozen(figure.round(4)) for figure in (estimate, low, high)))
     return found
 
 
-def widest_gap(groups: Mapping[str, Approval]) -> Gap | None:
-    """Where the groups of one attribute differ most, if they clearly differ anywhere."""
-    large = {name: group for name, group in groups.items() if group.size >= SMALLEST_GROUP}
-    if not large:
-        return None
-    lows = np.array([np.where(g.sides >= MIN_VOTES, g.low, 0) for g in large.values()])
-    highs = np.array([np.where(g.sides >= MIN_VOTES, g.high, 1) for g in large.values()])
-    gaps = lows.max(axis=0) - highs.min(axis=0)
-    at, names = int(gaps.argmax()), list(large)
-    if gaps[at] <= CLEAR_GAP:
-        return None
-    return Gap(at, names[lows[:, at].argmax()], names[highs[:, at].argmin()])
-
-
-def _least_share(votes: NDArray[np.intp], overall: Approval) -> Rates:
+def _least_share(side: Rates, overall: Approval) -> Rates:
     """The least share that one side has by the counted votes alone, with no model.
 
-    That is its one-sided 95% bound, or what it keeps if all who were not asked oppose it.
+    That is its one-sided 95% bound, or what it keeps if all who did not vote oppose it.
     """
-    likely = np.where(votes > 0, betaincinv(votes.clip(1), overall.sides - votes + 1, 0.05), 0)
-    return np.asarray(np.maximum(likely, votes / overall.possible_sides.clip(1)))
+    votes, belief = overall.evidence.agree + overall.evidence.disagree, overall.belief
+    likely = np.where(side > 0, betaincinv(side.clip(1e-9), votes - side + 1, 0.05), 0)
+    certain = belief.least if side is overall.evidence.agree else 1 - belief.most
+    return np.asarray(np.maximum(likely, certain))
 
 
 def decide(
     statements: tuple[str, ...],
     overall: Approval,
     groups: Mapping[str, Approval],
-    apart: Mapping[str, Difference],
-    bloc_lead: NDArray[np.intp] | None = None,
+    bloc_lead: Rates | None = None,
+    *,
+    among_asked: bool = False,
 ) -> Findings:
     """Sort the statements by what their 95% intervals allow one to say.
 
-    `bloc_lead` is the agrees minus the disagrees of a bloc that is too small to be a group.
+    `bloc_lead` is the agrees minus the disagrees of a bloc that is too small to be a group. With
+    `among_asked`, the findings are about those who were asked, on statements that some were not.
     """
-    enough = overall.sides >= overall.possible_sides.clip(1, MIN_VOTES)
+    sides = overall.evidence.sides
+    enough = sides >= (overall.possible_sides - overall.sides + sides).clip(1, MIN_VOTES)
+    wanted = overall.not_asked > 0 if among_asked else np.ones(len(sides), bool)
+    parts = list(groups.values()) or [overall]
+    present = np.ones((len(parts), len(sides)), bool)
+    if among_asked:
+        shares = np.array([1 - part.not_asked / part.size for part in parts])
+        present = shares >= _HARDLY_ASKED * shares.max(axis=0)
+        overall, parts = overall.among_asked, [part.among_asked for part in parts]
 
     def listed(holds: NDArray[np.bool_], support: Rates) -> tuple[str, ...]:
-        order = np.lexsort((-support, overall.sides < _WELL_ATTESTED))
-        return tuple(statements[position] for position in order[(holds & enough)[order]])
+        order = np.lexsort((-support, sides < _WELL_ATTESTED))
+        return tuple(statements[position] for position in order[(holds & enough & wanted)[order]])
 
-    parts = list(groups.values()) or [overall]
     lows, highs = np.array([part.low for part in parts]), np.array([part.high for part in parts])
     # The model alone never speaks for a group, nor against the votes that were counted.
-    heard = np.array([part.sides >= min(MIN_VOTES_IN_GROUP, part.size) for part in parts])
-    shared = heard.all(axis=0) & (overall.sides >= overall.passes)
-    leads = [part.agree - part.disagree for part in parts]
+    heard = present & [part.heard for part in parts]
+    shared = np.all(heard, axis=0, where=present) & (overall.sides >= overall.passes)
+    leads = [*(present * [part.evidence.agree - part.evidence.disagree for part in parts])]
     leads += [] if bloc_lead is None else [bloc_lead]
     liked = shared & (np.min(leads, axis=0) >= 0) & (overall.low >= CLEAR_MAJORITY)
     disliked = shared & (np.max(leads, axis=0) <= 0) & (overall.high <= 1 - CLEAR_MAJORITY)
-    least = np.minimum(lows.min(axis=0), _least_share(overall.agree, overall))
-    most = np.maximum(highs.max(axis=0), 1 - _least_share(overall.disagree, overall))
+    least, most = (
+        lows.min(axis=0, where=present, initial=1),
+        highs.max(axis=0, where=present, initial=0),
+    )
+    least = np.minimum(least, _least_share(overall.evidence.agree, overall))
+    most = np.maximum(most, 1 - _least_share(overall.evidence.disagree, overall))
     for_, against = np.where(heard, lows, 0).max(axis=0), np.where(heard, highs, 1).min(axis=0)
     distinctive = {}
-    for row, (name, difference) in enumerate(apart.items()):
+    for row, (name, difference) in enumerate(
+        differences(dict(zip(groups, parts, strict=False))).items()
+    ):
         gap = np.maximum(difference.low, -difference.high)
         distinctive[name] = listed(heard[row] & (heard.sum(axis=0) > 1) & (gap > CLEAR_GAP), gap)
     return Findings(
@@ -153,5 +160,5 @@ def decide(
             (for_ > 0.5) & (against < 0.5) & (for_ - against > CLEAR_GAP), for_ - against
         ),
         distinctive=FrozenDict(distinctive),
-        too_few_votes=tuple(statements[position] for position in np.flatnonzero(~enough)),
+        too_few_votes=tuple(statements[at] for at in np.flatnonzero(wanted & ~enough)),
     )

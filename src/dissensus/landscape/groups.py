@@ -1,10 +1,10 @@
 """Opinion groups: whether there are any, how many, who is in them and how far to trust them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import combinations
 from string import ascii_uppercase
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,7 @@ MOST_GROUPS = len(ascii_uppercase)
 _VOTES_TO_BE_PLACED = 7
 _MOST_GROUPS_SOUGHT = 8
 _SMALLEST_BLOC = 3
+_VOTES_TO_SEE_GROUPS = 25  # with fewer, camps that are 30 points apart can drown in the noise
 _SAMPLE_SHARE = 0.7
 _MANY_VOTES = 300_000  # from here on, two samples measure stability well enough
 
@@ -40,6 +41,7 @@ class OpinionGroups:
     stability: float | None = None  # adjusted Rand index between 70% samples of the votes
     separated: bool | None = None  # whether few people stand between any two groups
     reason: str | None = None
+    too_few_votes: bool = False  # without groups: whether there may be some that cannot be seen
     alternatives: tuple[Grouping, ...] = ()  # with one group fewer, and with one more
     bloc: Grouping | None = None  # without groups: those who vote apart, but are too few to be one
 
@@ -51,6 +53,20 @@ class OpinionGroups:
     def placed(self) -> NDArray[np.bool_]:
         """Which participants have a position on the map."""
         return np.asarray(~np.isnan(self.positions[:, 0]))
+
+    def taking(self, people: Labels) -> Self:
+        """For the participants at these positions."""
+
+        def taken(grouping: Grouping) -> Grouping:
+            return replace(grouping, group=grouping.group[people])
+
+        return replace(
+            self,
+            grouping=taken(self.grouping),
+            positions=frozen(self.positions[people]),
+            alternatives=tuple(map(taken, self.alternatives)),
+            bloc=self.bloc and taken(self.bloc),
+        )
 
 
 def find_groups(
@@ -88,7 +104,11 @@ def find_groups(
                 f"a bloc of {size} votes unlike the other {placed.sum() - size:,}, "
                 f"but a group needs {min_size} members"
             )
-        return OpinionGroups(nobody, positions, "found", reason=chosen, bloc=bloc)
+        sparse = whole.votes_per_line() < _VOTES_TO_SEE_GROUPS or placed.sum() < 2 * min_size
+        unseen = sparse and not bloc and len(placed) >= 2 * min_size
+        return OpinionGroups(
+            nobody, positions, "found", reason=chosen, too_few_votes=bool(unseen), bloc=bloc
+        )
     neighbours = (splits[other] for other in (chosen - 1, chosen + 1) if other in splits)
     return OpinionGroups(
         _named(splits[chosen], placed),

@@ -7,10 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dissensus.data.consultation import Consultation
-from dissensus.data.votes import Grouping
+from dissensus.data.votes import Grouping, in_natural_order
 from dissensus.landscape import tables
 from dissensus.landscape.approval import Approval
+from dissensus.landscape.attributes import AttributeFinding
+from dissensus.landscape.blocks import Block
 from dissensus.landscape.counts import everyone, group_informed_consensus
+from dissensus.landscape.exposure import NotAsked
 from dissensus.landscape.findings import Difference, Findings
 from dissensus.landscape.groups import OpinionGroups
 from dissensus.ranking.standings import Standings
@@ -34,6 +37,11 @@ class Landscape(Result):
         groups: The opinion groups, the map, and how firm they are.
         differences: By opinion group, its approval minus that of the others.
         findings: The statements that are common ground, divisive or distinctive.
+        among_asked: The same among those who were asked, for statements that a part of the
+            participants was not asked and that have no verdict for everybody.
+        attributes: Whether each attribute matters, and what could be tested.
+        not_asked: The parts of the participants that saw none of some statements.
+        blocks: The blocks of near-identical ballots.
         standings: The statements' ranks by approval.
         alternatives: What another number of groups would have found.
         yea_sayers: The participants who agreed with everything, against the odds.
@@ -48,6 +56,10 @@ class Landscape(Result):
     groups: OpinionGroups
     differences: Mapping[str, Difference]
     findings: Findings
+    among_asked: Findings
+    attributes: Mapping[str, AttributeFinding]
+    not_asked: tuple[NotAsked, ...]
+    blocks: tuple[Block, ...]
     standings: Standings
     alternatives: Mapping[int, Findings]
     yea_sayers: tuple[str, ...]
@@ -69,11 +81,19 @@ class Landscape(Result):
 
     @property
     def questions(self) -> dict[str | None, tuple[str, ...]]:
-        """The ids of the statements under each question; all under `None` if there are none."""
+        """The statements' ids under each question in turn, or all under `None`."""
         under: dict[str | None, list[str]] = {}
         for id_, about in zip(self.consultation.statements, self.consultation.details, strict=True):
             under.setdefault(about.question, []).append(id_)
-        return {name: tuple(under[name]) for name in sorted(under, key=lambda name: name or "")}
+        asked = [*self.consultation.source.questions, *in_natural_order(filter(None, under)), None]
+        return {name: tuple(under[name]) for name in asked if name in under}
+
+    def verdicts(self) -> dict[str, str]:
+        """By id, what can be said of a statement: for everybody, or else among those asked."""
+        partial = self.among_asked.verdicts().items()
+        return {
+            id_: f"{verdict} among those asked" for id_, verdict in partial
+        } | self.findings.verdicts()
 
     @property
     def polis_consensus(self) -> NDArray[np.float64]:
@@ -97,13 +117,13 @@ class Landscape(Result):
 
     def _summary(self) -> Summary:
         count = len(self.groups.names)
-        groups = counted(count, "opinion group") if count else "no distinct groups"
+        groups = counted(count, "opinion group") if count else "no opinion groups found"
         header = ("statement", "approval", "95% interval", "finding", "text")
         return Summary(f"{self.consultation}; {groups}", header, self._rows())
 
     def _rows(self) -> Iterator[tuple[str, ...]]:
         """The statements that have enough votes, best supported first."""
-        overall, verdicts = self.approval, self.findings.verdicts()
+        overall, verdicts = self.approval, self.verdicts()
         for at in np.argsort(-overall.low, kind="stable"):
             id_, text = self.consultation.statements[at], self.consultation.details[at].text
             if id_ not in self.findings.too_few_votes:

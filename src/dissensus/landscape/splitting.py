@@ -67,6 +67,15 @@ class Splitter:
         known = sides >= typical[labels]
         return separation(self.positions.likely[known], labels[known])
 
+    def votes_per_line(self) -> float:
+        """The geometric mean of the votes in a typical vote's row and in its column.
+
+        A pattern shows above the noise of a sparse matrix once it is strong against this.
+        """
+        cast = self.agrees + self.disagrees
+        rows, columns = (np.sum(cast.sum(axis=axis) ** 2) for axis in (1, 0))
+        return float(np.sqrt(rows * columns) / max(cast.nnz, 1))
+
     def readiness_correlation(self) -> float:
         """How closely the map's main axis follows the mere readiness to agree, from 0 to 1."""
         sides, cast = self._sides(), self.agrees + self.disagrees

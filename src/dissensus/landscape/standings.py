@@ -27,14 +27,20 @@ def rank_statements(
     With no vote missing they are exact, and a statement on which everyone passed displaces none.
     """
     unknown, exact = np.isin(statements, findings.too_few_votes), overall.is_complete
+    agree, disagree = np.rint(overall.evidence[1:]).astype(np.intp)
+    sides = (agree + disagree).clip(1)
+    # Half the draws count the blocks and half do not, and a claim must hold in either half.
+    has_blocks = np.any(overall.evidence.sides < overall.sides)
     draws = ValueDraws(
         items=statements,
         values=np.where(unknown, -1, overall.draws) if exact else overall.draws,
         votes=overall.sides.astype(float),
         divided=np.isin(statements, findings.divisive),
         unknown=unknown,
-        p_value=0 if exact else equal_approval(overall.agree[~unknown], overall.sides[~unknown]),
-        confidence=confidence,
+        p_value=0 if exact else equal_approval(agree[~unknown], sides[~unknown]),
+        confidence=(1 + confidence) / 2 if has_blocks else confidence,
+        alike=_alike(overall),
+        estimate=None if exact else overall.estimate,
     )
     claims = draws.higher_values() if 1 < len(statements) <= MOST_ITEMS_UNASKED else None
     standings = draws.standings(claims, top)
@@ -42,7 +48,14 @@ def rank_statements(
         return replace(
             standings, confidence=None, chance=None, all_verdicts_hold=None, votes_needed=0
         )
-    return _with_asks(standings, draws, overall, groups)
+    return _with_asks(replace(standings, confidence=confidence), draws, overall, groups)
+
+
+def _alike(overall: Approval) -> NDArray[np.int32]:
+    """For each statement, the one that stands for all those with the same figures."""
+    figures = overall.agree, overall.disagree, overall.estimate.round(4), overall.low, overall.high
+    _, first, twin = np.unique(np.c_[figures], axis=0, return_index=True, return_inverse=True)
+    return first.astype(np.int32)[twin.ravel()]
 
 
 def equal_approval(agree: NDArray[np.intp], sides: NDArray[np.intp]) -> float:
@@ -79,4 +92,6 @@ def _seen(group: Approval, at: int) -> int:
 
 def _worth_of_a_vote(group: Approval, at: int) -> float:
     """In proportion to what one more vote from this group takes off the overall variance."""
-    return float(group.size**2 * group.draws[:, at].var() / (_seen(group, at) + 2))
+    return float(
+        (group.say.total[at] * (group.high[at] - group.low[at])) ** 2 / (_seen(group, at) + 2)
+    )

@@ -7,6 +7,7 @@ import numpy as np
 
 from dissensus.data.votes import NONE
 from dissensus.landscape.approval import Approval
+from dissensus.landscape.attributes import AttributeFinding
 from dissensus.landscape.findings import Difference, Findings
 from dissensus.results import Tables, frame
 
@@ -20,7 +21,7 @@ Columns = dict[str, Iterable[Any]]
 
 def statement_columns(landscape: "Landscape") -> Columns:
     """One value for each statement. A column listed here is in both the JSON and the CSV."""
-    consultation, verdicts = landscape.consultation, landscape.findings.verdicts()
+    consultation, verdicts = landscape.consultation, landscape.verdicts()
     return {
         "text": consultation.texts,
         "question": [about.question for about in consultation.details],
@@ -29,6 +30,7 @@ def statement_columns(landscape: "Landscape") -> Columns:
         "group_informed_consensus": landscape.polis_consensus,
         "group_informed_consensus_mean": landscape.polis_consensus_mean,
         "language": [about.language for about in consultation.details],
+        "not_asked": landscape.approval.not_asked,
     }
 
 
@@ -59,6 +61,8 @@ def _statement_table(landscape: "Landscape") -> Columns:
     own = list(statement_columns(landscape).items())
     lead = 1 + [title for title, _ in own].index("finding")
     overall = zip(("approval", "low", "high"), _bounds(landscape.approval).values(), strict=True)
+    among_asked = _bounds(landscape.approval.among_asked).items() if landscape.not_asked else ()
+    asked = ((f"among_asked {bound}", cells) for bound, cells in among_asked)
     by = (
         (f"{attribute}: {name} {bound}", cells)
         for attribute, groups in landscape.by.items()
@@ -66,7 +70,7 @@ def _statement_table(landscape: "Landscape") -> Columns:
         for bound, cells in _bounds(group).items()
     )
     ids, standings = landscape.consultation.statements, landscape.standings.columns().items()
-    return dict([("statement", ids), *own[:lead], *overall, *own[lead:], *standings, *by])
+    return dict([("statement", ids), *own[:lead], *overall, *own[lead:], *asked, *standings, *by])
 
 
 def _map(landscape: "Landscape") -> Columns:
@@ -79,11 +83,16 @@ def _map(landscape: "Landscape") -> Columns:
 
 def as_dict(landscape: "Landscape") -> dict[str, object]:
     groups, findings = landscape.groups, landscape.findings
+    not_asked = {part.question: part.size for part in landscape.not_asked}
     placed, grouped = int(groups.placed.sum()), int(groups.grouping.sizes.sum())
     return {
         **landscape.consultation.overview,
         "converged": landscape.converged,
+        "effective_size": landscape.approval.effective_size,
         **_findings(findings),
+        "among_asked": _verdicts(landscape.among_asked),
+        "not_asked": [{"size": part.size, **vars(part)} for part in landscape.not_asked],
+        "blocks": [{"size": block.size, **vars(block)} for block in landscape.blocks],
         "grouping": {
             "origin": groups.origin,
             "placed": placed,
@@ -92,6 +101,7 @@ def as_dict(landscape: "Landscape") -> dict[str, object]:
             "stability": groups.stability,
             "separated": groups.separated,
             "no_groups_because": groups.reason,
+            "too_few_votes": groups.too_few_votes,
             "alternatives": [
                 {"groups": count, **_findings(other)}
                 for count, other in landscape.alternatives.items()
@@ -110,6 +120,7 @@ def as_dict(landscape: "Landscape") -> dict[str, object]:
             name: {
                 "groups": dict(zip(grouping.names, grouping.sizes.tolist(), strict=True)),
                 "blank": np.sum(grouping.group == NONE),
+                **_attribute(landscape.attributes[name]),
             }
             for name, grouping in landscape.consultation.attributes.items()
         },
@@ -119,6 +130,8 @@ def as_dict(landscape: "Landscape") -> dict[str, object]:
                 "statements": ids,
                 **_findings(own),
                 "distinctive": own.distinctive,
+                "asked": landscape.approval.size - not_asked.get(question, 0),
+                "among_asked": _verdicts(landscape.among_asked.among(ids)),
             }
             for question, ids in landscape.questions.items()
             if question is not None and (own := findings.among(ids))
@@ -130,16 +143,25 @@ def as_dict(landscape: "Landscape") -> dict[str, object]:
     }
 
 
-def _findings(findings: Findings) -> dict[str, object]:
+def _verdicts(findings: Findings) -> dict[str, object]:
     return {
         "common_ground": {"agree": findings.agree, "disagree": findings.disagree},
         "divisive": findings.divisive,
-        "too_few_votes": findings.too_few_votes,
     }
 
 
+def _findings(findings: Findings) -> dict[str, object]:
+    return {**_verdicts(findings), "too_few_votes": findings.too_few_votes}
+
+
+def _attribute(finding: AttributeFinding) -> dict[str, object]:
+    return {**vars(finding), "widest_gap": finding.widest_gap and finding.widest_gap._asdict()}
+
+
 def _statements(landscape: "Landscape") -> Iterator[dict[str, object]]:
-    overall = _rows(_bounds(landscape.approval))
+    overall, asked = (
+        _rows(_bounds(of)) for of in (landscape.approval, landscape.approval.among_asked)
+    )
     by = {
         attribute: {name: _rows(_bounds(group) | _counts(group)) for name, group in groups.items()}
         for attribute, groups in landscape.by.items()
@@ -150,6 +172,7 @@ def _statements(landscape: "Landscape") -> Iterator[dict[str, object]]:
         yield {
             **row,
             "approval": overall[at],
+            "among_asked": asked[at] if row["not_asked"] else None,
             **landscape.standings.at(at).to_dict(),
             "by": {
                 attribute: {name: figures[at] for name, figures in groups.items()}

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from dissensus.data.votes import NONE
 from dissensus.hints import Hinted, Option
 from dissensus.landscape.counts import SMALLEST_GROUP
-from dissensus.landscape.findings import CLEAR_MAJORITY, Findings, widest_gap
+from dissensus.landscape.findings import CLEAR_MAJORITY, Findings
 from dissensus.landscape.groups import votes_needed
 from dissensus.landscape.result import Landscape
-from dissensus.reports import plots, statements
+from dissensus.reports import audience, plots, statements
+from dissensus.reports.attributes import by_attribute
 from dissensus.reports.cells import NO_FIGURE, Amount, Cell, interval
 from dissensus.reports.chart import Axis, Chart, Label, Mark, Panel
 from dissensus.reports.document import (
@@ -46,7 +47,7 @@ def report(landscape: Landscape, show: int = 5) -> Document:
         "participants": number(people),
         "statements": number(count),
         f"votes, {_coverage(landscape)} of all possible": number(len(consultation.votes)),
-        "opinion groups": str(len(landscape.groups.names) or "No"),
+        "opinion groups found": str(len(landscape.groups.names) or "No"),
     }
     attributes = len(consultation.attributes)
     also = f", also by {counted(attributes, 'attribute')}" if attributes else ""
@@ -61,10 +62,12 @@ def report(landscape: Landscape, show: int = 5) -> Document:
         Facts(facts),
         statements.highlights(landscape),
         None if landscape.converged else Note(unsettled, warning=True),
-        Note(f"{statements.APPROVAL} Everything here describes only those who took part."),
+        *audience.warnings(landscape),
+        Note(f"{statements.APPROVAL} {_scope(landscape)}"),
         _groups(landscape, show),
         *(_listed(landscape, kind, show) for kind in statements.LISTS),
-        ForAnalyst([Section("By attribute", list(_attributes(landscape)))]),
+        audience.not_asked(landscape, show),
+        by_attribute(landscape),
         *_ranks(landscape, show),
         ForReaders(lambda: [statement_table(landscape), _method(landscape)]),
         ForAnalyst([thin_statements(landscape), _yea_sayers(landscape), Note(Hinted("", *rest))]),
@@ -86,7 +89,28 @@ def _verdicts(landscape: Landscape) -> str:
         if ids
     ]
     statements = counted(len(landscape.consultation.statements), "statement")
-    return f"Of {statements}, {listing(parts) or 'none has a clear verdict'}."
+    thin = len(findings.too_few_votes) == len(landscape.consultation.statements)
+    none = "none has enough votes to be judged" if thin else "none has a clear verdict"
+    sentence = f"Of {statements}, {listing(parts) or none}."
+    if partial := len(_claims(landscape.among_asked)):
+        has = "has" if partial == 1 else "have"
+        sentence += f" {partial:,}{' more' * bool(parts)} {has} a verdict among those asked."
+    return sentence
+
+
+def _is_weighted(landscape: Landscape) -> bool:
+    weights = landscape.consultation.weights
+    return weights is not None and bool(np.ptp(weights))
+
+
+def _scope(landscape: Landscape) -> str:
+    if not _is_weighted(landscape):
+        return "Everything here describes only those who took part."
+    return (
+        "They are weighted, and the intervals include the error of sampling: the participants say "
+        f"as much as {landscape.approval.effective_size:,.0f} of equal weight would. Counts and "
+        "the sizes of groups are not weighted."
+    )
 
 
 def _coverage(landscape: Landscape) -> str:
@@ -97,8 +121,9 @@ def _coverage(landscape: Landscape) -> str:
 
 def _groups(landscape: Landscape, show: int) -> Section:
     sizes = {f"in group {name}": number(it.size) for name, it in landscape.by_group.items()}
+    none = "None found" if landscape.groups.too_few_votes else "No distinct groups"
     account = Card(
-        "Who is grouped, and how firmly" if sizes else "No distinct groups",
+        "Who is grouped, and how firmly" if sizes else none,
         [Facts(sizes) if sizes else None, _who_is_grouped(landscape), *_trust_in_groups(landscape)],
     )
     blocks = [
@@ -115,6 +140,11 @@ def _who_is_grouped(landscape: Landscape) -> str:
         veto = "Nothing that it votes against counts as common ground."
         smaller = "A lower ", Option("min_group_size"), " would make it a group."
         return Hinted(f"{str(groups.reason).capitalize()}. {veto}", *smaller)
+    if groups.too_few_votes:
+        return (
+            f"{str(groups.reason).capitalize()}. The votes are too few to tell: there may be "
+            "groups all the same, and statements that divide them."
+        )
     if not groups.names:
         return f"{str(groups.reason).capitalize()}."
     sizes, grouped = groups.grouping.sizes, groups.grouping.sizes.sum()
@@ -127,6 +157,7 @@ def _who_is_grouped(landscape: Landscape) -> str:
     if grouped == people:
         return sentence
     why = f"with under {votes_needed(landscape.consultation)} votes"
+    why += " or in a block" * bool(landscape.blocks)
     if groups.origin == "polis":
         why = "in no group there"
     return f"{sentence} Another {people - grouped:,}, {why}, count only overall."
@@ -164,24 +195,13 @@ def _listed(landscape: Landscape, kind: str, show: int) -> Section:
     return Section(statements.LISTS[kind], [statements.clearest_of(landscape, kind, show)], lead)
 
 
-def _attributes(landscape: Landscape) -> Iterator[Block]:
-    attributes = landscape.consultation.attributes
-    gaps = {name: gap for name in attributes if (gap := widest_gap(landscape.by[name]))}
-    for name, gap in gaps.items():
-        blank = landscape.approval.size - attributes[name].sizes.sum()
-        title = f"Widest gap by “{name}”" + (f" ({blank:,} not given)" if blank else "")
-        ends = {end: landscape.by[name][end] for end in (gap.higher, gap.lower)}
-        yield Card(title, [statements.quote(landscape, gap.statement, ends)])
-    if attributes and not gaps:
-        yield "No statement clearly separates the groups of any attribute."
-
-
 def _ranks(landscape: Landscape, show: int) -> list[Block]:
     ids, approval = landscape.consultation.statements, landscape.approval
     texts = zip(ids, landscape.consultation.texts, strict=True)
     labels = {id_: shortened(text, _LONGEST_IN_A_TABLE) if text else id_ for id_, text in texts}
     cells: list[Cell] = list(map(interval, approval.estimate, approval.low, approval.high))
-    for at in statements.positions(landscape, landscape.findings.too_few_votes):
+    thin = statements.positions(landscape, landscape.findings.too_few_votes)
+    for at in [*thin, *np.flatnonzero(~statements.heard(approval))]:
         cells[at] = Amount(NO_FIGURE)
     words = Wording(
         landscape.standings,
@@ -224,11 +244,18 @@ def _method(landscape: Landscape) -> Section:
         f"A demographic group is left off this page if fewer than {SMALLEST_GROUP} of its members "
         "took a side, or if it would let so few people's votes be worked out by subtraction."
     )
+    people = counted(len(consultation.participants), "person", "people")
+    unweighted = (
+        f"These figures describe the {people} who took part. People who choose to take part often "
+        "differ from those who do not, and nothing here is weighted to match a wider population. "
+        "A group's size is not its share of the public, and the intervals do not allow for that."
+    )
+    weighted = (
+        f"The estimates weigh the {people} who took part by the survey weights that came with "
+        "them. Weights mend only the differences from a population that they were made to mend."
+    )
     blocks: list[Block] = [
-        f"These figures describe the {counted(len(consultation.participants), 'person', 'people')} "
-        "who took part. People who choose to take part often differ from those who do not, and "
-        "nothing here is weighted to match a wider population. A group's size is not its share "
-        "of the public, and the intervals do not allow for that.",
+        weighted if _is_weighted(landscape) else unweighted,
         f"Participants cast {_coverage(landscape)} of the votes that they could have. Those votes "
         "are counted, and drawn as solid grey bars. Any others are estimated by a statistical "
         "model, from how similar people voted on similar statements. An estimate is drawn as a "

@@ -20,17 +20,18 @@ MOST_ESTIMATES = 450_000
 """Statements times groups. Each takes four bytes of the page."""
 _NO_FIGURE = 255
 _LONGEST_ID = 8
+_DASH = "A dash stands where too few people voted or were asked, or to keep a figure anonymous."
 
 
 def statement_table(landscape: Landscape) -> Section:
     count = len(landscape.consultation.statements)
     judged = np.ones(count, bool)
     judged[positions(landscape, landscape.findings.too_few_votes)] = False
-    order = np.lexsort((-landscape.approval.estimate * judged, ~judged))
+    order = np.lexsort((-landscape.approval.estimate * judged, ~heard(landscape.approval), ~judged))
     plain = ForReaders(lambda: [_table(landscape, judged, order)])
     blocks: list[Block] = [
         Widget("statements", lambda: _widget(landscape, judged, order), [plain]),
-        Note("A dash stands where too few people voted for an estimate, or to keep it anonymous."),
+        Note(_DASH),
         Note(thin) if (thin := thin_statements(landscape)) else None,
     ]
     lead = f"The votes cast on {counted(count, 'statement')}, then each one's estimated approval."
@@ -44,12 +45,17 @@ def thin_statements(landscape: Landscape) -> str | None:
     return thin if count else None
 
 
+def _tags(landscape: Landscape) -> dict[str, str]:
+    partly = (id_ for part in landscape.not_asked for id_ in part.statements)
+    return dict.fromkeys(partly, "not asked of everybody") | landscape.verdicts()
+
+
 def _approval(group: Approval, known: NDArray[np.bool_]) -> list[Amount]:
     return list(map(interval, np.where(known, group.estimate, np.nan), group.low, group.high))
 
 
 def _table(landscape: Landscape, judged: NDArray[np.bool_], order: NDArray[np.intp]) -> Table:
-    ids, verdicts = landscape.consultation.statements, landscape.findings.verdicts()
+    ids, verdicts = landscape.consultation.statements, _tags(landscape)
     groups = {f"Group {name}": group for name, group in landscape.by_group.items()}
     everyone = {"Everyone": landscape.approval, **groups}
     columns = [_approval(group, judged & heard(group)) for group in everyone.values()]
@@ -67,8 +73,8 @@ def _widget(
     landscape: Landscape, judged: NDArray[np.bool_], order: NDArray[np.intp]
 ) -> dict[str, object]:
     consultation = landscape.consultation
-    ids, verdicts = consultation.statements, landscape.findings.verdicts()
-    approval = _approval(landscape.approval, judged)
+    ids, verdicts = consultation.statements, _tags(landscape)
+    approval = _approval(landscape.approval, judged & heard(landscape.approval))
     rows = [
         {
             "quote": said(landscape, at),

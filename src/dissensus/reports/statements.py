@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dissensus.landscape.approval import Approval
-from dissensus.landscape.findings import MIN_VOTES_IN_GROUP
 from dissensus.landscape.result import Landscape
 from dissensus.reports import chart, plots
 from dissensus.reports.cells import interval
@@ -65,6 +64,13 @@ def quote(landscape: Landscape, at: int, groups: Mapping[str, Approval], aside: 
     one, id_ = said(landscape, at), landscape.consultation.statements[at]
     parts = {"All": landscape.approval, **groups}
     figures = {name: with_interval(part, at) for name, part in parts.items()}
+    if landscape.approval.not_asked[at]:
+        asked, overall = landscape.approval.among_asked, landscape.approval
+        figures = {
+            "Those asked": interval(asked.estimate[at], asked.low[at], asked.high[at]).text,
+            **figures,
+            "All": f"{percent(overall.low[at])} to {percent(overall.high[at])}",
+        }
     votes = f"Counted: {one.agree:,} agree, {one.disagree:,} disagree, {one.passes:,} pass{aside}"
     return Quote(one.text, figures, votes, id_[:_LONGEST_ID] * (id_ != one.text))
 
@@ -75,12 +81,14 @@ def positions(landscape: Landscape, ids: Sequence[str]) -> list[int]:
 
 
 def heard(group: Approval) -> NDArray[np.bool_]:
-    """The statements on which a group has a figure. The model alone never speaks for one."""
-    return group.sides >= min(MIN_VOTES_IN_GROUP, group.size)
+    """The statements on which a group has a figure: it voted, and most of it could have."""
+    return group.heard & (2 * group.not_asked < group.size)
 
 
 def with_interval(group: Approval, at: int) -> str:
-    if group.agree[at] + group.disagree[at] < min(MIN_VOTES_IN_GROUP, group.size):
+    if 2 * group.not_asked[at] >= group.size:
+        return "not asked" if group.not_asked[at] > 0.9 * group.size else "most not asked"
+    if not group.heard[at]:
         return "few votes"
     return interval(group.estimate[at], group.low[at], group.high[at]).text
 

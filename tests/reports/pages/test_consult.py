@@ -148,5 +148,5 @@ def test_attributes_past_the_size_limit_are_named_and_left_out(open_page, town, 
 def test_a_handful_of_votes(open_page):
     landscape = ds.consult(ds.Consultation.from_columns("abc", "xxy", [1, -1, 0]))
     tab = open_page(landscape)
-    assert "none has a clear verdict" in tab.locator("h1").inner_text()
+    assert "none has enough votes to be judged" in tab.locator("h1").inner_text()
     assert tab.evaluate(ROWS) == [["x", "1 / 1 / 0", "–"], ["y", "0 / 0 / 1", "–"]]

@@ -1,7 +1,7 @@
 """`dissensus consult`."""
 
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Option
 
@@ -11,7 +11,7 @@ from dissensus.cli.export import Export
 from dissensus.cli.groups import expanded
 from dissensus.cli.options import Device, Encoder
 from dissensus.cli.outputs import Outputs
-from dissensus.cli.table_options import settings_of
+from dissensus.cli.table_options import reading_option, settings_of
 
 
 @expanded
@@ -32,6 +32,10 @@ def consult(
     without_yea_sayers: Annotated[
         bool, Option("--without-yea-sayers", help="Leave out those who agreed with everything.")
     ] = False,
+    weights: Annotated[
+        Literal["survey", "counts"] | None,
+        reading_option("Whether the weights are a say in a survey, or numbers of people."),
+    ] = None,
     encoder: Encoder = None,
     device: Device = None,
     show: Annotated[int, Option(metavar="N", min=1, help="Statements to show in each list.")] = 5,
@@ -50,6 +54,7 @@ def consult(
         encoder=encoder,
         device=device,
         seed=seed,
+        weights=weights,
         **settings_of(export) | sure,
     )
     outputs.emit(call, show=show)

@@ -1,0 +1,136 @@
+"""Hierarchical priors: what to expect of a participant or statement before seeing its votes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dissensus.inference.propagation.probit import Floats
+from dissensus.inference.propagation.regressions import Normals, Prior
+
+_MOST_DIRECTIONS = 384
+_CONSTANT = 1e-3  # a feature that varies less than this is left out
+_EXPLAINED = np.geomspace(1e-3, 30, 24)  # by covariates, as a multiple of the variance left
+_SCATTER = 1.5  # the standard deviation of the logarithms of related variances
+_FIRST_VARIANCE = 0.6  # wide, until the factors have found their directions
+_PRIOR_ROWS, _PRIOR_VARIANCE = 6, 0.12
+_LARGEST_VARIANCE = 4  # votes that follow a rule without fail would have it grow for ever
+_LEAST_INFORMATION = 0.1  # keeps Newton's steps short where the votes say almost nothing
+_TIGHTEST = 1.5
+
+
+def related_variances(grid: Floats, log_likelihood: Floats) -> tuple[Floats, float]:
+    """The posterior of several variances on a geometric grid, and the log marginal likelihood.
+
+    `log_likelihood` is grid points by variances. They scatter log-normally around a common one,
+    whose prior is flat on its fourth root: open to large variances, but leaning to small.
+    """
+    logs, peak = np.log(grid.astype(float)), log_likelihood.max(axis=0)
+    scatter = np.exp(-(((logs[:, None] - logs) / _SCATTER) ** 2) / 2) + 1e-12
+    scatter /= scatter.sum(axis=1, keepdims=True)
+    likelihood = np.exp(log_likelihood - peak, dtype=float)
+    given_common = scatter @ likelihood
+    joint = np.log(given_common).sum(axis=1) + logs / 4 - np.log(np.exp(logs / 4).sum())
+    common = np.exp(joint - joint.max())
+    weights = likelihood * (scatter.T @ (common[:, None] / given_common)) / common.sum()
+    return weights, float(np.log(common.sum()) + joint.max() + peak.sum())
+
+
+class Covariates:
+    """A ridge regression on features of the rows, with the ridge integrated out."""
+
+    def __init__(self, features: NDArray[Any], weight: Floats) -> None:
+        """`weight` is how much, in proportion, is known of each row."""
+        centred = features - weight @ features / weight.sum()
+        strength, directions = np.linalg.eigh((centred.T * weight) @ centred)
+        kept = np.flatnonzero(strength > _CONSTANT**2 * len(weight))[-_MOST_DIRECTIONS:]
+        variance = max(strength[kept].sum() / weight.sum(), _CONSTANT)
+        self._features = (centred @ directions[:, kept] / variance**0.5).astype(np.float32)
+        self._strength = strength[kept, None] / variance
+
+    def fit(self, target: Floats, information: Floats) -> tuple[Floats, Floats]:
+        """The fitted values and degrees of freedom, for each column of pseudo-observations.
+
+        A row's precision is its weight times the column's `information`, and `target` is already
+        multiplied by that.
+        """
+        score, certainty = self._features.T @ target, self._strength * information
+        grid = _EXPLAINED[:, None, None]
+        variance = grid / (1 + certainty * grid)
+        likelihood = (score**2 * variance - np.log1p(certainty * grid)).sum(axis=1) / 2
+        variance = np.einsum("gk,gfk->fk", related_variances(_EXPLAINED, likelihood)[0], variance)
+        return self._features @ (score * variance).astype("f"), (variance * certainty).sum(axis=0)
+
+
+class Population:
+    """The normal distribution that the rows come from, learnt by empirical Bayes.
+
+    Its mean depends on covariates. Its covariance lets factors that the votes do not need fade.
+    """
+
+    def __init__(self, centre: Floats, cells: NDArray[Any], features: Sequence[Floats]) -> None:
+        """`cells` is how many each row has."""
+        self.centre = centre.astype(np.float32)
+        self.covariance = np.eye(len(centre)) * _FIRST_VARIANCE
+        self.weight = ((cells + 0.1) / (cells + 10)).astype(np.float32)
+        self.weight /= self.weight.mean()
+        self.covariates = [Covariates(block, self.weight) for block in features if block.size]
+        self._fitted: dict[int, Floats] = {}
+        self._log_tightness = np.zeros(len(cells), np.float32)
+
+    @property
+    def prior(self) -> Prior:
+        mean = sum(self._fitted.values(), np.tile(self.centre, (len(self.weight), 1)))
+        precision = np.linalg.inv(self.covariance).astype(np.float32)
+        return Prior(mean, precision[:, :, None], np.exp(self._log_tightness)[None])
+
+    def learn(self, rows: Normals, *, intercept: bool = False, tightness: bool = False) -> None:
+        """One step towards the parameters under which the votes are likeliest.
+
+        The covariance takes MacKay's (1992) fixed-point step and the means take Newton's. Unlike
+        those of EM, neither slows down where rows have few votes. `intercept` frees the last
+        coefficient of the centre, and `tightness` lets the covariates scale each row's precision.
+        """
+        prior, size = self.prior, len(self.centre)
+        covariance, (weight,) = rows.covariance[:, :size, :size], prior.weights
+        mean_covariance = np.einsum("n,nab->ab", weight, covariance) / len(covariance)
+        # On these axes the prior is standard, and the rows' mean information is diagonal.
+        root = np.linalg.cholesky(self.covariance)
+        whiten = np.linalg.inv(root)
+        unknown, turn = np.linalg.eigh(whiten @ mean_covariance @ whiten.T)
+        to_axes, from_axes = (whiten.T @ turn).astype("f"), (root @ turn).T.astype("f")
+        known = (1 - unknown).clip(0)
+        deviation = (rows.mean[:, :size] - prior.mean) @ to_axes
+        score = deviation * weight[:, None]
+
+        scatter = score.T @ deviation + _PRIOR_ROWS * _PRIOR_VARIANCE * to_axes.T @ to_axes
+        degrees = len(score) * known
+        if tightness and self.covariates:
+            seen = size - weight * np.einsum("nab,ab->n", covariance, prior.precisions[..., 0])
+            self._learn_tightness(np.vecdot(score, deviation), seen)
+        information = (known + _LEAST_INFORMATION * unknown) * weight.mean()
+        step = self.weight[:, None] * information.astype("f")
+        if intercept:
+            along = to_axes[-1]
+            change = (score.sum(axis=0) @ along - self.centre[-1]) / (
+                len(score) * information @ along**2 + 1
+            )
+            self.centre[-1] += change
+        for block, covariates in enumerate(self.covariates):
+            before = self._fitted.get(block, np.zeros_like(score)) @ to_axes
+            after, used = covariates.fit(score + step * before, information)
+            score -= step * (after - before)
+            degrees -= used * known
+            self._fitted[block] = after @ from_axes
+        scale = from_axes.T / np.sqrt(degrees.clip(0) + _PRIOR_ROWS)
+        variances, axes = np.linalg.eigh(scale @ scatter @ scale.T)
+        self.covariance = (axes * variances.clip(max=_LARGEST_VARIANCE)) @ axes.T
+
+    def _learn_tightness(self, distance: Floats, degrees: Floats) -> None:
+        """Some groups are more of one mind than others. This is a log-linear variance model."""
+        information = degrees.mean(keepdims=True) / 2 + _LEAST_INFORMATION
+        score = (degrees - distance * degrees.sum() / max(distance.sum(), _CONSTANT)) / 2
+        target = score + self.weight * information * self._log_tightness
+        fitted, _ = self.covariates[0].fit(target[:, None], information)
+        self._log_tightness = fitted[:, 0].clip(-_TIGHTEST, _TIGHTEST)
