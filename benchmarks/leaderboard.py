@@ -44,13 +44,29 @@ def large(items, votes):
     second, quality = (first + rng.integers(1, items, votes)) % items, rng.normal(size=items)
     won = quality[first] - quality[second] + rng.logistic(size=votes) > 0
     log = {"model_a": first, "model_b": second, "winner": np.where(won, "model_a", "model_b")}
+    table = pl.DataFrame({**log, "judge": rng.integers(votes // 10, size=votes)})
+    return timed(f"{votes:,} comparisons of {items:,} items", table)
+
+
+def conference(papers=20_000, reviewers=10_000):
+    rng = np.random.default_rng(0)
+    paper, reviewer = np.repeat(np.arange(papers), 4), rng.integers(reviewers, size=4 * papers)
+    quality, leniency = rng.normal(size=papers), 0.7 * rng.normal(size=reviewers)
+    score = 5.5 + 1.2 * (quality[paper] + leniency[reviewer] + rng.normal(size=len(paper)))
+    reviews = pl.DataFrame(
+        {"paper": paper, "reviewer": reviewer, "score": score.round().clip(1, 10)}
+    )
+    return timed(f"{papers:,} papers with 4 reviews each", reviews.unique(["paper", "reviewer"]))
+
+
+def timed(name, table):
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "log.csv"
-        pl.DataFrame({**log, "judge": rng.integers(votes // 10, size=votes)}).write_csv(path)
+        table.write_csv(path := Path(folder) / "votes.csv")
         seconds, megabytes, _ = run_process([*COMMAND, "rank", path, "--top", 10])
-    return [f"{votes:,} comparisons of {items:,} items", f"{seconds:.1f} s", f"{megabytes:,.0f} MB"]
+    return [name, f"{seconds:.1f} s", f"{megabytes:,.0f} MB"]
 
 
 if __name__ == "__main__":
     print_table(["Job", "dissensus", "evalica", "Ratio"], beside_evalica())
-    print_table(["The command on", "Time", "Peak memory"], [large(200, 10**6), large(2000, 10**5)])
+    jobs = [large(200, 10**6), large(2000, 10**5), conference()]
+    print_table(["The command on", "Time", "Peak memory"], jobs)

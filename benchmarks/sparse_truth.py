@@ -17,7 +17,7 @@ from tests.ranking import simulate
 
 FLAWS = [None, "heavy tails", "polarising items", "two camps", "careless voters"]
 PREFLIB = ["00006-00000003", "00009-00000001", "00012-00000001", "00015-00000007", "00052-00000070"]
-HEADER = ["Votes", "Ranges cover", "Decided", "Wrong", "Shares cover", "Runs with a false claim"]
+HEADER = ["Votes", "Ranges cover", "Decided", "Wrong", "Shares cover", "Width", "False claim"]
 
 
 def generators(runs):
@@ -33,7 +33,8 @@ def judged(case, top):
     held = (found.shares.low <= case.shares + 1e-3) & (case.shares - 1e-3 <= found.shares.high)
     false_claim = (found.standings.claims.above & (case.shares <= 0.5)).any()
     pairs = ~np.eye(len(held), dtype=bool)
-    return *simulate.score(found.standings, case.truth), held[pairs].mean(), false_claim
+    width = (found.shares.high - found.shares.low)[pairs].mean()
+    return *simulate.score(found.standings, case.truth), held[pairs].mean(), width, false_claim
 
 
 def cases(name, make, top, runs=20):
@@ -78,7 +79,7 @@ def consult():
             false_claim = (found.claims.above & (truth[:, None] <= truth)).any()
             results.append([*simulate.score(found, truth), false_claim])
         *figures, false_claims = row(f"`consult` on `smartvote2023`, 85% hidden, {name}", results)
-        yield [*figures, "", false_claims]
+        yield [*figures, "", "", false_claims]
 
 
 def noise():

@@ -1,15 +1,17 @@
 """How often `rank`'s estimates are right when the votes are no simple random sample.
 
-python -m benchmarks.uneven_votes [weights] [sides] [links] [blocks] [noise]
+python -m benchmarks.uneven_votes [weights] [sides] [links] [blocks] [noise] [steadiness]
 """
 
 import sys
 from functools import partial
+from unittest.mock import patch
 
 import numpy as np
 
 import dissensus as ds
-from benchmarks.harness import print_table
+from benchmarks.harness import DATA, ROOT, print_table
+from dissensus.ranking.estimates import sample
 from tests.ranking.simulate import (
     Record,
     brigaded,
@@ -90,9 +92,28 @@ def noise(runs=100):
         yield [name, *(f"{count} of {runs}" for count in counts.values())]
 
 
+def steadiness(seeds=10):
+    """The draws use fixed random numbers. This is what others would change."""
+    for path, top in [
+        (ROOT / "examples" / "grant_panel.csv", 20),
+        (DATA / "pairwise" / "llmfao.csv", 10),
+        (DATA / "judged" / "human.csv", 5),
+    ]:
+        preferences, others = ds.read_preferences(path), []
+        first = ds.estimate(preferences, top=top).standings
+        for seed in range(1, seeds + 1):
+            with patch.object(sample, "_SEED", seed):
+                others.append(ds.estimate(preferences, top=top).standings)
+        changed = [first[one.item].shortlist != one.shortlist for other in others for one in other]
+        moved = np.abs([[other.low - first.low, other.high - first.high] for other in others])
+        yield [f"`{path.name}`", len(first), f"{np.mean(changed):.1%}", f"{moved.mean():.2f}"]
+
+
 if __name__ == "__main__":
-    for part in sys.argv[1:] or [*WORLDS, "noise"]:
+    for part in sys.argv[1:] or [*WORLDS, "noise", "steadiness"]:
         if part == "noise":
             print_table(["Equal items", "A model claims", "Own votes claim"], noise())
+        elif part == "steadiness":
+            print_table(["Votes", "Items", "Verdicts changed", "Places moved"], steadiness())
         else:
             print_table(HEADER, worlds(part))

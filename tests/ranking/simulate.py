@@ -1,5 +1,6 @@
 """Invented populations whose true ranking is known, and sparse samples of their votes."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -48,11 +49,11 @@ def tastes(rng, items, flaw=None, signal=1.0, voters=POPULATION):
     return quality + noise
 
 
-def marks(rng, utilities, harshness=0.7):
+def marks(rng, utilities, harshness=0.7, widths=0.25):
     """Scores from 1 to 10, by voters who differ in harshness and in how much scale they use."""
     level, stretch = rng.normal(size=(2, len(utilities), 1))
     return np.clip(
-        np.rint(5.5 + 1.2 * np.exp(stretch / 4) * (utilities + harshness * level)), 1, 10
+        np.rint(5.5 + 1.2 * np.exp(widths * stretch) * (utilities + harshness * level)), 1, 10
     )
 
 
@@ -193,7 +194,7 @@ def favoured_side(rng, listing="fixed", *, items=20, votes=6000, first_wins=0.62
     outcome = np.where(rng.random(len(first)) < chance, 1, -1)
     rows = rows_of(np.arange(len(first)), first, second, outcome, items)
     shares = expit(quality[:, None] - quality)
-    return Case(ds.Preferences.from_pairs(rows, names(items)), quality, shares)
+    return Case(replace(ds.Preferences.from_pairs(rows, names(items)), sided=True), quality, shares)
 
 
 def committees(
@@ -247,3 +248,17 @@ def brigaded(rng, *, items=40, voters=200, share=0.15, seen=0.3, slips=0.0, sign
         scores[: round(share * POPULATION), chosen] = card[chosen]
     preferences = ds.Preferences.from_ratings(given, names(items))
     return Case(preferences, borda(scores) * bool(signal), preferring(scores))
+
+
+def reviewed(rng, harshness, widths, *, items=200, reviewers=40):
+    """Three scores for each item, and its mean score from 1,000 reviewers who were not asked."""
+    scores = marks(rng, tastes(rng, items, voters=reviewers + 1000), harshness, widths)
+    asked = rng.random((reviewers, items)).argsort(axis=0) < 3
+    given = np.where(asked, scores[:reviewers], np.nan)
+    return ds.Preferences.from_ratings(given, names(items)), scores[reviewers:].mean(axis=0)
+
+
+def grade_of_list(merit, grades, top):
+    """The mean grade of the `top` items, those that tie at the line sharing the places left."""
+    best, worst = rankdata(-merit.round(9), "min"), rankdata(-merit.round(9), "max")
+    return np.clip((top + 1 - best) / (worst + 1 - best), 0, 1) @ grades / top

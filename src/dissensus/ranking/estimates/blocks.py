@@ -17,7 +17,7 @@ _ALIKE = 0.75  # Dice's coefficient between a ballot and the block's common ball
 _GAP = 0.35  # by which its typical member must be more alike than the nearest other voters
 _GRADES = 5  # finer scores are grouped, so that 9 for 10 does not hide a copy
 _CHANCE = 0.001  # of finding a block among independent voters
-_WORK = 1e7  # answers compared in the search
+_WORK = 1e6  # answers compared in the search
 _FEWEST_PROBES, _MOST_CANDIDATES = 64, 50
 
 
@@ -71,7 +71,7 @@ class _Ballots:
         probes = np.flatnonzero(self.eligible)
         probes = probes[np.argsort(hashes[probes], kind="stable")]
         work = (self.given @ np.diff(self.givers.indptr))[probes].sum()
-        probes = probes[:: max(min(int(work / _WORK), len(probes) // _FEWEST_PROBES), 1)]
+        probes = probes[:: max(min(int(work / _WORK) + 1, len(probes) // _FEWEST_PROBES), 1)]
         shared = (self.given[probes] @ self.givers).tocoo()
         # Two members differ from each other twice as much as from their common ballot.
         lengths = self.length[probes[shared.row]] + self.length[shared.col]

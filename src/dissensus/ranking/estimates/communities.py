@@ -93,6 +93,8 @@ def _weak_side(graph: csr_array, start: Reals, is_item: Mask) -> Mask | None:
     def walk(vector: Reals) -> Reals:
         return np.asarray(graph @ (vector / root) / root - constant * (constant @ vector))
 
+    if lanczos(walk, start * root, steps=8)[0][-1] < 0.4:  # a weak cut would show by now
+        return None
     values, fiedler = lanczos(walk, start * root)
     if 1 - values[-1] > 2 * _WEAK:  # by Cheeger's inequality, no cut is weak
         return None

@@ -86,11 +86,7 @@ class SideBias:
             return cls(None, None, None, None, False, observed)
         margin = ndtri((1 + confidence) / 2) * error
         estimate, low, high = expit([mean, mean - margin, mean + margin]).round(4).tolist()
-        if abs(mean) <= beyond_doubt(confidence) * error:
+        # As for the items, a finding takes a two-sided test at a fifth of the allowed error.
+        if abs(mean) <= ndtri(1 - (1 - confidence) / 10) * error:
             return cls(estimate, low, high, None, True, observed)
         return cls(estimate, low, high, "first" if mean > 0 else "second", True, observed)
-
-
-def beyond_doubt(confidence: float) -> float:
-    """In standard errors: a two-sided test at a fifth of the allowed error."""
-    return float(ndtri(1 - (1 - confidence) / 10))

@@ -276,7 +276,7 @@ def _from_own_votes(counted: Sequence[AnySample], tally: Tally, aim: _Aim) -> Es
             pairs, found, side_bias = fitted.pairs, fitted.posterior, side_bias or fitted.side_bias
         else:
             pairs = compared(sample, None)
-        readings.append(OwnVotes.of(pairs, found, aim.confidence))
+        readings.append(OwnVotes.of(pairs, found))
     observed = readings[0].matrix(readings[0].shares, size, np.nan)
     return Estimate(
         route="pairs",
@@ -343,7 +343,7 @@ def _stacked(draws: list[Reals]) -> Reals:
 
 def _cycles(fitted: Fitted, confidence: float) -> tuple[frozenset[str], ...]:
     items = fitted.sample.preferences.items
-    own = OwnVotes.of(fitted.pairs, fitted.posterior, confidence)
+    own = OwnVotes.of(fitted.pairs, fitted.posterior)
     return Claims(items, own.sure_majorities(len(items), confidence)).cycles
 
 

@@ -23,7 +23,6 @@ Product = Callable[[Reals], Reals]
 _MOST_DENSE = 1_000  # items; beyond, nothing of items × items is stored
 _CELLS_AT_ONCE = 2**21
 _SPREADS = np.geomspace(0.01, 100, 120)  # of strengths, in units of one vote's noise
-_LANCZOS_STEPS = 40
 
 
 def totals(group: Positions, values: NDArray[Any], groups: int = 0) -> Reals:
@@ -187,12 +186,12 @@ def _chebyshev(series: Chebyshev, product: Product, vectors: Reals) -> Reals:
     return np.asarray(total)
 
 
-def lanczos(product: Product, start: Reals) -> tuple[Reals, Reals]:
+def lanczos(product: Product, start: Reals, steps: int = 40) -> tuple[Reals, Reals]:
     """Approximate eigenvalues of a symmetric matrix, ascending, and the vector of the largest.
 
     Unlike ARPACK it never restarts at random, so equal eigenvalues give the same vector each time.
     """
-    steps = min(_LANCZOS_STEPS, len(start))
+    steps = min(steps, len(start))
     basis, projected = np.zeros((steps, len(start))), np.zeros((steps, steps))
     for step in range(steps):
         if (length := np.linalg.norm(start)) < 1e-7 and step:

@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import product
 
 import numpy as np
 from scipy.special import betaincinv, ndtri
 
-from dissensus.ranking.estimates.covariates import beyond_doubt
 from dissensus.ranking.estimates.likelihood import Reals
 from dissensus.ranking.estimates.pairs import Pairs
 from dissensus.ranking.estimates.strengths import Posterior
@@ -15,47 +13,53 @@ from dissensus.ranking.graphs import Mask
 from dissensus.ranking.standings import MOST_ASKS, Ask, Standings, from_claims
 from dissensus.ranking.tally import Tally
 
+# A pair's votes also went into the effects, so the two errors are not independent. Among three
+# items in a fixed order, that takes the variance of the outer pair from 1 + 3 to 6.
+_CORRELATED = 1.3
+
 
 @dataclass(frozen=True, eq=False)
 class OwnVotes:
-    """Pairs' votes, with what the covariates' effects in them may be: a row for each case."""
+    """Pairs' votes, with the covariates' effects in them and those effects' standard errors."""
 
     pairs: Pairs
-    effects: Reals  # the likeliest come first
+    effects: Reals
+    errors: Reals
 
     @classmethod
-    def of(cls, pairs: Pairs, found: Posterior | None, confidence: float) -> "OwnVotes":
+    def of(cls, pairs: Pairs, found: Posterior | None) -> "OwnVotes":
         if found is None or pairs.listing is None:
-            return cls(pairs, np.zeros((1, 0)))
-        mean, margin = found.mean_effects, beyond_doubt(confidence) * found.effects.std(axis=0)
-        cases = [mean, np.clip(0, mean - margin, mean + margin)]
-        cases += [mean + margin * signs for signs in product([-1, 1], repeat=len(mean))]
+            return cls(pairs, np.zeros(0), np.zeros(0))
         # The effects were fitted to points, which ties make flatter than the share who prefer.
         tied = np.average(1 - pairs.won - pairs.lost, weights=pairs.asked)
-        return cls(pairs, np.array(cases) / max(1 - tied**2, 0.1))
+        slope = 1 / max(1 - tied**2, 0.1)
+        return cls(pairs, slope * found.mean_effects, slope * found.effects.std(axis=0))
 
-    def adjusted(self, share: Reals) -> Reals:
-        """Cases × pairs: what an observed share would be without the covariates.
+    def adjusted(self, share: Reals, shift: Reals | float = 0) -> Reals:
+        """What each pair's share would be without the effects, if they were `shift` larger.
 
         With odds x, and offsets log a and log b in a share f and 1 - f of the answers, this solves
         `share = f x a / (1 + x a) + (1 - f) x b / (1 + x b)`, which is quadratic in x.
         """
         if (listing := self.pairs.listing) is None:
-            return share[None]
-        a, b = (np.exp(offset.T.clip(-30, 30)) for offset in listing.offsets(self.effects.T))
+            return share
+        a, b = (np.exp(offset.clip(-30, 30)) for offset in listing.offsets(self.effects + shift))
         linear = (listing.ahead - share) * a + (1 - listing.ahead - share) * b
         root = np.sqrt(linear**2 + 4 * a * b * share * (1 - share))
         # Each branch is the form of the root that subtracts no nearly equal numbers.
         wins = np.where(linear > 0, 2 * share, root - linear)
         losses = np.where(linear > 0, root + linear, 2 * a * b * (1 - share))
-        return np.asarray(np.divide(wins, wins + losses, share + 0 * wins, where=wins + losses > 0))
+        return np.asarray(np.divide(wins, wins + losses, share.copy(), where=wins + losses > 0))
 
     @property
     def shares(self) -> Reals:
-        return np.asarray(self.adjusted(self.pairs.won)[0])
+        return self.adjusted(self.pairs.won)
 
     def bounds(self, error: float) -> tuple[Reals, Reals]:
-        """Clopper and Pearson's bounds on each pair's share, each wrong at most so often."""
+        """Clopper and Pearson's bounds on each pair's share, each wrong at most so often.
+
+        What the doubt about each effect adds to a margin is added in quadrature.
+        """
         pairs = self.pairs
         # Most pairs have the same few counts, and inverting the beta function is slow.
         tallied = (pairs.asked + 1j * pairs.won * pairs.asked).round(6)
@@ -63,7 +67,19 @@ class OwnVotes:
         won, rest = counts.imag, (counts.real - counts.imag).round(6)
         low = np.where(won > 0, betaincinv(won, rest + 1, error), 0)[at]
         high = np.where(rest > 0, betaincinv(won + 1, rest, 1 - error), 1)[at]
-        return self.adjusted(low).min(axis=0), self.adjusted(high).max(axis=0)
+        return self._widened(low, -1, error), self._widened(high, 1, error)
+
+    def _widened(self, bound: Reals, outwards: int, error: float) -> Reals:
+        shares, adjusted = self.shares, self.adjusted(bound)
+        squares = (adjusted - shares) ** 2
+        for shift in np.diag(ndtri(error) * _CORRELATED * self.errors):
+            moved = [
+                outwards * (self.adjusted(share, way * shift) - unmoved)
+                for share, unmoved in [(bound, adjusted), (self.pairs.won, shares)]
+                for way in (-1, 1)
+            ]
+            squares += np.max(moved, axis=0).clip(min=0) ** 2
+        return np.asarray(shares + outwards * np.sqrt(squares)).clip(0, 1)
 
     def matrix(self, column: Reals, size: int, unasked: float) -> Reals:
         cells = np.full((size, size), unasked, dtype=float)
@@ -106,7 +122,7 @@ def own_standings(
     holds = low > needed
     found = from_claims(tally, holds, could_hold=high > needed, top=top, confidence=confidence)
     waiting = np.array([found.at(at).shortlist in (None, "undecided") for at in range(len(low))])
-    share = readings[0].adjusted((pairs.won * pairs.asked + 1) / (pairs.asked + 2))[0]
+    share = readings[0].adjusted((pairs.won * pairs.asked + 1) / (pairs.asked + 2))
     promising = (share > needed + 0.01) & ~holds[pairs.first, pairs.second]
     promising &= waiting[pairs.first] | waiting[pairs.second]
     enough = ndtri(error) ** 2 * needed * (1 - needed) / (share[promising] - needed) ** 2
