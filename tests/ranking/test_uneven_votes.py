@@ -86,7 +86,7 @@ def test_a_survey_weight_changes_the_say_and_leaves_kishs_evidence():
 @pytest.mark.parametrize("route", ["model", "pairs"])
 @pytest.mark.parametrize(("first_wins", "side"), [(0.7, "first"), (0.3, "second")])
 def test_a_favoured_side_is_reported_and_taken_out(route, first_wins, side):
-    case = favoured_side(rng(0), items=6, votes=12_000, first_wins=first_wins, signal=0.5)
+    case = favoured_side(rng(0), items=6, votes=12_000, first_wins=first_wins)
     found = ds.estimate(case.preferences, route=route)
     assert found.side_bias.low < first_wins < found.side_bias.high
     assert found.to_dict()["side_bias"]["favoured"] == side
