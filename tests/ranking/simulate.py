@@ -1,6 +1,5 @@
 """Invented populations whose true ranking is known, and sparse samples of their votes."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -194,7 +193,7 @@ def favoured_side(rng, listing="fixed", *, items=20, votes=6000, first_wins=0.62
     outcome = np.where(rng.random(len(first)) < chance, 1, -1)
     rows = rows_of(np.arange(len(first)), first, second, outcome, items)
     shares = expit(quality[:, None] - quality)
-    return Case(replace(ds.Preferences.from_pairs(rows, names(items)), sided=True), quality, shares)
+    return Case(ds.Preferences.from_pairs(rows, names(items)), quality, shares)
 
 
 def committees(

@@ -174,11 +174,13 @@ class Preferences(Displayed):
 
         Rows of (voter, winner, loser) work too, and of (winner, loser), where each row is a
         voter. `weights` has one entry per row, the same for all the rows of one voter. `items`
-        may add items that nobody compared.
+        may add items that nobody compared. Unless the second never wins, the first is taken to
+        be the item that voters saw first, and estimates allow for a favoured side.
         """
         check("items", items, Names)
         answers, names, voters, per_voter = comparisons_from_rows(pairs, items, weights)
-        return cls.of(answers, "pairs", items=names, voters=voters, weights=per_voter)
+        made = cls.of(answers, "pairs", items=names, voters=voters, weights=per_voter)
+        return replace(made, sided=bool((answers.outcome < 0).any()))
 
     @classmethod
     def _from_grid(

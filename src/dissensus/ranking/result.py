@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
     from dissensus.ranking.estimates.estimate import Estimate
 
-Withheld = Literal["too_many_items", "chosen_blanks", "only_counts"]
+Withheld = Literal["chosen_blanks", "only_counts"]
 
 
 @dataclass(frozen=True, repr=False)

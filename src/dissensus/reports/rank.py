@@ -6,7 +6,6 @@ from dissensus.data.names import Numbered
 from dissensus.hints import Hinted, Option
 from dissensus.ranking.result import SelectiveResult, selective_result
 from dissensus.ranking.selective import SelectivePath, SelectiveRanking, selective
-from dissensus.ranking.standings import MOST_ITEMS_UNASKED
 from dissensus.reports.cells import Cell
 from dissensus.reports.document import Block, Document, ForAnalyst, ForReaders, Note, Section, Table
 from dissensus.reports.path import head_to_head, of_voters, price_of, slider, tau_text, trade_off
@@ -141,8 +140,6 @@ def _withheld(result: SelectiveResult) -> str | None:
         "No estimates: some items have far more answers than others, so voters seem to have "
         "chosen what to leave blank."
     )
-    if result.withheld == "too_many_items":
-        reason = f"Estimates are not made unasked for over {MOST_ITEMS_UNASKED:,} items."
     return Hinted(reason, Option("estimate", "model"), " makes them all the same.")
 
 
