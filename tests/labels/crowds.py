@@ -7,12 +7,14 @@ import numpy as np
 from dissensus.data.annotations import Annotations
 
 
-def from_ratings(item, rater, level, shape):
+def from_ratings(item, rater, level, shape, **more):
     """Annotations from positions. `shape` counts the items, raters and labels."""
     order = np.lexsort((rater, item))
     names = (tuple(f"{n:06}" for n in range(size)) for size in shape[:2])
     labels = tuple(map(str, range(shape[2])))
-    return Annotations(*names, labels, item[order], rater[order], level[order].astype(np.int64))
+    return Annotations(
+        *names, labels, item[order], rater[order], level[order].astype(np.int64), **more
+    )
 
 
 def from_grid(grid, labels=2):
@@ -24,11 +26,13 @@ def from_grid(grid, labels=2):
 
 class Crowd(NamedTuple):
     seen: Annotations
-    others: Annotations  # 40 more raters of the same kind, who rate everything
+    others: Annotations  # more raters of the same kind, who rate everything
     truth: np.ndarray
 
 
-def crowd(items=1000, raters=50, each=5, labels=2, *, spam=0.0, rarity=0.0, slips=False, seed=0):
+def crowd(
+    items=1000, raters=50, each=5, labels=2, *, spam=0.0, rarity=0.0, slips=False, others=40, seed=0
+):
     """Raters see each item's true place through a bias and noise of their own.
 
     With `slips` they are Dawid and Skene's raters instead: right, or else any label at random.
@@ -54,5 +58,54 @@ def crowd(items=1000, raters=50, each=5, labels=2, *, spam=0.0, rarity=0.0, slip
 
     steps = rng.integers(1, raters // each + 1, (items, each)).cumsum(axis=1)
     chosen = (rng.integers(raters, size=(items, 1)) + steps) % raters
-    everyone = np.tile(np.arange(40), (items, 1))
-    return Crowd(ratings(chosen, raters), ratings(everyone, 40), truth)
+    everyone = np.tile(np.arange(others), (items, 1))
+    return Crowd(ratings(chosen, raters), ratings(everyone, others), truth)
+
+
+class Planted(NamedTuple):
+    seen: Annotations
+    truth: np.ndarray
+    roles: np.ndarray  # per rater
+
+
+def planted(labels=3, ratings=50, each=5, *, least=0.7, raters=80, seed=0, **roles):
+    """Honest raters who are right with a chance from `least` to 95%, and so many in each role.
+
+    "random" raters have a habit of their own, "constant" ones give one label, "inverted" ones the
+    labels in reverse, and "copying" ones the last rater's. A "minority" is as careful as anybody,
+    but sees another label in two fifths of the items.
+    """
+    rng = np.random.default_rng(seed)
+    items = raters * ratings // each
+    named = [role for role, count in roles.items() for _ in range(count)]
+    named = np.array(named + ["honest"] * (raters - len(named)), dtype=object)
+    item = np.array([rng.choice(items, ratings, replace=False) for _ in range(raters)])
+    truth = rng.integers(labels, size=items)
+    other = np.where(rng.random(items) < 0.4, (truth + 1) % labels, truth)
+    role = named[:, None]
+    seen = np.where(role == "minority", other[item], truth[item])
+    right = rng.random(item.shape) < rng.uniform(least, 0.95, (raters, 1))
+    level = np.where(right, seen, (seen + rng.integers(1, labels, item.shape)) % labels)
+    habits = rng.dirichlet(np.full(labels, 5), raters)
+    guesses = np.array([rng.choice(labels, ratings, p=habit) for habit in habits])
+    kinds = [role == kind for kind in ("random", "constant", "inverted", "copying")]
+    level = np.select(kinds, [guesses, 0, labels - 1 - level, level[-1]], level)
+    item = np.where(role == "copying", item[-1], item)
+    named[-1] = "copying" if "copying" in roles else named[-1]
+    rater = np.repeat(np.arange(raters), ratings)
+    shape = items, raters, labels
+    return Planted(
+        from_ratings(item.ravel(), rater, level.ravel(), shape, ordered=False), truth, named
+    )
+
+
+def measured(items=400, raters=30, each=5, *, seed=0):
+    """Continuous ratings as rows, from raters with a bias and noise; then the values and biases."""
+    rng = np.random.default_rng(seed)
+    value, bias = rng.uniform(10, 90, items), rng.normal(0, 6, raters)
+    bias -= bias.mean()
+    item = np.repeat(np.arange(items), each)
+    rater = np.concatenate([rng.choice(raters, each, replace=False) for _ in range(items)])
+    given = rng.normal(value[item] + bias[rater], rng.lognormal(1.5, 0.6, raters)[rater])
+    rows = {"item": [f"{n:06}" for n in item], "rater": [f"{n:06}" for n in rater]}
+    return rows | {"label": given.round(2)}, value, bias

@@ -68,6 +68,36 @@ def test_ordered_labels_and_grades_train_too_and_one_seed_gives_one_result(comme
     assert first.operating_points(0)["sensitive"].true_positive_rate >= 0.9
 
 
+def test_classes_get_an_output_each_and_a_folder_of_version_2(comments, saved, tmp_path):
+    asks = np.array(["?" in text for text in comments.texts.joined()])[comments.item]
+    level = np.where(asks, 2, comments.level)
+    classes = replace(comments, labels=("fine", "rude", "question"), level=level, ordered=False)
+    folder, recipe = tmp_path / "model", replace(QUICK, learning_rate=1e-3)
+    training = ds.train(replace(classes, expert=None), recipe=recipe, out=folder)
+    assert training.labelling.method == "truth"
+    assert np.mean(training.predicted == training.labelling.level) > 0.7
+    assert training.to_dict()["methods"]["truth"]["roc"]["training"] is None
+    ds.write_page(training, tmp_path / "page.html")
+
+    versions = [
+        json.loads((each / "dissensus.json").read_text())["version"] for each in (saved, folder)
+    ]
+    assert versions == [1, 2]
+    texts = Texts(("a", "b", "c"), {"text": (*NEW, "Could you add a source for this guide?")})
+    predicted = ds.predict(folder, texts)
+    assert [item.label for item in predicted.items] == ["fine", "rude", "question"]
+    assert list(predicted.items) == training.classifier.predict(texts)
+    config = transformers.AutoConfig.from_pretrained(folder)
+    assert config.id2label == dict(enumerate(classes.labels))
+    with pytest.raises(ds.InputError, match="no sensitive point"):
+        ds.predict(folder, texts, point="sensitive")
+
+    manifest = json.loads((folder / "dissensus.json").read_text()) | {"labels": ["a", "b"]}
+    (folder / "dissensus.json").write_text(json.dumps(manifest))
+    with pytest.raises(ds.InputError, match="cannot be loaded"):
+        ds.load_classifier(folder)
+
+
 def test_training_stops_early_and_keeps_the_best_epoch():
     network = Network.load(QUICK.encoder, "cpu")
     tokens, level, rows = network.tokens(NEW * 8, 32), np.array([0, 1] * 8), np.arange(16)
@@ -109,7 +139,8 @@ def test_pickled_weights_are_not_loaded(training, copy):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "format version 2"),
+        ({"version": 3}, "format version 3"),
+        ({"version": 2}, "not a saved classifier"),
         ({"labels": ["a", "b", "c"]}, "do not fit"),
         ({"spread": 0}, "out of range"),
     ],

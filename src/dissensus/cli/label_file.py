@@ -18,7 +18,9 @@ from dissensus.cli.table_options import (
     reading_option,
 )
 
-METHOD_NAMES = "balanced (the default), majority, borda, selective or expert"
+METHOD_NAMES = (
+    "balanced (the default on a scale), truth (for classes), majority, borda, selective or expert"
+)
 
 Positive = Annotated[
     str | None, reading_option("Which of two labels a high grade stands for.", metavar="LABEL")
@@ -32,7 +34,10 @@ TextColumns = Annotated[
 @dataclass(frozen=True)
 class LabelFile:
     path: Annotated[
-        Path, Argument(metavar="FILE", help="A long or wide table of item, rater and label.")
+        Path,
+        Argument(
+            metavar="FILE", help="A table of item, rater and label, or a Label Studio export."
+        ),
     ]
     positive: Positive = None
     skip: Annotated[
@@ -40,6 +45,18 @@ class LabelFile:
     ] = None
     order: Annotated[
         str | None, reading_option("The order of the labels, as 'severe > mild > none'.")
+    ] = None
+    classes: Annotated[
+        bool, reading_option("The labels have no order, even if they are numbers.", "--classes")
+    ] = False
+    scale: Annotated[
+        bool, reading_option("The numbers are a scale, whatever raters confuse.", "--scale")
+    ] = False
+    gold: Annotated[
+        Path | None, reading_option("A table of some items' known answers.", metavar="FILE")
+    ] = None
+    attributes: Annotated[
+        Path | None, reading_option("A table of each rater's id and groups.", metavar="FILE")
     ] = None
     texts: Annotated[
         Path | None, reading_option("A table of each item's id and text.", metavar="FILE")

@@ -13,7 +13,22 @@ from dissensus.ranking.strict import strict_selective
 
 
 def majority(annotations: Annotations) -> Labelling:
-    """The label with the most ratings, a tie going to the higher. The grade is the mean rating."""
+    """The label with the most ratings, a tie going to the higher. The grade is the mean rating.
+
+    A tie of classes goes to the one that is commoner in all. Continuous ratings are averaged.
+    """
+    if annotations.continuous:
+        totals = np.bincount(
+            annotations.item, annotations.continuous.values, len(annotations.items)
+        )
+        mean = totals / np.where(annotations.rated, annotations.item_sizes, np.nan)
+        return Labelling.of_values(annotations, "majority", mean)
+    if not annotations.ordered:
+        by_use = np.argsort(-annotations.rater_counts.sum(axis=0), kind="stable")
+        level = by_use[annotations.commonest[:, by_use].argmax(axis=1)]
+        return Labelling(
+            annotations, "majority", *labelled(annotations, level, np.full(len(level), np.nan))
+        )
     counts = annotations.item_counts
     level = counts.shape[1] - 1 - counts[:, ::-1].argmax(axis=1)
     grade = counts @ scale_of(annotations) / np.maximum(counts.sum(axis=1), 1)
@@ -57,7 +72,9 @@ def expert(annotations: Annotations) -> Labelling:
         remedy = ("Add a column called expert or gold to the file or its ", Option("texts"))
         raise InputError("There are no expert labels", remedy)
     level = annotations.expert
-    grade = np.where(level == UNLABELLED, np.nan, scale_of(annotations)[level])
+    grade = np.where(
+        (level != UNLABELLED) & annotations.ordered, scale_of(annotations)[level], np.nan
+    )
     return Labelling(annotations, "expert", level, grade)
 
 

@@ -5,14 +5,17 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, get_args
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, get_args
 
 import numpy as np
 
-from dissensus.data.annotations import Texts
+from dissensus.data.annotations import Levels, Texts
+from dissensus.data.answers import Floats
 from dissensus.errors import InputError, needs_extra, unknown
+from dissensus.hints import Option
 from dissensus.labels.error import levels_at
 from dissensus.labels.recipe import Point
+from dissensus.labels.truth.fit import softmax
 from dissensus.public import Place, public
 from dissensus.storage import atomic_folder
 
@@ -20,12 +23,13 @@ if TYPE_CHECKING:
     from dissensus.labels.network import Network
 
 MANIFEST = "dissensus.json"
-VERSION = 1
 
 
 @dataclass(frozen=True, slots=True)
 class Manifest:
-    """What a saved classifier holds beside its weights. A score is (logit − centre) / spread."""
+    """What a scale's classifier holds beside its weights. A score is (logit − centre) / spread."""
+
+    version: ClassVar[int] = 1
 
     labels: Sequence[str]  # lowest first
     fields: Sequence[str]  # the columns of text that it was trained on, joined by line breaks
@@ -43,16 +47,54 @@ class Manifest:
         if not np.isfinite([self.centre, self.spread, *cuts.flat]).all() or self.spread <= 0:
             raise ValueError("a figure is out of range")
 
+    def check(self, point: Point) -> None:
+        if point not in self.thresholds:
+            raise unknown("operating point", point, self.thresholds)
+
+    def decided(self, logits: Floats, point: Point) -> tuple[Levels, Floats]:
+        scores = (logits - self.centre) / self.spread
+        return levels_at(scores, np.array(self.thresholds[point])), scores
+
+
+@dataclass(frozen=True, slots=True)
+class ClassManifest:
+    """The same for classes. The network has an output for each, and the highest one wins."""
+
+    version: ClassVar[int] = 2
+
+    labels: Sequence[str]  # in the order of the outputs
+    fields: Sequence[str]
+    max_length: int
+    encoder: str
+    method: str
+
+    def __post_init__(self) -> None:
+        if len(set(self.labels)) < max(len(self.labels), 2):
+            raise ValueError("the classes are not two or more different ones")
+
+    def check(self, point: Point) -> None:
+        if point != "balanced":
+            cause = f"Classes have no positive side, and so no {point} point"
+            raise InputError(cause, ("Leave out ", Option("point")))
+
+    def decided(self, logits: Floats, point: Point) -> tuple[Levels, Floats]:
+        return likeliest(logits)
+
+
+def likeliest(logits: Floats) -> tuple[Levels, Floats]:
+    """From texts × classes: each text's class, and the network's probability for it."""
+    return logits.argmax(axis=1), softmax(logits).max(axis=1)
+
 
 class PredictedItem(NamedTuple):
     id: str
     label: str
-    score: float  # standard deviations above the training texts' mean
+    score: float  # standard deviations above the training texts' mean; for a class, its probability
 
 
 @dataclass(frozen=True, eq=False)
 class Classifier:
-    manifest: Manifest
+    manifest: Manifest | ClassManifest
     network: "Network"
 
     def predict(
@@ -60,16 +102,14 @@ class Classifier:
     ) -> list[PredictedItem]:
         """Label new texts, for the least balanced error or to find 90% of the positives."""
         manifest = self.manifest
-        if point not in manifest.thresholds:
-            raise unknown("operating point", point, manifest.thresholds)
+        manifest.check(point)
         if not isinstance(texts, Texts):
             given = (texts,) if isinstance(texts, str) else tuple(texts)
             texts = Texts(tuple(str(row + 1) for row in range(len(given))), {"text": given})
         if not texts.items:
             return []
         logits = self.network.logits(self.network.tokens(texts.joined(), manifest.max_length))
-        scores = (logits - manifest.centre) / manifest.spread
-        levels = levels_at(scores, np.array(manifest.thresholds[point]))
+        levels, scores = manifest.decided(logits, point)
         labels = (manifest.labels[level] for level in levels)
         return list(map(PredictedItem, texts.items, labels, scores.round(4).tolist()))
 
@@ -78,7 +118,7 @@ class Classifier:
         check_new_folder(folder)
         with atomic_folder(Path(folder)) as scratch:
             self.network.save(scratch)
-            document = {"version": VERSION, **asdict(self.manifest)}
+            document = {"version": self.manifest.version, **asdict(self.manifest)}
             (scratch / MANIFEST).write_text(json.dumps(document, indent=2), "utf-8")
 
 
@@ -103,17 +143,21 @@ def load_classifier(folder: Place, *, device: str | None = None) -> Classifier:
     with needs_extra("neural", "The classifier"):
         from dissensus.labels.network import Network
 
-    return Classifier(manifest, Network.load(str(Path(folder).resolve()), device))
+    classes = manifest.labels if isinstance(manifest, ClassManifest) else ()
+    network = Network.load(str(Path(folder).resolve()), device, classes, trained=True)
+    return Classifier(manifest, network)
 
 
-def _read_manifest(path: Path) -> Manifest:
+def _read_manifest(path: Path) -> Manifest | ClassManifest:
     try:
         document = json.loads(path.read_text("utf-8"))
-        if (version := document.pop("version")) == VERSION:
-            return Manifest(**document)
+        version = document.pop("version")
+        for kind in (Manifest, ClassManifest):
+            if version == kind.version:
+                return kind(**document)
     except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
         cause = f"is not a saved classifier ({MANIFEST}: {getattr(error, 'strerror', error)})"
         remedy = "Give the folder in which a trained classifier was saved"
         raise InputError(cause, remedy, str(path.parent)) from error
-    cause = f"has format version {version!r}, and this release reads version {VERSION}"
+    cause = f"has format version {version!r}, and this release reads versions 1 and 2"
     raise InputError(cause, "Update dissensus", str(path))

@@ -22,6 +22,27 @@ def rater_errors(annotations: Annotations, level: Levels) -> Floats:
     return np.where(_discriminating(judged), errors, np.nan)
 
 
+def rater_disagreements(annotations: Annotations, level: Levels) -> Floats:
+    """The share of each rater's ratings of labelled items that the labels contradict, or NaN."""
+    given = level[annotations.item]
+    return _by_rater(annotations, np.where(given == UNLABELLED, np.nan, given != annotations.level))
+
+
+def rater_distances(annotations: Annotations, value: Floats) -> Floats:
+    """How far each rater's continuous ratings are from the values, as a share of their range."""
+    assert annotations.continuous
+    measured = annotations.continuous
+    gaps = abs(measured.values - value[annotations.item]) / np.ptp(measured.edges)
+    return _by_rater(annotations, np.minimum(gaps, 1))
+
+
+def _by_rater(annotations: Annotations, errors: Floats) -> Floats:
+    known, raters = ~np.isnan(errors), len(annotations.raters)
+    counts = np.bincount(annotations.rater[known], minlength=raters)
+    totals = np.bincount(annotations.rater[known], errors[known], raters)
+    return np.asarray(totals / np.where(counts, counts, np.nan))
+
+
 def gains(annotations: Annotations) -> Floats:
     """Items × labels: what giving that label to that item takes off the mean balanced error."""
     items, width = annotations.item_counts.shape

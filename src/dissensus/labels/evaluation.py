@@ -1,9 +1,9 @@
 """How well labels from a panel of raters serve the raters who were not on it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -13,12 +13,15 @@ from dissensus.data.answers import Floats
 from dissensus.errors import InputError
 from dissensus.hints import Option
 from dissensus.inference.encoders import Encoder
-from dissensus.labels.error import rater_errors
-from dissensus.labels.methods import METHODS, by_method
+from dissensus.labels.error import rater_disagreements, rater_distances, rater_errors
+from dissensus.labels.labelling import Labelling
+from dissensus.labels.methods import by_method, check_method, default_method, suited
 from dissensus.public import Seed, Tabular, public
 from dissensus.readers.given import as_annotations
 from dissensus.results import Result, Summary, Tables, frame_of_rows
 from dissensus.wording import counted, percent
+
+Measure = Literal["balanced error", "disagreement", "distance"]
 
 PANELS = 30
 _QUANTILES = {"min": 0, "p10": 0.1, "p25": 0.25, "median": 0.5, "p75": 0.75, "p90": 0.9, "max": 1}
@@ -50,7 +53,7 @@ def random_panels(annotations: Annotations, size: int, seed: int = 0) -> Iterato
 
 @dataclass(frozen=True, eq=False)
 class Errors:
-    """Balanced errors as panels × raters, with NaN where a rater has none."""
+    """Errors as panels × raters, with NaN where a rater has none."""
 
     values: Floats
 
@@ -98,6 +101,16 @@ class PanelErrors(NamedTuple):
         return cls(*(Errors(rater_errors(side, level)[None]) for side in panel))
 
     @classmethod
+    def measured(cls, panel: RaterSplit, labelling: Labelling, measure: Measure) -> Self:
+        if measure == "balanced error":
+            return cls.of(panel, labelling.level)
+        if labelling.value is None:
+            errors = (rater_disagreements(side, labelling.level) for side in panel)
+        else:
+            errors = (rater_distances(side, labelling.value) for side in panel)
+        return cls(*(Errors(each[None]) for each in errors))
+
+    @classmethod
     def stacked(cls, parts: Sequence["PanelErrors"]) -> Self:
         sides = zip(*parts, strict=True)
         return cls(*(Errors(np.vstack([each.values for each in side])) for side in sides))
@@ -113,13 +126,16 @@ class Gap(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Evaluation(Result):
-    """Each method's balanced error on the raters who gave its labels, and on the others.
+    """Each method's error on the raters who gave its labels, and on the others.
 
     Attributes:
         annotations: The ratings.
         panel: How many raters are on each panel.
         panels: How many random panels were drawn.
         methods: By name, the errors of every rater under every panel.
+        measure: The kind of error: "balanced error"; for "truth" or for classes "disagreement", the
+            share of a rater's ratings that are contradicted; and for continuous ratings
+            "distance", as a share of their range.
     """
 
     _report = "labels"
@@ -128,12 +144,13 @@ class Evaluation(Result):
     panel: int
     panels: int
     methods: dict[str, PanelErrors]
+    measure: Measure = "balanced error"
 
     @property
     def description(self) -> str:
         others = len(self.annotations.active_raters) - self.panel
         panels = f"{counted(self.panels, 'random panel')} of {counted(self.panel, 'rater')}"
-        return f"Balanced error of labels from {panels}, with {others:,} held out"
+        return f"{self.measure.capitalize()} of labels from {panels}, with {others:,} held out"
 
     def against_majority(self, method: str) -> Gap:
         """A method's held-out error minus majority's, panel by panel. Below zero is better."""
@@ -151,7 +168,12 @@ class Evaluation(Result):
             }
             for name, errors in self.methods.items()
         }
-        return {"panel": self.panel, "panels": self.panels, "methods": methods}
+        return {
+            "panel": self.panel,
+            "panels": self.panels,
+            "measure": self.measure,
+            "methods": methods,
+        }
 
     def _tables(self) -> Tables:
         header = ["method", *PanelErrors._fields, "against_majority", "standard_error"]
@@ -187,7 +209,8 @@ def evaluate_labels(
 
     Args:
         annotations: A file or frame of items, raters and labels, or `Annotations`.
-        methods: Their names. Without it, all that suit the ratings.
+        methods: Their names. Without it, all that suit the ratings. The first decides the
+            measure, since "truth" does not aim at a balanced error.
         panel: How many raters are on each panel.
         panels: How many panels to draw.
         encoder: A sentence-transformers model, for the texts.
@@ -201,20 +224,38 @@ def evaluate_labels(
         )
     if panel is None:
         panel = (len(annotations.active_raters) + 1) // 2
-    names = [*(methods or _suited(annotations)), "majority"]
+    names = [*(methods or rivals(annotations, default_method(annotations))), "majority"]
+    check_method(annotations, names[0], encoder)
+    measure = _measure(annotations, names[0])
     found: dict[str, list[PanelErrors]] = {name: [] for name in names}
-    drawn = islice(random_panels(annotations, panel, seed), panels)
+    drawn = islice(random_panels(_without_gold(annotations), panel, seed), panels)
     for each in progress.track(drawn, "Evaluating on held-out raters", panels):
         for name, errors in found.items():
-            level = by_method(each.training, name, encoder=encoder, seed=seed).level
-            errors.append(PanelErrors.of(each, level))
+            labelling = by_method(each.training, name, encoder=encoder, seed=seed)
+            errors.append(PanelErrors.measured(each, labelling, measure))
     stacked = {name: PanelErrors.stacked(errors) for name, errors in found.items()}
-    return Evaluation(annotations, panel, panels, stacked)
+    return Evaluation(annotations, panel, panels, stacked, measure)
 
 
-def _suited(annotations: Annotations) -> list[str]:
-    unsuited = {
-        "selective": len(annotations.items) > _MOST_ITEMS_FOR_SELECTIVE,
+def rivals(annotations: Annotations, method: str) -> list[str]:
+    """The methods that answer the same question as this one, their default first."""
+    left_out = {
+        "selective": len(annotations.items) > _MOST_ITEMS_FOR_SELECTIVE or method == "truth",
         "expert": annotations.expert is None,
+        "truth": method != "truth" and "balanced" in suited(annotations),
+        "balanced": method == "truth",
+        "borda": method == "truth",
     }
-    return [name for name in METHODS if not unsuited.get(name)]
+    return [name for name in suited(annotations) if not left_out.get(name)]
+
+
+def _measure(annotations: Annotations, method: str) -> Measure:
+    if annotations.continuous:
+        return "distance"
+    return "balanced error" if annotations.ordered and method != "truth" else "disagreement"
+
+
+def _without_gold(annotations: Annotations) -> Annotations:
+    """Majority has no known answers, so no method may."""
+    measured = annotations.continuous and replace(annotations.continuous, gold=None)
+    return replace(annotations, gold=None, continuous=measured)

@@ -1,4 +1,4 @@
-"""A Hugging Face encoder with one output, and its fine-tuning. Importing this loads PyTorch."""
+"""A Hugging Face encoder with a head, and its fine-tuning. Importing this loads PyTorch."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -31,18 +31,34 @@ class Network:
     tokenizer: Any
 
     @classmethod
-    def load(cls, name: str, device: str | None, **tokenizer_settings: Any) -> Self:
-        """From the Hub or a folder. Weights must be safetensors: other formats are pickles."""
+    def load(
+        cls,
+        name: str,
+        device: str | None,
+        classes: Sequence[str] = (),
+        *,
+        trained: bool = False,
+        **tokenizer_settings: Any,
+    ) -> Self:
+        """From the Hub or a folder. Weights must be safetensors: other formats are pickles.
+
+        It has an output for each of the `classes`, or without them one, for a scale.
+        """
         device = usable_device(device)
+        names = {
+            "id2label": dict(enumerate(classes)),
+            "label2id": {c: n for n, c in enumerate(classes)},
+        }
         try:
             with _quietly():
                 model = transformers.AutoModelForSequenceClassification.from_pretrained(
                     name,
-                    num_labels=1,
-                    ignore_mismatched_sizes=True,  # an encoder may come with a head of its own
+                    num_labels=len(classes) or 1,
+                    ignore_mismatched_sizes=not trained,  # an encoder may have a head of its own
                     use_safetensors=True,
                     trust_remote_code=False,
                     dtype=torch.float32,
+                    **(names if classes else {}),
                 )
                 tokenizer = transformers.AutoTokenizer.from_pretrained(
                     name, trust_remote_code=False, **tokenizer_settings
@@ -70,14 +86,15 @@ class Network:
         chosen = {"input_ids": [tokens[int(row)] for row in rows]}
         with _quietly():
             batch = self.tokenizer.pad(chosen, return_tensors="pt")
-        logits: torch.Tensor = self.model(**batch.to(self.model.device)).logits[:, 0]
+        logits: torch.Tensor = self.model(**batch.to(self.model.device)).logits.squeeze(1)
         return logits
 
     def logits(self, tokens: Tokens, rows: Positions | None = None) -> Floats:
         rows = np.arange(len(tokens)) if rows is None else rows
         # Texts of like length share a batch, which saves most of the padding.
         order = np.argsort([len(tokens[int(row)]) for row in rows], kind="stable")
-        logits = np.empty(len(rows))
+        outputs = self.model.config.num_labels
+        logits = np.empty((len(rows), outputs) if outputs > 1 else len(rows))
         with torch.inference_mode():
             for span in progress.track(spans(len(rows), _TEXTS_AT_ONCE), "Scoring the texts"):
                 logits[order[span]] = self.forward(tokens, rows[order[span]]).cpu().numpy()
@@ -112,7 +129,7 @@ class Examples:
     """The rows of some tokenised texts to learn from. `target` and `level` cover all the texts."""
 
     tokens: Tokens
-    target: Floats
+    target: Floats  # from 0 to 1; for classes, texts × classes
     level: Levels
     rows: Positions
 
@@ -140,11 +157,8 @@ def fine_tune(
         model.train()
         for span in progress.track(spans(len(drawn), recipe.batch_size), f"Epoch {epoch}"):
             logits = network.forward(training.tokens, drawn[span])
-            target = logits.new_tensor(training.target[drawn[span]])
             optimiser.zero_grad()
-            torch.autograd.backward(
-                torch.nn.functional.binary_cross_entropy_with_logits(logits, target)
-            )
+            torch.autograd.backward(_cross_entropy(logits, training.target[drawn[span]]).mean())
             optimiser.step()
         model.eval()
         if (loss := _loss(network, validation)) < least_loss:
@@ -159,6 +173,12 @@ def fine_tune(
 
 
 def _loss(network: Network, examples: Examples) -> float:
-    logits = network.logits(examples.tokens, examples.rows)
-    losses = np.logaddexp(0, logits) - examples.target[examples.rows] * logits
-    return float(losses @ examples.weights)
+    logits = torch.from_numpy(network.logits(examples.tokens, examples.rows))
+    return float(_cross_entropy(logits, examples.target[examples.rows]).numpy() @ examples.weights)
+
+
+def _cross_entropy(logits: torch.Tensor, target: Floats) -> torch.Tensor:
+    """Of each text."""
+    losses = torch.nn.functional
+    loss = losses.binary_cross_entropy_with_logits if logits.ndim == 1 else losses.cross_entropy
+    return loss(logits, logits.new_tensor(target), reduction="none")

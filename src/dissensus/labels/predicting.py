@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from dissensus.data.annotations import Texts
-from dissensus.labels.classifier import Classifier, PredictedItem, load_classifier
+from dissensus.labels.classifier import Classifier, Manifest, PredictedItem, load_classifier
 from dissensus.labels.recipe import Point
 from dissensus.public import Place, Tabular, public
 from dissensus.readers.labels.item_texts import read_texts
@@ -20,6 +20,7 @@ class PredictedLabels(Result):
         items: Each text's id, label and score, in the order in which they were given.
         point: The operating point.
         fields: The columns that held the texts.
+        ordered: Whether the labels are on a scale. If not, a score is a probability.
     """
 
     _report = "training"
@@ -27,6 +28,7 @@ class PredictedLabels(Result):
     items: tuple[PredictedItem, ...]
     point: Point
     fields: tuple[str, ...]
+    ordered: bool = True
 
     def _dict(self) -> dict[str, object]:
         return {"point": self.point, "items": [item._asdict() for item in self.items]}
@@ -67,4 +69,5 @@ def predict(
         texts = read_texts(
             texts, text_columns, usual=classifier.manifest.fields, where=where, encoding=encoding
         )
-    return PredictedLabels(tuple(classifier.predict(texts, point)), point, tuple(texts.fields))
+    items, ordered = classifier.predict(texts, point), isinstance(classifier.manifest, Manifest)
+    return PredictedLabels(tuple(items), point, tuple(texts.fields), ordered)

@@ -3,10 +3,15 @@
 from dataclasses import replace
 from typing import Any
 
+from dissensus import progress
 from dissensus.inference.encoders import Encoder
-from dissensus.labels.evaluation import PANELS, evaluate_labels
+from dissensus.labels.by_truth import by_truth
+from dissensus.labels.consensus import consensus_of
+from dissensus.labels.evaluation import PANELS, evaluate_labels, rivals
 from dissensus.labels.labelling import Labelling
-from dissensus.labels.methods import by_method
+from dissensus.labels.methods import by_method, check_method, default_method
+from dissensus.labels.raters.groups import compare_groups
+from dissensus.labels.raters.result import assess
 from dissensus.public import Seed, Tabular, public
 from dissensus.readers.given import as_annotations
 
@@ -14,7 +19,7 @@ from dissensus.readers.given import as_annotations
 @public
 def label(
     annotations: Tabular,
-    method: str = "balanced",
+    method: str | None = None,
     *,
     encoder: str | Encoder | None = None,
     evaluate: bool = False,
@@ -23,11 +28,12 @@ def label(
     seed: Seed = 0,
     **reading: Any,
 ) -> Labelling:
-    """Give each item a label and a grade, and mark the split ones, as `dissensus labels` does.
+    """Label each item, mark the split ones and assess the raters, as `dissensus labels` does.
 
     Args:
         annotations: A file or frame of items, raters and labels, or `Annotations`.
-        method: "balanced", "majority", "borda", "selective" or "expert".
+        method: "balanced", "truth", "majority", "borda", "selective" or "expert". Without it,
+            "truth" for classes, continuous ratings or with known answers, and else "balanced".
         encoder: A sentence-transformers model. Only "balanced" reads the texts: their words and,
             with this, their embeddings too.
         evaluate: Whether to score every method on held-out raters, if there are two or more.
@@ -37,9 +43,21 @@ def label(
         reading: Any options of `read_labels`.
     """
     ratings = as_annotations(annotations, reading)
-    labelling = by_method(ratings, method, encoder=encoder, seed=seed)
+    method = default_method(ratings) if method is None else method
+    check_method(ratings, method, encoder)
+    with progress.task("Labelling"):
+        # The other methods need a consensus only to judge raters by, and the quickest will do.
+        consensus = consensus_of(ratings, quick=method != "truth")
+        if method == "truth":
+            labelling = by_truth(ratings, consensus)
+        else:
+            labelling = by_method(ratings, method, encoder=encoder, seed=seed)
+        raters, groups = assess(ratings, consensus), compare_groups(ratings, seed)
+    labelling = replace(labelling, raters=raters, groups=groups)
     if panel is None and panels is None and not (evaluate and len(ratings.active_raters) > 1):
         return labelling
     count = PANELS if panels is None else panels
-    evaluation = evaluate_labels(ratings, panel=panel, panels=count, encoder=encoder, seed=seed)
+    evaluation = evaluate_labels(
+        ratings, rivals(ratings, method), panel=panel, panels=count, encoder=encoder, seed=seed
+    )
     return replace(labelling, evaluation=evaluation)

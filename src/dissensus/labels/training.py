@@ -14,7 +14,13 @@ from dissensus.data.annotations import UNLABELLED, Annotations, Levels, Texts
 from dissensus.data.answers import Floats
 from dissensus.errors import InputError, needs_extra
 from dissensus.hints import Option
-from dissensus.labels.classifier import Classifier, Manifest, check_new_folder
+from dissensus.labels.classifier import (
+    Classifier,
+    ClassManifest,
+    Manifest,
+    check_new_folder,
+    likeliest,
+)
 from dissensus.labels.error import (
     OperatingPoint,
     Roc,
@@ -26,7 +32,7 @@ from dissensus.labels.error import (
 from dissensus.labels.evaluation import PanelErrors, RaterSplit, random_panels
 from dissensus.labels.folds import text_folds
 from dissensus.labels.labelling import Labelling, scale_of
-from dissensus.labels.methods import by_method
+from dissensus.labels.methods import by_method, default_method
 from dissensus.labels.recipe import Recipe
 from dissensus.public import Place, Seed, Tabular, public
 from dissensus.readers.given import as_annotations
@@ -54,7 +60,7 @@ class Training(Result):
         panel: Those that gave the labels, and those that were held out.
         labelling: The labels that were learnt.
         recipe: The settings of the fine-tuning.
-        scores: Each item's, from the model that did not see it.
+        scores: Each item's, from the model that did not see it. For classes, items × classes.
         epochs: The best of each fold.
         seed: The seed of the panel, the folds and the weights.
         device: Where PyTorch computed.
@@ -86,6 +92,8 @@ class Training(Result):
 
     @property
     def predicted(self) -> Levels:
+        if not self.annotations.ordered:
+            return likeliest(self.scores)[0]
         return levels_at(self.scores, self.thresholds["balanced"])
 
     @cached_property
@@ -94,12 +102,16 @@ class Training(Result):
 
     @cached_property
     def curves(self) -> tuple[Roc | None, Roc | None]:
-        """Against the panel's raters, and against the held-out ones."""
+        """Against the panel's raters, and against the held-out ones. Classes have none."""
+        if not self.annotations.ordered:
+            return None, None
         return roc(self.panel.training, self.scores), roc(self.panel.held_out, self.scores)
 
     @cached_property
     def thresholds(self) -> dict[str, Floats]:
         """For the least balanced error, and moved to find 90% of the positive ratings."""
+        if not self.annotations.ordered:
+            return {}
         balanced = best_thresholds(self.panel.training, self.scores)
         if (curve := self.curves[0]) is None:
             return {"balanced": balanced, "sensitive": balanced}
@@ -125,16 +137,12 @@ class Training(Result):
         with progress.task("Training on all the items"):
             everything = np.ones(len(texts.items), dtype=bool)
             fit = _fit(self.labelling, everything, self.recipe, rng, self.device)
-        manifest = Manifest(
-            labels=self.panel.training.labels,
-            fields=tuple(texts.fields),
-            max_length=self.recipe.max_length,
-            centre=fit.centre,
-            spread=fit.spread,
-            thresholds={point: cuts.tolist() for point, cuts in self.thresholds.items()},
-            encoder=self.recipe.encoder,
-            method=self.labelling.method,
-        )
+        reading = self.annotations.labels, tuple(texts.fields), self.recipe.max_length
+        origin = self.recipe.encoder, self.labelling.method
+        if not self.annotations.ordered:
+            return Classifier(ClassManifest(*reading, *origin), fit.network)
+        thresholds = {point: cuts.tolist() for point, cuts in self.thresholds.items()}
+        manifest = Manifest(*reading, fit.centre, fit.spread, thresholds, *origin)
         return Classifier(manifest, fit.network)
 
     def _dict(self) -> dict[str, object]:
@@ -167,7 +175,8 @@ class Training(Result):
 
     def _items(self) -> list[list[object]]:
         """Each item's own label, and what the model that did not see it made of its text."""
-        columns = self.labelling.items, self.predicted, self.scores.round(4).tolist()
+        scores = self.scores if self.annotations.ordered else likeliest(self.scores)[1]
+        columns = self.labelling.items, self.predicted, scores.round(4).tolist()
         return [
             [item.id, item.label, self.annotations.labels[level], score]
             for item, level, score in zip(*columns, strict=True)
@@ -190,7 +199,7 @@ class Training(Result):
 @public
 def train(
     annotations: Tabular,
-    method: str | Sequence[str] = "balanced",
+    method: str | Sequence[str] | None = None,
     *,
     recipe: Recipe | None = None,
     panel: int | None = None,
@@ -204,6 +213,7 @@ def train(
     Args:
         annotations: A file or frame of items, raters and labels, or `Annotations` with texts.
         method: Whose labels to learn, or several to compare. The result is the first one's.
+            Without it, the default of `label`.
         recipe: The settings of the fine-tuning.
         panel: How many random raters give the labels. The rest are held out.
         out: A new or empty folder, in which to save a classifier that is trained on every item.
@@ -219,7 +229,8 @@ def train(
         sides = RaterSplit(ratings, ratings.keeping(np.zeros(len(ratings.level), bool)))
     else:
         sides = next(random_panels(ratings, panel, seed))
-    names = [method] if isinstance(method, str) else list(dict.fromkeys(method or ["balanced"]))
+    names = [method] if isinstance(method, str) else list(dict.fromkeys(method or ()))
+    names = names or [default_method(ratings)]
     labellings = [by_method(sides.training, name, seed=seed) for name in names]
     for labelling in labellings:
         _check_learnable(labelling, texts, recipe)
@@ -261,7 +272,8 @@ def _out_of_fold(
     seen = labelling.annotations
     texts = _texts_of(seen).joined()
     fold = text_folds(texts, recipe.folds, np.random.default_rng([seed, 0]))
-    scores, epochs = np.empty(len(texts)), []
+    scores = np.empty(len(texts) if seen.ordered else (len(texts), len(seen.labels)))
+    epochs = []
     for held in progress.track(range(recipe.folds), f"Training on {labelling.method} labels"):
         rng = np.random.default_rng([seed, 1, held])
         # Labels that drew on the texts must not carry this fold's ratings into the others.
@@ -300,15 +312,30 @@ def _fit(
     stopping = text_folds([joined[row] for row in rows], _VALIDATION_PARTS, rng) == 0
     if stopping.all():
         raise InputError("A fold has too few labelled texts", ("Give a larger ", Option("panel")))
-    target = (
-        labelling.grade if recipe.target == "grades" else scale_of(labelling.annotations)[level]
-    )
+    target = _target(labelling, recipe)
+    classes = () if labelling.annotations.ordered else labelling.annotations.labels
     # Of a context followed by a response, it is the end that raters judged.
     side = "left" if len(texts.fields) > 1 else "right"
     with seeded(rng):
-        network = Network.load(recipe.encoder, device, truncation_side=side)
+        network = Network.load(recipe.encoder, device, classes, truncation_side=side)
         tokens = network.tokens(joined, recipe.max_length)
         parts = (Examples(tokens, target, level, rows[part]) for part in (~stopping, stopping))
         epoch = fine_tune(network, next(parts), next(parts), recipe, rng)
     logits = network.logits(tokens)
+    if classes:
+        return _Fit(network, epoch, logits, 0, 1)
     return _Fit(network, epoch, logits, float(logits[rows].mean()), float(logits[rows].std()) or 1)
+
+
+def _target(labelling: Labelling, recipe: Recipe) -> Floats:
+    """The grades of classes are their probabilities, or without any their shares of the ratings."""
+    annotations = labelling.annotations
+    if annotations.ordered:
+        return (
+            labelling.grade if recipe.target == "grades" else scale_of(annotations)[labelling.level]
+        )
+    if recipe.target == "labels" or labelling.method == "expert":
+        return np.asarray(np.eye(len(annotations.labels), dtype=np.float32)[labelling.level])
+    if labelling.probabilities is not None:
+        return labelling.probabilities
+    return np.asarray(annotations.item_counts / np.maximum(annotations.item_sizes, 1)[:, None])

@@ -1,93 +1,163 @@
-"""The report of labels, and of their evaluation on held-out raters. It names no rater."""
+"""The report of labels: what they are, how sure, and where raters split."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from dissensus.data.annotations import MAX_LABELS, UNLABELLED, Annotations
+from dissensus.data.answers import Floats, Positions
 from dissensus.hints import Hinted, Option
-from dissensus.labels.evaluation import Errors, Evaluation, PanelErrors
+from dissensus.labels.ask_next import PRECISE, SURE
+from dissensus.labels.evaluation import Evaluation
 from dissensus.labels.labelling import Labelling
-from dissensus.reports import plots
+from dissensus.reports import raters
 from dissensus.reports.cells import Amount, Cell, share
-from dissensus.reports.chart import Box, Chart, Line, Panel, Scale
+from dissensus.reports.chart import Box, Chart, Panel, Scale
 from dissensus.reports.document import (
     Block,
     Document,
     ForAnalyst,
+    ForReaders,
     Note,
     Plot,
     Section,
     Table,
 )
+from dissensus.reports.label_errors import evaluation_section, verdict
 from dissensus.reports.palette import series_colour
-from dissensus.wording import counted, listing, percent
+from dissensus.wording import counted, listing, number, percent
 
-ByMethod = Mapping[str, PanelErrors]
-
-BALANCED_ERROR = (
-    "A rater's balanced error is the share of their ratings that are contradicted, averaged over "
-    "the labels that they used. Lower is better."
-)
 _METHODS = {
     "balanced": "allowing for how readily each rater gives each label",
+    "truth": "weighing each rater by their record",
     "majority": "by majority, a tie going to the higher label",
     "borda": "by a threshold on Borda scores",
     "selective": "by a threshold on strict selective tiers",
     "expert": "as the expert gave them",
 }
+_QUESTIONS = {
+    "balanced": "which labels serve all the raters best, where people may fairly differ?",
+    "truth": "what is each item's one right answer?",
+    "majority": "what did most raters say?",
+    "borda": "which items does each rater put above their others?",
+    "selective": "which order of the items do few raters dissent from?",
+    "expert": "what did the expert say?",
+}
 _GRADES = {
     "balanced": "the mean rating to expect from all the raters",
+    "truth": "the right answer's expected place",
     "majority": "the mean rating",
     "borda": "the share of its comparisons that an item wins",
     "selective": "the item's tier",
     "expert": "the expert's label",
 }
-SIDES = ("Training raters", "Held-out raters")
-_SHARES = np.linspace(0, 1, 201)
-_ERROR = Scale("Balanced error", percent=True, low=0)
 _EDGES = np.linspace(0, 1, 21)
-_MOST_LISTED = 15
+_MOST_LISTED, _MOST_ASKED = 15, 5  # in a terminal
+_MOST_ON_A_PAGE, _MOST_ASKED_ON_A_PAGE = 10_000, 50
+_MOST_NAMED = 6  # labels, in a sentence or as columns
+_MOST_COLOURS = 8
 
 
 def report(result: Labelling | Evaluation) -> Document:
     if isinstance(result, Evaluation):
-        headline = f"{result.description}."
-        return Document("Labels compared", headline, [_evaluation(result)], result.annotations)
+        blocks: list[Block] = [evaluation_section(result)]
+        return Document("Labels compared", verdict(result), blocks, result.annotations)
     steps: list[list[Cell]] = [
         [Amount(f"{float(step.tau):.3g}", float(step.tau)), step.tiers, share(step.error, 1)]
         for step in result.path
     ]
     path = Table(["From τ", "Tiers", "Balanced error"], steps) if len(steps) > 1 else None
-    meaning = Hinted(_grades(result), Option("csv"), " lists every item.")
-    blocks: list[Block] = [
+    evaluation = result.evaluation
+    blocks = [
+        *_sureness(result),
         *_details(result),
-        ForAnalyst([Note(meaning)]),
-        Section("The labels", [Plot("grades", lambda: _histogram(result))]),
-        Section("Where raters split", [_most_split(result)], "The most evenly split items."),
+        verdict(evaluation, result.method) if evaluation else None,
+        *raters.findings(result),
+        _question(result),
+        ForAnalyst([Note(Hinted(_figure(result), Option("csv"), " lists every item."))]),
+        Section("The labels", [Plot("grades", lambda: _histogram(result)), _classes(result)]),
+        _split_section(result),
+        _ask_section(result),
+        *raters.sections(result),
         Section("The strict selective path", [path]),
-        _evaluation(result.evaluation) if result.evaluation else None,
+        evaluation_section(evaluation) if evaluation else None,
     ]
     return Document("Training labels", _finding(result), blocks, result.annotations)
 
 
+def _given(labelling: Labelling) -> list[tuple[str, int]]:
+    """Each label with its number of items: down the scale, or the commonest class first."""
+    annotations = labelling.annotations
+    counts = np.bincount(labelling.level + 1, minlength=len(annotations.labels) + 1)[1:].tolist()
+    given = [(annotations.labels[level], counts[level]) for level in annotations.listed]
+    return given if annotations.ordered else sorted(given, key=lambda each: -each[1])
+
+
 def _finding(labelling: Labelling) -> str:
-    labels = labelling.annotations.labels
-    counts = np.bincount(labelling.level + 1, minlength=len(labels) + 1)[1:].tolist()
-    given = list(zip(labels, counts, strict=True))[::-1]
-    return f"Labelled {amounts(given)}, {_METHODS[labelling.method]}."
+    if labelling.value is not None:
+        values = labelling.value[~np.isnan(labelling.value)]
+        how = "allowing for each rater's bias and noise"
+        how = how if labelling.method == "truth" else "by the plain mean"
+        return (
+            f"Gave {counted(len(values), 'item')} values from {number(values.min())} to "
+            f"{number(values.max())}, {how}."
+        )
+    if labelling.annotations.ordered:
+        return f"Labelled {amounts(_given(labelling), MAX_LABELS)}, {_METHODS[labelling.method]}."
+    how = _METHODS[labelling.method].replace("higher", "commoner")
+    return f"Labelled {amounts(_given(labelling))}, {how}."
 
 
-def amounts(counts: Sequence[tuple[str, int]]) -> str:
+def amounts(counts: Sequence[tuple[str, int]], most: int = _MOST_NAMED) -> str:
     """
     >>> amounts([("1", 2), ("0", 3)])
     "2 items as '1' and 3 as '0'"
+    >>> amounts([("a", 5), ("b", 3), ("c", 1), ("d", 0)], most=2)
+    "5 items as 'a' and 4 as 2 other classes"
     """
-    parts = (
+    named = counts if len(counts) <= most else counts[: max(most // 2, 1)]
+    parts = [
         f"{f'{count:,}' if place else counted(count, 'item')} as {label!r}"
-        for place, (label, count) in enumerate(counts)
-    )
-    return listing(parts, most=len(counts))
+        for place, (label, count) in enumerate(named)
+    ]
+    if rest := [count for _, count in counts[len(named) :] if count]:
+        parts.append(f"{sum(rest):,} as {counted(len(rest), 'other class', 'other classes')}")
+    return listing(parts, most=len(parts))
+
+
+def _question(labelling: Labelling) -> str:
+    annotations = labelling.annotations
+    if annotations.continuous and labelling.method == "majority":
+        return "Question answered: what did raters say on average?"
+    answered = f"Question answered: {_QUESTIONS[labelling.method]}"
+    if labelling.method == "balanced":
+        return Hinted(answered, "For one right answer, add ", Option("method", "truth"), ".")
+    if labelling.method == "truth" and annotations.ordered and not annotations.continuous:
+        return Hinted(answered, "For opinions, use ", Option("method", "balanced"), ".")
+    return answered
+
+
+def _sureness(labelling: Labelling) -> Iterator[str]:
+    annotations = labelling.annotations
+    known = 0 if annotations.gold is None else int(np.sum(annotations.gold != UNLABELLED))
+    if labelling.method != "truth":
+        yield (
+            f"This method uses the {counted(known, 'known answer')} only to score the raters."
+            * bool(known)
+        )
+        return
+    yield f"{counted(known, 'known answer')} anchor{'s' * (known == 1)} the fit." * bool(known)
+    if annotations.item_sizes.max() < 2 and not known:
+        yield "No item has two ratings, so nothing shows how often the raters are right."
+        return
+    sure = f"at least {percent(SURE)} likely to be right"
+    if annotations.continuous:
+        sure = f"known to within ±{PRECISE * np.ptp(annotations.continuous.edges):.3g}"
+    settled, items = int(labelling.settled.sum()), counted(len(labelling.level), "item")
+    yield f"Of {items}, {settled:,} need{'s' * (settled == 1)} no more ratings, being {sure}."
+    if labelling.probabilities is not None:
+        expected = percent(np.nanmean(labelling.probability))
+        yield f"About {expected} of the labels should be right, or fewer if raters share a mistake."
 
 
 def _details(labelling: Labelling) -> Iterator[str]:
@@ -101,10 +171,8 @@ def _details(labelling: Labelling) -> Iterator[str]:
         unusual = f"On {counted(outvoted, 'item')} the label is not the one that most raters gave."
         yield Hinted(unusual, Option("method", "majority"), " follows the count.")
     if overruled := int(labelling.overrules_all.sum()):
-        yield (
-            f"On {counted(overruled, 'item')} the label goes against every rating of the item. "
-            "overrules_all marks these rows; the default method gives no such label."
-        )
+        against = f"On {counted(overruled, 'item')} the label goes against every rating of it."
+        yield Hinted(against, "overrules_all marks these rows.")
     if labelling.text_weight is not None:
         if labelling.text_weight:
             yield "The texts predict the ratings of other items, so they weigh in too."
@@ -122,111 +190,111 @@ def _details(labelling: Labelling) -> Iterator[str]:
         yield "The rater model had not settled when it was stopped, so grades are approximate."
 
 
-def _grades(labelling: Labelling) -> str:
-    lowest, *_, highest = labelling.annotations.labels
+def _figure(labelling: Labelling) -> str:
+    """What the figure beside each label means."""
+    annotations = labelling.annotations
+    if annotations.continuous:
+        low, high = map(number, annotations.continuous.edges[[0, -1]])
+        return f"Grade: the value's place from 0 ({low}) to 1 ({high})."
+    if labelling.probabilities is not None:
+        return "Probability: that the label is the right one."
+    if not annotations.ordered:
+        return "Classes have no order, and so no grade."
+    lowest, *_, highest = annotations.labels
     return f"Grade: {_GRADES[labelling.method]}, from 0 ({lowest}) to 1 ({highest})."
 
 
-def _most_split(labelling: Labelling) -> Table:
-    """The split items, those with the most raters outside their largest camp first."""
-    annotations = labelling.annotations
-    split = np.flatnonzero(labelling.split)
-    counts = annotations.item_counts[split]
-    order = np.lexsort((-counts.sum(axis=1), counts.max(axis=1) / counts.sum(axis=1)))
-
-    def row(item: int) -> list[Cell]:
-        name, label, grade, mark = labelling.described(item)
-        votes = annotations.item_counts[item, ::-1].tolist()
-        return [name, label, Amount(grade, labelling.grade[item]), mark, *votes]
-
-    rows = [row(item) for item in split[order[:_MOST_LISTED]].tolist()]
-    return Table(["Item", "Label", "Grade", "Raters", *annotations.labels[::-1]], rows)
-
-
-def _evaluation(evaluation: Evaluation) -> Section:
-    rows: list[list[Cell]] = []
-    for name, (training, held_out) in evaluation.methods.items():
-        spread = Amount(" to ".join(map(percent, held_out.quantiles([0.1, 0.9]))))
-        means = share(training.mean, 1), share(held_out.mean, 1)
-        rows.append([name, *means, _gap(evaluation, name), spread])
-    unscored = np.isnan(next(iter(evaluation.methods.values())).held_out.mean)
-    nobody = "No held-out rater gave two different labels to items that the panel had rated."
-    blocks: list[Block] = [
-        Plot("collective_error", lambda: collective_error({"": evaluation.methods})),
-        Plot("individual_error", lambda: individual_error(evaluation.methods, "labels")),
-        Table(["Method", "Panel", "Held out", "Against majority", "Middle 80% of raters"], rows),
-        Note(BALANCED_ERROR),
-        Note("Against majority: points of held-out error, ± two standard errors."),
-        Note(nobody) if unscored else None,
-    ]
-    lead = f"{evaluation.description}. Every threshold is chosen on the panel alone."
-    return Section("Whom the labels serve", blocks, lead)
-
-
-def _gap(evaluation: Evaluation, name: str) -> Cell:
-    gap, uncertainty = evaluation.against_majority(name)
-    if name == "majority" or np.isnan(gap):
+def _classes(labelling: Labelling) -> Block:
+    """Where the headline cannot name them all."""
+    given = _given(labelling)
+    if labelling.annotations.ordered or len(given) <= _MOST_NAMED:
         return None
-    doubt = "" if np.isnan(uncertainty) else f" ± {200 * uncertainty:.1f}"
-    return Amount(f"{100 * gap:+.1f}{doubt}", 100 * gap)
+    return ForReaders(lambda: [Table(["Class", "Items"], given)])
 
 
-def _histogram(labelling: Labelling) -> Chart:
-    """A histogram of the grades, stacked by label."""
+def _split_section(labelling: Labelling) -> Section:
+    """Those with the most raters outside their largest camp come first."""
+    annotations, split = labelling.annotations, np.flatnonzero(labelling.split)
+    sizes = annotations.item_sizes[split]
+    split = split[np.lexsort((-sizes, annotations.item_counts.max(axis=1)[split] / sizes))]
+
+    def listed(most: int, *, texts: bool) -> list[Block]:
+        rest = Hinted(f"… and {len(split) - most:,} more.", Option("csv"), " marks them all.")
+        table = _items_table(labelling, split[:most], texts=texts)
+        return [table._replace(main=True), Note(rest) if len(split) > most else None]
+
+    blocks: list[Block] = [
+        ForAnalyst(listed(_MOST_LISTED, texts=False)),
+        ForReaders(lambda: listed(_MOST_ON_A_PAGE, texts=True)),
+    ]
+    return Section("Where raters split", blocks, "The most evenly split items come first.")
+
+
+def _ask_section(labelling: Labelling) -> Section:
+    order = labelling.ask_next
+    everything = Hinted("", Option("ask_next_csv"), " writes the whole list.")
+    blocks: list[Block] = [
+        ForAnalyst([_items_table(labelling, order[:_MOST_ASKED], texts=False)]),
+        ForAnalyst([Note(everything)] * (len(order) > _MOST_ASKED)),
+        ForReaders(lambda: [_items_table(labelling, order[:_MOST_ASKED_ON_A_PAGE], texts=True)]),
+    ]
+    lead = f"Of the {counted(len(order), 'item')} still in doubt, a rating would help most here."
+    return Section("Label next", blocks, lead)
+
+
+def _items_table(labelling: Labelling, items: Positions, *, texts: bool) -> Table:
+    annotations = labelling.annotations
+    fields = annotations.texts.fields if texts and annotations.texts else {}
+    figures = {"Probability": labelling.probability} if labelling.probabilities is not None else {}
+    figures = figures or ({"Grade": labelling.grade} if annotations.ordered else {})
+    titles, ratings = _ratings(annotations, items)
+    rows: list[list[Cell]] = []
+    for item, given in zip(items.tolist(), ratings, strict=True):
+        name, label, figure, mark = labelling.described(item)
+        amount = [Amount(figure, column[item], 2) for column in figures.values()]
+        rows.append([name, label, *amount, mark, *given, *(each[item] for each in fields.values())])
+    answer = "Value" if annotations.continuous else "Label"
+    return Table(["Item", answer, *figures, "Raters", *titles, *fields], rows)
+
+
+def _ratings(annotations: Annotations, items: Positions) -> tuple[list[str], list[list[Cell]]]:
+    """What some items' raters said: a column per label, or one for all where there are many."""
+    counts, labels = annotations.item_counts[items], annotations.labels
+    if len(labels) <= _MOST_NAMED:
+        titles = [labels[level] for level in annotations.listed]
+        return titles, counts[:, annotations.listed].tolist()
+
+    def tally(row: Positions) -> list[Cell]:
+        given = sorted(np.flatnonzero(row), key=lambda level: -row[level])
+        return [listing(f"{labels[level]} ×{row[level]}" for level in given)]
+
+    return ["Ratings"], list(map(tally, counts))
+
+
+def _histogram(labelling: Labelling) -> Chart | None:
+    """A histogram of the probabilities or the grades, stacked by label."""
+    annotations, sure = labelling.annotations, labelling.probabilities is not None
+    if not (sure or annotations.ordered):
+        return None
+    figure: Floats = labelling.probability if sure else labelling.grade
+    series = {label: labelling.level == level for level, label in enumerate(annotations.labels)}
+    if len(series) > _MOST_COLOURS and not annotations.ordered:
+        series = {"": labelling.level != UNLABELLED}
     marks, height = [], np.zeros(len(_EDGES) - 1)
-    for level, label in enumerate(labelling.annotations.labels):
-        counts = np.histogram(labelling.grade[labelling.level == level], _EDGES)[0]
+    for colour, (label, chosen) in enumerate(series.items()):
+        counts = np.histogram(figure[chosen], _EDGES)[0]
         marks += [
             Box(
                 (_EDGES[at] + 0.003, _EDGES[at + 1] - 0.003),
                 (height[at], height[at] + counts[at]),
-                colour=series_colour(level),
+                colour=series_colour(colour),
                 name=label,
             )
             for at in np.flatnonzero(counts)
         ]
         height = height + counts
-    axes = Scale("Grade", low=0, high=1).axis(), Scale("Items", low=0).axis(height, [5])
-    return Chart("Grades and labels", [Panel(*axes, marks, height=200)], _grades(labelling))
-
-
-def collective_error(kinds: Mapping[str, ByMethod]) -> Chart | None:
-    """The first paper's Figure 6. Each kind of error is a series of bars."""
-    methods = next(iter(kinds.values()))
-    means = {
-        SIDES[side]: {kind: [e[side].mean for e in kinds[kind].values()] for kind in kinds}
-        for side in _measured_sides(methods)
-    }
-    highest = max((np.nanmax([*bars.values()]) for bars in means.values()), default=1)
-    scale = replace(_ERROR, high=highest)
-    panels = [plots.bars(list(methods), bars, scale, title) for title, bars in means.items()]
-    caption = "Shorter is better."
-    return Chart("Mean error over raters", panels, caption, len(panels)) if panels else None
-
-
-def individual_error(methods: ByMethod, source: str) -> Chart | None:
-    """Figure 7: the cumulative distribution of raters' errors."""
-    panels = [
-        _cumulative({name: errors[side] for name, errors in methods.items()}, SIDES[side])
-        for side in _measured_sides(methods)
-    ]
-    caption = (
-        f"The share of raters for whom the {source} have at most that error. Higher is better."
+    across = Scale("Probability" if sure else "Grade", low=0, high=1)
+    panel = Panel(across.axis(), Scale("Items", low=0).axis(height, [5]), marks, height=200)
+    return Chart(
+        "How sure the labels are" if sure else "Grades and labels", [panel], _figure(labelling)
     )
-    return Chart("Error rater by rater", panels, caption, len(panels)) if panels else None
-
-
-def _measured_sides(methods: ByMethod) -> list[int]:
-    return [side for side in (0, 1) if any(np.isfinite(e[side].mean) for e in methods.values())]
-
-
-def _cumulative(methods: Mapping[str, Errors], title: str) -> Panel:
-    # Each error holds from the share before it up to its own, which draws steps for a few raters.
-    errors = {name: np.repeat(each.quantiles(_SHARES[1:]), 2) for name, each in methods.items()}
-    shares = np.repeat(_SHARES, 2)[1:-1]
-    marks = [
-        Line(errors[name], shares, colour=series_colour(number), name=name)
-        for number, name in enumerate(errors)
-    ]
-    raters = Scale("Share of raters", percent=True, low=0, high=1).axis()
-    return Panel(_ERROR.axis(*errors.values()), raters, marks, title)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from dissensus.data.annotations import MAX_LABELS
 from dissensus.hints import Hinted, Option
 from dissensus.labels.predicting import PredictedLabels
 from dissensus.labels.training import Training
@@ -20,13 +21,8 @@ from dissensus.reports.document import (
     Section,
     Table,
 )
-from dissensus.reports.labels import (
-    BALANCED_ERROR,
-    SIDES,
-    amounts,
-    collective_error,
-    individual_error,
-)
+from dissensus.reports.label_errors import MEASURES, SIDES, collective_error, individual_error
+from dissensus.reports.labels import amounts
 from dissensus.reports.palette import series_colour
 from dissensus.wording import counted, listing, percent
 
@@ -51,12 +47,12 @@ def report(result: Training | PredictedLabels) -> Document:
     points: list[Block] = [
         Plot("roc", lambda: _roc(result)),
         _operating_points(result),
-        Note(_POINTS),
+        Note(_POINTS) if result.annotations.ordered else None,
     ]
     blocks: list[Block] = [
         *_details(result),
         ForAnalyst([saved]),
-        Section("Collective error", [collective, _errors(result)], BALANCED_ERROR),
+        Section("Collective error", [collective, _errors(result)], MEASURES["balanced error"]),
         Section("Individual error", [individual]),
         Section("Operating points", points),
     ]
@@ -82,13 +78,19 @@ def _details(training: Training) -> Iterator[str]:
         f"Fine-tuned {recipe.encoder} in {recipe.folds} folds, on up to {recipe.max_length} tokens "
         "a text. Each item is scored by the model that did not see it."
     )
+    if not training.annotations.ordered:
+        own = training.labelling.level
+        same = np.mean(training.predicted[own >= 0] == own[own >= 0])
+        yield f"It predicts the item's own label for {percent(same)} of the texts."
     yield f"One label for every text would have an error of {percent(1 - 1 / len(labels))}."
-    if len(labels) > 2:
+    if len(labels) > 2 and training.annotations.ordered:
         positives = labels[training.positive_cut + 1 :]
         yield f"In the ROC figures, the positive side is {listing(positives, most=len(labels))}."
     if not training.panel.holds_out:
-        same = "The same raters gave the labels and set the thresholds."
-        yield Hinted(same, Option("panel"), " holds some out.")
+        also = "set the thresholds" if training.annotations.ordered else "judge the predictions"
+        yield Hinted(
+            f"The same raters gave the labels and {also}.", Option("panel"), " holds some out."
+        )
 
 
 def _errors(training: Training) -> Table:
@@ -146,14 +148,18 @@ def _curves(result: Training, side: int) -> Panel:
 
 
 def _predictions(result: PredictedLabels) -> Document:
-    counts = Counter(item.label for item in result.items).most_common()
+    counts, ordered = Counter(item.label for item in result.items).most_common(), result.ordered
     rows: list[list[Cell]] = [
-        [item.id, item.label, decimal(item.score, 2, signed=True)] for item in result.items
+        [item.id, item.label, decimal(item.score, 2, signed=ordered)] for item in result.items
     ]
+    score = "standard deviations above the mean of the training texts"
+    if not ordered:
+        score = "the network's probability for the label, were all classes equally common"
     blocks: list[Block] = [
         Table(["Item", "Label", "Score"], rows, _MOST_ROWS),
-        Note("Score: standard deviations above the mean of the training texts."),
+        Note(f"Score: {score}."),
         Note(f"{counted(len(rows), 'text')}, read from {listing(map(repr, result.fields))}."),
     ]
-    headline = f"Labelled {amounts(counts)}, at the {result.point} point."
-    return Document("Predicted labels", headline, blocks)
+    point = f", at the {result.point} point" * ordered
+    given = amounts(counts, MAX_LABELS) if ordered else amounts(counts)
+    return Document("Predicted labels", f"Labelled {given}{point}.", blocks)

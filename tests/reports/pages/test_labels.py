@@ -36,3 +36,12 @@ def test_the_classifier_page_has_the_papers_three_figures(open_page, annotations
     assert list(figures) == ["collective_error", "individual_error", "roc"]
     shown = open_page(training).inner_text("body")
     assert all(figure.title in shown and len(figure.panels) == 2 for figure in figures.values())
+
+
+def test_the_page_of_classes_fits_a_phone_and_names_no_rater(open_page, examples):
+    result = ds.label(examples / "animals" / "labels.csv", panels=2)
+    tab = open_page(result, width=380)
+    shown = tab.inner_text("body")
+    assert all(part in shown for part in ("How sure the labels are", "Label next", "at random"))
+    assert not any(rater in tab.content() for rater in result.annotations.raters)
+    assert tab.evaluate("document.documentElement.scrollWidth") <= 380

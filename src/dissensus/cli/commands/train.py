@@ -56,7 +56,7 @@ def train(
     call = partial(
         ds.train,
         file.path,
-        method or "balanced",
+        method,
         recipe=Recipe(**asdict(recipe)),
         panel=panel,
         out=out,

@@ -15,6 +15,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dissensus.data.annotations import UNLABELLED, Annotations, Levels
 from dissensus.data.answers import Floats, Positions
@@ -69,6 +70,12 @@ class Fit:
 
     def _named(self, states: Floats) -> Floats:
         return states if self.naming is None else states @ self.naming
+
+
+def checkable(annotations: Annotations) -> NDArray[np.bool_]:
+    """Which items say anything about their raters: those rated twice, or with a known answer."""
+    twice = annotations.item_sizes > 1
+    return twice if annotations.gold is None else twice | (annotations.gold != UNLABELLED)
 
 
 def held_out_sample(annotations: Annotations, states: int) -> Positions:

@@ -17,12 +17,15 @@ import numpy as np
 from dissensus.data.annotations import UNLABELLED, Annotations, Levels
 from dissensus.data.answers import Floats, Positions
 from dissensus.labels.truth.confusion import confusion
-from dissensus.labels.truth.fit import Fit
+from dissensus.labels.truth.fit import Fit, checkable
 from dissensus.labels.truth.one_coin import one_coin
 from dissensus.threads import spans
 
 _SUBTYPES = {"confusion": 1, "subtypes": 3}
+_QUICK_ROUNDS = 6
+_LEAST_OVERLAP = 0.4
 _TEMPERING = 0.85  # every model is too sure where its assumptions fail; set on simulated crowds
+_SLIP = 1e-4  # no number of ratings makes a label certain
 _CELLS_AT_ONCE = 2**19  # items × labels
 
 
@@ -44,7 +47,7 @@ class TruthModel:
             table[span] = self._mixed(parts, items)
         return table
 
-    @property
+    @cached_property
     def levels(self) -> Levels:
         """Each item's likeliest label. An exact tie goes to the one that is listed first."""
         chances = self.probabilities[:, ::-1] if self.annotations.ordered else self.probabilities
@@ -58,6 +61,7 @@ class TruthModel:
     def _mixed(self, parts: list[Floats], items: Positions) -> Floats:
         weighted = zip(self.weights.values(), parts, strict=True)
         mixed: Floats = np.asarray(sum(weight * part for weight, part in weighted)) ** _TEMPERING
+        mixed += _SLIP / mixed.shape[1]
         mixed /= mixed.sum(axis=1, keepdims=True)
         known = np.flatnonzero(self.gold[items] != UNLABELLED)
         mixed[known] = 0
@@ -66,13 +70,15 @@ class TruthModel:
 
 
 def fit_truth(annotations: Annotations, *, quick: bool = False) -> TruthModel:
-    """With `quick`, the one-coin model alone."""
+    """With `quick`, a few rounds of the one-coin model alone."""
     items = np.arange(len(annotations.items))
     gold = np.full(len(items), UNLABELLED) if annotations.gold is None else annotations.gold
-    first = one_coin(annotations, gold)
+    first = one_coin(annotations, gold, _QUICK_ROUNDS) if quick else one_coin(annotations, gold)
     scored = {"one-coin": first.calibrated()}
+    # Where most items have one rating, confusion matrices end up calling every rare label an error.
+    overlapping = checkable(annotations)[annotations.rated].mean() >= _LEAST_OVERLAP
     for name, subtypes in _SUBTYPES.items():
-        if not quick and _affordable(annotations, subtypes):
+        if overlapping and not quick and _affordable(annotations, subtypes):
             start = first.probabilities(items)
             scored[name] = confusion(annotations, gold, start, subtypes).calibrated()
     each = len(annotations.level) / np.count_nonzero(annotations.rated)

@@ -18,22 +18,22 @@ MOST_GROUPS = 100
 _ROWS_THAT_SHOW_A_NAME = 12  # so many people with no value in common
 
 
-def read_attributes(table: Table, voters: Collection[str]) -> tuple[dict[str, Labels], list[str]]:
+def read_attributes(
+    table: Table, voters: Collection[str], column: int | None = None, noun: str = "participant"
+) -> tuple[dict[str, Labels], list[str]]:
     """Each attribute's group for every voter who has one, and notes. A blank is no group."""
-    column = table.require(*PARTICIPANT, "pid", "id")
+    column = table.require(*PARTICIPANT, "pid", "id") if column is None else column
     table = table.where(table.cells.select(pl.struct(pl.all()).is_first_distinct()).to_series())
     names = table.filled(column)
     if (again := ~names.is_first_distinct()).any():
         row = first_true(again)
-        raise table.error(f"participant {names[row]!r} has two different rows", "Keep one", row)
-    check_ids_match(table.error, names, voters, "participant")
+        raise table.error(f"{noun} {names[row]!r} has two different rows", "Keep one", row)
+    check_ids_match(table.error, names, voters, noun)
     if len(table.header) == 1:
         raise table.error("there is no attribute", "Add a column such as age or region")
     voted = names.is_in(list(voters))
     if strangers := len(table) - voted.sum():
-        notice(
-            f"{table.name}: {strangers:,} of {len(table):,} participants cast no vote that counts."
-        )
+        notice(f"{table.name}: {strangers:,} of {len(table):,} {noun}s cast no vote that counts.")
     attributes: dict[str, Labels] = {}
     notes: list[str] = []
     weights = weight_column(table)

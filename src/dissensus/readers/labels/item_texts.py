@@ -9,7 +9,7 @@ import numpy as np
 from dissensus.data.annotations import UNLABELLED, Annotations, Levels, Texts
 from dissensus.data.answers import Positions
 from dissensus.data.names import ITEM_WORDS, key
-from dissensus.hints import Option
+from dissensus.hints import Hinted, Option
 from dissensus.progress import notice
 from dissensus.public import Tabular, public
 from dissensus.readers.labels.label_scale import LabelScale
@@ -65,9 +65,9 @@ def read_texts(
         notice(note)
     columns = [columns] if isinstance(columns, str) else columns
     wanted = columns or (() if table.find(*usual) is None else usual)
-    ids = _id_column(table)
+    ids = id_column(table)
     names = map(str, table.rows) if ids is None else table.filled(ids)
-    chosen = _text_columns(table, wanted, taken=[ids, _expert_column(table)])
+    chosen = _text_columns(table, wanted, taken=[ids, expert_in(table)])
     return _texts(table, tuple(names), np.arange(len(table)), chosen)
 
 
@@ -79,15 +79,15 @@ def with_texts(
     expert: str | None,
 ) -> Annotations:
     """Join the texts and the expert's labels to the items. Every item needs its row."""
-    if (ids := _id_column(table)) is None:
+    if (ids := id_column(table)) is None:
         found = listing(map(repr, table.header))
         raise table.error(f"none of {found} names the item", "Call that column 'item'")
-    expert_column = table.require(expert) if expert else _expert_column(table)
+    expert_column = table.require(expert) if expert else expert_in(table)
     experts = [] if expert_column is None else [expert_column]
     named = [text_columns] if isinstance(text_columns, str) else list(text_columns)
     only_expert = experts and len(table.header) == 2 and not named
     chosen = [] if only_expert else _text_columns(table, named, taken=[ids, expert_column])
-    rows, spare = _rows_of(annotations.items, table, ids, [*chosen, *experts])
+    rows, spare = rows_of(annotations.items, table, ids, [*chosen, *experts])
     notes = list(annotations.notes)
     if chosen:
         annotations = replace(annotations, texts=_texts(table, annotations.items, rows, chosen))
@@ -102,19 +102,23 @@ def with_texts(
 
 def with_expert(annotations: Annotations, table: Table, scale: LabelScale) -> Annotations:
     """Join the expert's labels from a table of two columns: the item and its label."""
-    rows, _ = _rows_of(annotations.items, table, 0, [1])
+    if annotations.continuous:
+        note = f"Did not use {table.header[1]!r}: continuous ratings have no expert's baseline."
+        hint = ("Give it as ", Option("gold"), " to anchor them.")
+        return replace(annotations, notes=(*annotations.notes, Hinted(note, *hint)))
+    rows, _ = rows_of(annotations.items, table, 0, [1])
     levels = _expert_levels(table, rows, 1, scale)
     given = counted(np.count_nonzero(levels != UNLABELLED), "expert label")
     note = f"Took {given} from {table.header[1]!r}, as a baseline only."
     return replace(annotations, expert=levels, notes=(*annotations.notes, note))
 
 
-def _id_column(table: Table) -> int | None:
+def id_column(table: Table) -> int | None:
     found = (column_for(table, words, "item") for words in (ITEM_ID_WORDS, ID_WORDS, ITEM_WORDS))
     return next((column for column in found if column is not None), None)
 
 
-def _expert_column(table: Table) -> int | None:
+def expert_in(table: Table) -> int | None:
     words = {key(title) for title in table.header if _EXPERT.fullmatch(key(title))}
     if len(words) > 1:
         titles = listing(repr(title) for title in table.header if key(title) in words)
@@ -124,11 +128,15 @@ def _expert_column(table: Table) -> int | None:
     return table.find(*words)
 
 
+def is_text_header(title: str) -> bool:
+    return bool(_TEXT.fullmatch(key(title)))
+
+
 def _text_columns(table: Table, named: Sequence[str], taken: Sequence[int | None]) -> list[int]:
     if named:
         return [table.require(title) for title in named]
     free = [column for column in range(len(table.header)) if column not in taken]
-    chosen = [column for column in free if _TEXT.fullmatch(key(table.header[column]))]
+    chosen = [column for column in free if is_text_header(table.header[column])]
     if not chosen and len(free) != 1:
         found = listing(map(repr, table.header))
         remedy = ("Name the column with ", Option("text_columns"))
@@ -136,7 +144,7 @@ def _text_columns(table: Table, named: Sequence[str], taken: Sequence[int | None
     return chosen or free
 
 
-def _rows_of(
+def rows_of(
     items: Sequence[str], table: Table, ids: int, used: Sequence[int]
 ) -> tuple[Positions, int]:
     """The row of each item, and how many other items the table has. Rows may repeat exactly."""

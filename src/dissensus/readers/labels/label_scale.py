@@ -1,11 +1,13 @@
-"""The labels of a file in order. Which end is the positive one is never guessed."""
+"""The labels of a file: in order where that is known, and otherwise classes. None is guessed."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from dissensus.data.annotations import MAX_LABELS, UNLABELLED
+from dissensus.data.annotations import MAX_CLASSES, MAX_LABELS, UNLABELLED
+from dissensus.data.answers import Floats
+from dissensus.data.votes import in_natural_order
 from dissensus.errors import InputError
 from dissensus.hints import Option, Phrase
 from dissensus.readers.tables.numbers import BLANKS
@@ -22,14 +24,18 @@ _NO_RATING = (frozenset(BLANKS) - {"none"}) | NO_OPINION
 _ORDER = Option("order", "high > medium > low")
 _SKIP_OR_ORDER = (
     *("Correct it, leave it out with ", Option("skip")),
-    *(", or give every label its place, as in ", _ORDER),
+    *(", give every label its place, as in ", _ORDER, ", or add ", Option("classes")),
 )
+_ON_THE_SCALE = 2 / 3  # of the ratings; with so many on a known scale, the rest may be slips
 
 
 @dataclass(frozen=True, slots=True)
 class LabelScale:
     labels: tuple[str, ...]  # lowest first, each in its commonest spelling
     levels: Mapping[str, int]  # by `word`; UNLABELLED for those that count as no rating
+    ordered: bool = True
+    numeric: bool = False  # ordered only by being whole numbers, which might be codes
+    edges: Floats | None = None  # of the bands that are the labels of continuous ratings
 
     def level(self, spelling: str) -> int | None:
         found = word(spelling)
@@ -46,6 +52,10 @@ def word(spelling: str) -> str:
     return f"{float(text.replace(',', '.')) + 0:.15g}" if _NUMBER.fullmatch(text) else text
 
 
+def skipped_words(skip: Iterable[str], named: Iterable[str] = ()) -> set[str]:
+    return set(map(word, skip)) | _NO_RATING.difference(named)
+
+
 def label_scale(
     spellings: Mapping[str, int],
     refuse: Refusal,
@@ -53,11 +63,12 @@ def label_scale(
     positive: str | None,
     order: str | None,
     skip: Sequence[str],
+    classes: bool = False,
 ) -> LabelScale:
     """Order the labels, given how often each spelling occurs."""
     given = {word(label): score for label, score in parse_order(order).items()} if order else {}
     named = {*given, *([word(positive)] if positive else [])}
-    skipped = set(map(word, skip)) | (_NO_RATING - named)
+    skipped = skipped_words(skip, named)
     uses: Counter[str] = Counter()
     spelled: dict[str, str] = {}
     for spelling, count in sorted(spellings.items(), key=lambda entry: (-entry[1], entry[0])):
@@ -65,31 +76,53 @@ def label_scale(
             uses[word(spelling)] += count
             spelled.setdefault(word(spelling), spelling)
     used = {each: spelled[each] for each, _ in uses.most_common()}
-    _check_count(used, refuse)
-    scores = _checked(given, used, refuse) if given else _scores(used, positive, refuse)
+    _check_count(used, refuse, MAX_CLASSES)
+    scores: Mapping[str, float] | None = None
+    if given:
+        scores = _checked(given, used, refuse)
+    elif not classes:
+        scores = _scores(used, uses, positive, refuse)
+    if scores is None:
+        return _classes(used, uses, skipped, refuse)
     ascending = sorted({scores[each] for each in used})
     levels = {each: ascending.index(scores[each]) for each in used}
     commonest = {levels[each]: used[each] for each in reversed(used)}
-    _check_count(commonest, refuse)
+    _check_count(commonest, refuse, MAX_LABELS)
     if positive and levels.get(word(positive)) != len(ascending) - 1:
         cause = (f"{positive!r} is not the highest label in ", Option("order"))
         raise refuse(cause, ("Leave out ", Option("positive")), None)
     labels = tuple(commonest[level] for level in range(len(ascending)))
-    return LabelScale(labels, dict.fromkeys(skipped, UNLABELLED) | levels)
+    numeric = not named and all(each.lstrip("-").isdecimal() for each in used)
+    return LabelScale(labels, dict.fromkeys(skipped, UNLABELLED) | levels, numeric=numeric)
 
 
-def _check_count(used: Mapping[str, str] | Mapping[int, str], refuse: Refusal) -> None:
+def _classes(
+    used: Mapping[str, str], uses: Counter[str], skipped: set[str], refuse: Refusal
+) -> LabelScale:
+    once = sum(count == 1 for count in uses.values())
+    if once > max(MAX_LABELS, uses.total() / 2):
+        cause = f"{once:,} of the {uses.total():,} ratings are the only one with their label"
+        remedy = ("Free text cannot be merged, so give ", Option("columns", {"label": "HEADER"}))
+        raise refuse(cause, remedy, None)
+    levels = {each: level for level, each in enumerate(in_natural_order(used))}
+    labels = tuple(used[each] for each in levels)
+    return LabelScale(labels, dict.fromkeys(skipped, UNLABELLED) | levels, ordered=False)
+
+
+def _check_count(used: Mapping[str, str] | Mapping[int, str], refuse: Refusal, most: int) -> None:
     if len(used) < 2:
         cause = f"every rating is {listing(map(repr, used.values())) or 'blank or skipped'}"
         raise refuse(cause, "There must be at least two labels to choose between", None)
-    if len(used) > MAX_LABELS:
-        cause = f"{len(used):,} different labels are more than the limit of {MAX_LABELS}"
+    if len(used) > most:
+        cause = f"{len(used):,} different labels are more than the limit of {most:,}"
         remedy = ("Give ", Option("columns", {"label": "HEADER"}), ", or group the values")
         raise refuse(cause, remedy, None)
 
 
-def _scores(used: Mapping[str, str], positive: str | None, refuse: Refusal) -> Mapping[str, float]:
-    """`used` maps words to spellings, the commonest first."""
+def _scores(
+    used: Mapping[str, str], uses: Counter[str], positive: str | None, refuse: Refusal
+) -> Mapping[str, float] | None:
+    """`None` for words with no known order. `used` maps words to spellings, the commonest first."""
     found = listing(map(repr, used.values()), most=8)
     if positive:
         if word(positive) not in used:
@@ -98,21 +131,14 @@ def _scores(used: Mapping[str, str], positive: str | None, refuse: Refusal) -> M
         *_, rarest = others = [used[each] for each in used if each != word(positive)]
         if len(others) > 1:
             cause = f" needs two labels, but {rarest!r} is one of {len(used)}: {found}"
-            raise refuse((Option("positive"), cause), _SKIP_OR_ORDER, rarest)
+            raise refuse((Option("positive"), cause), _SKIP_OR_ORDER[:-2], rarest)
         return {each: each == word(positive) for each in used}
     numbers = {each: float(each) for each in used if _NUMBER.fullmatch(each)}
     scales: list[Mapping[str, float]] = [numbers, closest_scale(used.keys())]
     known = max(scales, key=lambda scale: len(scale.keys() & used))
-    if len(used) > 2 and len(known.keys() & used) < 2:
-        cause = f"the file does not say how the labels {found} are ordered"
-        remedy = (
-            *("Give every label its place, as in ", _ORDER, ", or ", Option("skip")),
-            *(" all but two and name the ", Option("positive"), " one"),
-        )
-        raise refuse(cause, remedy, None)
-    if len(used) == 2 and not known.keys() >= used.keys():
-        cause = f"the file does not say which of {found} is the positive label"
-        raise refuse(cause, ("Name it with ", Option("positive")), None)
+    placed = known.keys() & used
+    if len(placed) < 2 or sum(uses[each] for each in placed) < _ON_THE_SCALE * uses.total():
+        return None
     return _checked(known, used, refuse)
 
 

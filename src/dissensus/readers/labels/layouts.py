@@ -34,7 +34,7 @@ _RATER_WORDS = frozenset(
     for end in ("", "id", "name")
 )
 # For each role, the headers that crowd tools use and then those that are merely possible.
-_HEADERS = {
+HEADERS = {
     "item": (ITEM_ID_WORDS, {"hitid", "unitid"}, ITEM_WORDS, ID_WORDS),
     "rater": (_RATER_WORDS, VOTER_WORDS - {"expert"}),
     "label": ({"label"}, {"annotation", "judgment", "judgement", "rating", "score"}, VALUE_WORDS),
@@ -59,8 +59,11 @@ def holds_labels(table: Table) -> bool:
     """Whether a table holds a crowd's labels, rather than preferences."""
     keys = set(map(key, table.header))
     has_label = keys & {"label", "annotation", "judgment", "judgement", "answer"}
+    has_lists = keys & {f"{word}s" for word in _RATER_WORDS} and keys & {"labels", "annotations"}
+    if has_lists or keys >= {"id", "data", "annotations"}:  # the second is Label Studio's
+        return True
     is_pairwise = keys & {"winner", "left", "modela"}
-    has_items = any(keys & words for words in _HEADERS["item"])
+    has_items = any(keys & words for words in HEADERS["item"])
     return bool(
         (keys & _RATER_WORDS and has_label and has_items and not is_pairwise) or _answers(table)
     )
@@ -74,15 +77,15 @@ def _answers(table: Table) -> list[int]:
     return found if "workerid" in map(key, table.header) else []
 
 
-def _column(table: Table, role: str) -> int | None:
-    found = (column_for(table, words, role) for words in _HEADERS[role])
+def column_of(table: Table, role: str) -> int | None:
+    found = (column_for(table, words, role) for words in HEADERS[role])
     return next((column for column in found if column is not None), None)
 
 
 def long_cells(table: Table, reading: Reading) -> Cells | None:
     """`None` unless the table has a column of items and a column of raters."""
     keys = set(map(key, table.header))
-    named = {role for role, tiers in _HEADERS.items() if any(keys & words for words in tiers)}
+    named = {role for role, tiers in HEADERS.items() if any(keys & words for words in tiers)}
     if "label" in named and len(named) < 3 and (len(named) == 2 or len(keys) == 3):
         raise _unnamed(table, min({"item", "rater"} - named))
     if not named >= {"item", "rater"}:
@@ -90,7 +93,7 @@ def long_cells(table: Table, reading: Reading) -> Cells | None:
     is_batch = bool(_answers(table))
     if "label" not in named and not is_batch and table.text(0).n_unique() == len(table):
         return None  # "item,judge,reviewer" is a wide table with two raters
-    what, who = (_column(table, role) or 0 for role in ("item", "rater"))
+    what, who = (column_of(table, role) or 0 for role in ("item", "rater"))
     reading.assign(table, what, "item", "its header says so")
     reading.assign(table, who, "rater", "its header says so")
     label = _label_column(table, reading)
@@ -114,13 +117,13 @@ def long_cells(table: Table, reading: Reading) -> Cells | None:
 
 
 def _unnamed(table: Table, role: str) -> Exception:
-    known = {_column(table, other) for other in ROLES}
+    known = {column_of(table, other) for other in ROLES}
     titles = [
         table.title(c) for c in range(min(_MOST_CHOICES, len(table.header))) if c not in known
     ]
     cause = f"None of {listing(map(repr, table.header))} names the {role}."
     answers = [Answer(repr(title), (Option("columns", {role: title}),)) for title in titles]
-    if _column(table.columns([0]), "item") is not None and table.text(0).is_unique().all():
+    if column_of(table.columns([0]), "item") is not None and table.text(0).is_unique().all():
         answers.append(Answer("None: each column is a rater", (Option("items", "rows"),)))
     if not answers:
         remedy: Phrase = ("Add that column, or if the table is wide, give ", Option("items"))
@@ -130,7 +133,7 @@ def _unnamed(table: Table, role: str) -> Exception:
 
 def _label_column(table: Table, reading: Reading) -> int:
     found = [] if "label" in table.roles else _answers(table)
-    if not found and (named := _column(table, "label")) is not None:
+    if not found and (named := column_of(table, "label")) is not None:
         return named
     found = found or [c for c in reading.free(table) if not is_status(table.header[c])]
     if len(found) > 1:
@@ -159,10 +162,10 @@ def wide_cells(table: Table, reading: Reading, labels: Sequence[str]) -> Cells:
     side = reading.options.items
     names = 0 if side else names_column(table)
     corner = table.columns([names])
-    if side is None and _column(corner, "item") is None and _column(corner, "rater") is None:
+    if side is None and column_of(corner, "item") is None and column_of(corner, "rater") is None:
         text = f"The first header, {table.header[0]!r}, does not say which side holds the items."
         raise table.ask(f"{text} What is each row?", *SIDES)
-    in_rows = side == "rows" if side else _column(corner, "item") is not None
+    in_rows = side == "rows" if side else column_of(corner, "item") is not None
     nouns = ("item", "rater") if in_rows else ("rater", "item")
     reading.assign(table, names, nouns[0], "it names the rows")
     reading.evidence.append(f"It is a wide table with items in {'rows' if in_rows else 'columns'}.")

@@ -2,18 +2,25 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from difflib import get_close_matches
 from typing import Any, Literal
 
 import numpy as np
 
-from dissensus.data.annotations import UNLABELLED, Annotations, Levels
+from dissensus.data.annotations import MAX_CELLS, UNLABELLED, Annotations, Continuous
+from dissensus.data.answers import Floats
 from dissensus.data.names import as_text
 from dissensus.errors import InputError
-from dissensus.hints import Option, Phrase
+from dissensus.hints import Answer, Hinted, Option, Phrase
 from dissensus.public import Tabular, public
 from dissensus.readers.labels.item_texts import with_expert, with_texts
+from dissensus.readers.labels.label_order import shows_no_order
 from dissensus.readers.labels.label_scale import LabelScale, label_scale, word
+from dissensus.readers.labels.label_studio import is_label_studio, read_label_studio
 from dissensus.readers.labels.layouts import ROLES, Cells, long_cells, wide_cells
+from dissensus.readers.labels.lists import without_lists
+from dissensus.readers.labels.measurements import banded, measurements
+from dissensus.readers.labels.side_files import with_attributes, with_gold
 from dissensus.readers.options import Options, Texts, Twice
 from dissensus.readers.reading import Reading, answerable
 from dissensus.readers.tables.named_columns import check_roles
@@ -22,8 +29,13 @@ from dissensus.readers.tables.read import read_table
 from dissensus.readers.tables.repeats import one_answer_each
 from dissensus.readers.tables.scales import parse_order
 from dissensus.readers.tables.sides import Side
-from dissensus.readers.tables.table import distinct
+from dissensus.readers.tables.source import Source
+from dissensus.readers.tables.table import Table, distinct
 from dissensus.wording import counted, listing
+
+_RARE = (
+    0.05  # of another class's ratings: a class that is so rare and spelled like it may be a slip
+)
 
 
 @public
@@ -33,7 +45,11 @@ def read_labels(
     *,
     positive: object = None,
     order: str | None = None,
+    classes: bool = False,
+    scale: bool = False,
     skip: Iterable[object] = (),
+    gold: Tabular = None,
+    attributes: Tabular = None,
     texts: Tabular = None,
     text_columns: Iterable[str] = (),
     expert: str | None = None,
@@ -50,12 +66,19 @@ def read_labels(
 ) -> Annotations:
     """Read a file, or a pandas or Polars frame, of items, raters and labels.
 
+    It may be long, wide, a row per item with lists, or Label Studio's JSON export.
+
     Args:
         origin: A file ("-" is standard input), or a pandas or Polars frame.
         positive: Which of two labels a high grade stands for. Yes/No, true/false, numbers and
             well-known scales need no telling.
         order: The order of the labels, as "severe > mild > none".
+        classes: The labels have no order, although they are numbers or the words of a scale. Other
+            words are classes without it.
+        scale: The labels are numbers on a scale, although the raters' confusions show no order.
         skip: Labels that count as no rating.
+        gold: A file or frame with the id and the known answer of some items.
+        attributes: A file or frame with each rater's id, and a column for each attribute.
         texts: A file or frame with each item's id and text, and perhaps an expert's label.
         text_columns: Which of its columns hold text, where their headers do not say.
         expert: Which of its columns holds the expert's labels, where its header does not say.
@@ -75,34 +98,106 @@ def read_labels(
     if texts is None and (expert or text_columns):
         cause = (Option("expert"), " and ", Option("text_columns"), " name columns of the texts")
         raise InputError(cause, ("Add ", Option("texts")))
+    chosen = as_text(positive)
+    if classes and (
+        others := [n for n, on in [("order", order), ("positive", chosen), ("scale", scale)] if on]
+    ):
+        cause = (Option("classes"), " have no order, and ", Option(others[0]), " gives them one")
+        raise InputError(cause, "Leave out one of the two")
+
+    def side(file: Tabular) -> Table:
+        return read_table(opened(file, reading, side=True))
+
     with reading.running():
-        table, chosen = open_table(opened(origin, reading), reading), as_text(positive)
-        named = [
-            *reading.options.skip,
-            *filter(None, [chosen]),
-            *(parse_order(order) if order else ()),
-        ]
+        table, own_texts = _table(opened(origin, reading), reading)
+        named = [*reading.options.skip, *filter(None, [chosen])]
+        named += parse_order(order) if order else ()
         cells = (None if items else long_cells(table, reading)) or wide_cells(table, reading, named)
-        scale, level = _levels(cells, reading, chosen)
-        annotations = _assembled(cells, reading, scale, level)
-        if texts is not None:
-            side = read_table(opened(texts, reading, side=True))
-            annotations = with_texts(annotations, side, scale, text_columns, expert)
-        if cells.expert is not None and annotations.expert is None:
-            annotations = with_expert(annotations, cells.expert, scale)
-        elif cells.expert is not None:
-            unused = cells.expert.header[1]
-            reading.notes.append(
-                f"The texts have expert labels, so the ratings' {unused!r} is unused."
-            )
+        reading.applies("order", "skip")
+        values = None if classes or order or chosen else measurements(cells, reading)
+        labels, values = (
+            _levels(cells, reading, chosen, classes) if values is None else (banded(values), values)
+        )
+        annotations = _assembled(cells, reading, labels, values)
+        _check_kind(annotations, labels, reading, stated=scale)
+        if described := own_texts if texts is None else side(texts):
+            annotations = with_texts(annotations, described, labels, text_columns, expert)
+        annotations = _with_own_expert(annotations, cells, labels, reading)
+        if gold is not None:
+            annotations = with_gold(annotations, side(gold), labels, reading.options.skip)
+        if attributes is not None:
+            annotations = with_attributes(annotations, side(attributes))
         reading.notes += annotations.notes
         found = reading.finish("Took no labels from")
     return replace(annotations, notes=found.notes, interpretation=found)
 
 
-def _levels(cells: Cells, reading: Reading, positive: str | None) -> tuple[LabelScale, Levels]:
-    """The scale, and each cell's place on it."""
-    reading.applies("order", "skip")
+def _table(origin: Tabular, reading: Reading) -> tuple[Table, Table | None]:
+    """The ratings, and any texts that the format keeps beside them."""
+    if not (isinstance(origin, Source) and is_label_studio(origin)):
+        return without_lists(open_table(origin, reading)), None
+    export = read_label_studio(origin, reading.options.columns.get("label"))
+    reading.notes += export.notes
+    return open_table(export.ratings, reading), export.texts
+
+
+def _with_own_expert(
+    annotations: Annotations, cells: Cells, scale: LabelScale, reading: Reading
+) -> Annotations:
+    if cells.expert is None:
+        return annotations
+    if annotations.expert is None:
+        return with_expert(annotations, cells.expert, scale)
+    unused = cells.expert.header[1]
+    reading.notes.append(f"The texts have expert labels, so the ratings' {unused!r} is unused.")
+    return annotations
+
+
+def _check_kind(
+    annotations: Annotations, scale: LabelScale, reading: Reading, *, stated: bool
+) -> None:
+    """Numbers stay a scale unless the ratings deny it, and classes may hold slips of the pen."""
+    if not annotations.ordered:
+        if stated:
+            cause = (Option("scale"), " is for numbers, and these labels are words")
+            raise InputError(cause, ("Give every label its place with ", Option("order")))
+        reading.notes += _slips(annotations)
+    elif (scale.numeric or annotations.continuous) and not stated and shows_no_order(annotations):
+        reading.doubt(
+            "The labels are numbers, but raters confuse distant ones as often as neighbours. "
+            "What are they?",
+            Answer("Classes with no order", (Option("classes", True),)),
+            Answer("A scale", (Option("scale", True),)),
+        )
+
+
+def _slips(annotations: Annotations) -> list[str]:
+    uses = dict(
+        zip(
+            annotations.labels,
+            np.bincount(annotations.level, minlength=len(annotations.labels)),
+            strict=True,
+        )
+    )
+    found: dict[str, str] = {}
+    for label, count in uses.items():
+        common = [
+            other for other in uses if count <= _RARE * uses[other] and not word(other).isdigit()
+        ]
+        found.update((label, near) for near in get_close_matches(label, common, 1, 0.65))
+    if not found:
+        return []
+    pairs = listing(f"{rare!r} like {common!r}" for rare, common in found.items())
+    note = f"Kept rare classes that are spelled like common ones: {pairs}."
+    return [
+        Hinted(note, "If they are slips, add ", Option("rename", dict([*found.items()][:6])), ".")
+    ]
+
+
+def _levels(
+    cells: Cells, reading: Reading, positive: str | None, classes: bool
+) -> tuple[LabelScale, Floats]:
+    """The scale, and each cell's place on it, or NaN for no rating."""
     order, skip = reading.options.order, reading.options.skip
     spellings, spelling = distinct(cells.text.fill_null(""))
     uses = dict(zip(spellings, np.bincount(spelling).tolist(), strict=True))
@@ -112,7 +207,7 @@ def _levels(cells: Cells, reading: Reading, positive: str | None) -> tuple[Label
         rows = None if at is None else cells.row[spelling == spellings.index(at)]
         return cells.table.error(cause, remedy, None if rows is None else int(rows.min()))
 
-    scale = label_scale(uses, refuse, positive=positive, order=order, skip=skip)
+    scale = label_scale(uses, refuse, positive=positive, order=order, skip=skip, classes=classes)
     levels = [scale.level(each) if each else UNLABELLED for each in spellings]
     for each, level in zip(spellings, levels, strict=True):
         if level == UNLABELLED:
@@ -120,20 +215,29 @@ def _levels(cells: Cells, reading: Reading, positive: str | None) -> tuple[Label
             reading.notes.append(f"Skipped {amount} {f'of {each!r}' if each else 'with no label'}.")
     if absent := [each for each in skip if word(each) not in map(word, uses)]:
         reading.notes.append(f"Found no rating of {listing(map(repr, absent))} to skip.")
-    return scale, np.array(levels, dtype=np.int64).take(spelling)
+    if len(cells.items) * len(scale.labels) > MAX_CELLS:
+        sizes = f"{len(cells.items):,} items × {len(scale.labels):,} labels"
+        raise refuse(f"{sizes} are more than the limit of {MAX_CELLS:,}", "Split the items", None)
+    return scale, np.array([np.nan if each == UNLABELLED else each for each in levels]).take(
+        spelling
+    )
 
 
-def _assembled(cells: Cells, reading: Reading, scale: LabelScale, level: Levels) -> Annotations:
+def _assembled(cells: Cells, reading: Reading, scale: LabelScale, given: Floats) -> Annotations:
     pair = cells.item * np.int64(len(cells.raters)) + cells.rater
-    given = np.where(level == UNLABELLED, np.nan, level)
     rules: list[Twice] = ["last", "first"]
     once = one_answer_each(cells.table, reading, pair, given, rules, noun="rating", default="last")
     rated = ~np.isnan(once.values)
     item, rater = (
         side.astype(np.int32) for side in np.divmod(once.cells[rated], len(cells.raters))
     )
-    level = once.values[rated].astype(np.int64)
-    annotations = Annotations(cells.items, cells.raters, scale.labels, item, rater, level)
+    values = once.values[rated]
+    measured = None if scale.edges is None else Continuous(values, scale.edges)
+    level = measured.levels(values) if measured else values.astype(np.int64)
+    names = cells.items, cells.raters, scale.labels
+    annotations = Annotations(
+        *names, item, rater, level, ordered=scale.ordered, continuous=measured
+    )
     if unrated := np.count_nonzero(~annotations.rated):
         reading.notes.append(
             f"Left {counted(unrated, 'item')} with no rating, and so with no label."

@@ -65,7 +65,8 @@ def _table(name: str, titles: Sequence[str], columns: Sequence[pl.Series]) -> Ta
 
 def _text(column: pl.Series) -> pl.Series:
     """`as_text`, a column at a time."""
-    if column.dtype in (pl.List(pl.String), pl.Object):
+    is_list = isinstance(column.dtype, pl.List | pl.Array) and not column.dtype.inner.is_nested()
+    if is_list or column.dtype == pl.Object:
         return _of_objects(column.to_list())
     if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration):
         return pl.repeat("…", len(column), eager=True)

@@ -19,7 +19,7 @@ _Numbered = tuple[int, Any]  # a value and the line on which it starts
 
 
 def read_json(source: Source) -> Table:
-    values = _values(source)
+    values = json_values(source)
     first = next(values, None)
     second = next(values, None)
     if first is None:
@@ -32,7 +32,7 @@ def read_json(source: Source) -> Table:
     )
 
 
-def _values(source: Source) -> Iterator[_Numbered]:
+def json_values(source: Source) -> Iterator[_Numbered]:
     """The members of a top-level array, or else each top-level value, one at a time."""
     text, position, line, counted = source.text, 0, 1, 0
 
@@ -125,6 +125,6 @@ def _text(value: object) -> str:
         return value
     if isinstance(value, bool):
         return str(value).lower()
-    if isinstance(value, list) and all(isinstance(name, str) for name in value):
-        return " > ".join(value)  # a ranking, if its key says so
+    if isinstance(value, list) and not any(isinstance(each, list | dict) for each in value):
+        return " > ".join(map(_text, value))  # a ranking or a list of labels, if its key says so
     return "" if value is None else "…"

@@ -42,9 +42,12 @@ def opened(origin: Tabular, reading: Reading, *, side: bool = False) -> Tabular:
 
 
 def open_table(origin: Tabular, reading: Reading) -> Table:
-    """The one table of an input that `opened` has passed."""
+    """The one table of an input that `opened` has passed, or that a reader has made of it."""
     reading.applies("sheet", "columns", "ignore", "where")
-    table = with_one_header(read_table(origin, sheet=reading.options.sheet, ragged=True))
+    if isinstance(origin, Table):
+        table = origin
+    else:
+        table = with_one_header(read_table(origin, sheet=reading.options.sheet, ragged=True))
     if not len(table):
         raise table.error("there is a header but no rows", "Add the votes below it")
     describe(table, reading)
