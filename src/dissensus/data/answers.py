@@ -40,14 +40,22 @@ class Comparisons(_ReadOnly):
     @property
     def repeats(self) -> int:
         """How many answers are about a pair that their voter has answered before."""
-        questions = np.sort(self._questions())
+        questions = self._questions()
+        questions.sort()
         return int(np.count_nonzero(questions[1:] == questions[:-1]))
 
-    def _questions(self) -> NDArray[np.int64]:
+    def _questions(self) -> Positions:
         """One number for each voter and unordered pair."""
-        low, high = np.minimum(self.first, self.second), np.maximum(self.first, self.second)
+        high = np.maximum(self.first, self.second)
         items = int(high.max(initial=0)) + 1
-        return (self.voter.astype(np.int64) * items + low) * items + high
+        is_small = (
+            int(self.voter.max(initial=0)) + 1
+        ) * items**2 < 2**31  # and sorts twice as fast
+        questions = np.multiply(self.voter, items, dtype=np.int32 if is_small else np.int64)
+        questions += np.minimum(self.first, self.second)
+        questions *= items
+        questions += high
+        return questions
 
     @cached_property
     def settled(self) -> "Comparisons":

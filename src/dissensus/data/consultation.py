@@ -275,7 +275,7 @@ def _as_votes(column: ArrayLike) -> NDArray[np.int8]:
     if not values.size:
         raise InputError("There are no votes.")
     # True and False would pass for agree and pass.
-    known = np.isin(values, (AGREE, PASS, DISAGREE)) & (values.dtype != bool)
+    known = ((values == AGREE) | (values == PASS) | (values == DISAGREE)) & (values.dtype != bool)
     if not known.all():
         found = values[~known].tolist()[0]
         raise InputError(f"A vote is {found!r}; expected 1 (agree), -1 (disagree) or 0 (pass).")
@@ -288,13 +288,14 @@ def _check_shapes(consultation: Consultation) -> None:
     for ids in (consultation.participants, consultation.statements):
         if len(set(ids)) < len(ids):
             raise InputError("Two participants, or two statements, have the same id.")
-    for name, column, low, high in [
-        ("participant", np.r_[votes.participant, pairwise.participant], 0, participants),
-        ("statement", np.r_[votes.statement, pairwise.first, pairwise.second], 0, statements),
-        ("value", votes.value, DISAGREE, AGREE + 1),
-        ("choice", pairwise.choice, 0, len(Choice)),
-    ]:
-        if np.any((column < low) | (column >= high)):
+    limits: list[tuple[str, list[NDArray[Any]], int, int]] = [
+        ("participant", [votes.participant, pairwise.participant], 0, participants),
+        ("statement", [votes.statement, pairwise.first, pairwise.second], 0, statements),
+        ("value", [votes.value], DISAGREE, AGREE + 1),
+        ("choice", [pairwise.choice], 0, len(Choice)),
+    ]
+    for name, columns, low, high in limits:
+        if any(column.min() < low or column.max() >= high for column in columns if column.size):
             raise InputError(f"A vote's {name} lies outside {low} to {high - 1}.")
     if len(consultation.details) != statements:
         raise InputError("The details need one entry per statement.")
@@ -322,7 +323,8 @@ def _check_weights(consultation: Consultation) -> None:
 
 def _check_one_vote_per_cell(consultation: Consultation) -> None:
     votes = consultation.votes
-    repeats = np.flatnonzero((np.diff(votes.participant) == 0) & (np.diff(votes.statement) == 0))
+    who, what = votes.participant, votes.statement
+    repeats = np.flatnonzero((who[1:] == who[:-1]) & (what[1:] == what[:-1]))
     if repeats.size:
         participant = consultation.participants[votes.participant[repeats[0]]]
         statement = consultation.statements[votes.statement[repeats[0]]]

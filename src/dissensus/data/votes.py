@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from enum import IntEnum
-from itertools import compress
-from math import inf
+from itertools import compress, filterfalse
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -27,7 +26,9 @@ def in_natural_order(ids: Iterable[str]) -> tuple[str, ...]:
     >>> in_natural_order(["b", "10", "9", "a", "9"])
     ('9', '10', 'a', 'b')
     """
-    return tuple(sorted(set(ids), key=lambda id_: (len(id_) if id_.isdecimal() else inf, id_)))
+    ordered = sorted(dict.fromkeys(ids))
+    numbers = sorted(filter(str.isdecimal, ordered), key=len)
+    return (*numbers, *filterfalse(str.isdecimal, ordered))
 
 
 def locate(ids: Iterable[str | None], among: Sequence[str]) -> Positions:
@@ -51,13 +52,23 @@ class Ids(NamedTuple):
     positions: Positions
 
     def among(self, names: Sequence[str]) -> Positions:
-        return locate(self.names, names)[self.positions]
+        if self.names == names:
+            return self.positions
+        return locate(self.names, names).take(self.positions)
 
-    def at(self, rows: NDArray[Any]) -> "Ids":
-        """Only some rows, and only the names that they use."""
-        positions = self.positions[rows]
-        used = np.bincount(positions, minlength=len(self.names)) > 0
-        return Ids(list(compress(self.names, used)), (used.cumsum(dtype=np.int32) - 1)[positions])
+    def in_natural_order(self) -> "Ids":
+        names = in_natural_order(self.names)
+        return Ids(names, self.among(names))
+
+    def used(self) -> "Ids":
+        """Without the names that no row has any longer."""
+        used = np.zeros(len(self.names), dtype=bool)
+        used[self.positions] = True
+        if used.all():
+            return self
+        return Ids(
+            tuple(compress(self.names, used)), (used.cumsum(dtype=np.int32) - 1)[self.positions]
+        )
 
 
 class Choice(IntEnum):
@@ -95,7 +106,10 @@ class _LongForm:
         """Order the rows by each column in turn, so that a file's row order leaves no trace."""
         *positions, answer = self._columns()
         sizes = [int(column.max(initial=0)) + 1 for column in positions]
-        place = np.ravel_multi_index(tuple(positions), sizes, mode="clip")
+        place = positions[0].astype(np.int64)
+        for column, size in zip(positions[1:], sizes[1:], strict=True):
+            place *= size
+            place += column
         if np.all(place[1:] > place[:-1]):
             return self
         return self[stable_order(place * 256 + answer + 128)]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dissensus.data.arrays import stable_order
+from dissensus.data.arrays import paired, sorted_with_order, unpaired
 from dissensus.data.consultation import Consultation, Source
 from dissensus.data.names import as_text
 from dissensus.data.preferences import Weighting
@@ -185,23 +185,28 @@ def _settle(
     weighting: Weighting | None,
 ) -> Consultation:
     cast = read.votes.drop_nulls()
-    voter, subject = (Ids(*distinct(cast[name])) for name in ("participant", "statement"))
+    voter, subject = (
+        Ids(*distinct(cast[name])).in_natural_order() for name in ("participant", "statement")
+    )
     check_spelling(tables["votes"], reading, *voter, subject.positions)
     if not read.details:  # a list of statements settles which ones there are
         check_spelling(tables["votes"], reading, *subject, voter.positions)
-    value = cast["vote"].to_numpy()
-    latest = _latest_rows(voter.positions * np.int64(len(subject.names)) + subject.positions)
-    _check_sign(read, voter, subject, value, latest)
+    voter, subject, value = _latest(voter, subject, cast["vote"].to_numpy())
+    latest = len(value)
+    _check_sign(read, voter, subject, value)
     known = {*subject.names, *read.details}
     for name in sorted(excluded - known):
         raise unknown("statement", name, sorted(known), read.file)
     unwanted = read.rejected | read.meta | excluded
     wanted = np.array([name not in unwanted for name in subject.names], dtype=bool)
-    kept = latest[wanted[subject.positions[latest]]]
-    if not len(kept):
-        cause = "every vote is on a statement that is left out" if len(latest) else "all are blank"
+    everyone = voter.names
+    if not wanted.all():
+        kept = wanted.take(subject.positions)
+        voter, subject = (Ids(ids.names, ids.positions[kept]).used() for ids in (voter, subject))
+        value = value[kept]
+    if not len(value):
+        cause = "every vote is on a statement that is left out" if latest else "all are blank"
         raise InputError(f"there are no votes: {cause}", file=read.file)
-    everyone, voter, subject = voter.names, voter.at(kept), subject.at(kept)
     details = {name: about for name, about in read.details.items() if name not in unwanted}
     pairs = {row[:3]: row for row in read.pairwise}
     pairwise = [row for row in pairs.values() if unwanted.isdisjoint(row[1:3])]
@@ -210,16 +215,24 @@ def _settle(
     no_text = np.array([bool(with_text) and name not in with_text for name in subject.names])
     source = Source(read.format, read.title, left_out=unwanted, questions=read.questions)
     for count, noun, fate in [
-        (len(cast) - len(latest), "repeated vote", "replaced"),
+        (len(cast) - latest, "repeated vote", "replaced"),
         (len(read.pairwise) - len(pairs), "repeated pairwise vote", "replaced"),
         (len(read.votes) - len(cast), "blank vote", "left out"),
         (read.inferred, "inferred vote", "left out"),
         (len(read.rejected), "rejected statement", "left out"),
         (len(read.meta - read.rejected), "meta statement", "left out"),
         (len(excluded - read.rejected - read.meta), "excluded statement", "left out"),
-        (len(latest) - len(kept), "vote", "left out with those statements"),
-        (len(set(everyone) - voters), "participant", "left out with those votes"),
-        (int(no_text[subject.positions].sum()), "vote", "kept on statements without a text"),
+        (latest - len(value), "vote", "left out with those statements"),
+        (
+            len(everyone) - len(voters.intersection(everyone)),
+            "participant",
+            "left out with those votes",
+        ),
+        (
+            int(no_text[subject.positions].sum()) if with_text else 0,
+            "vote",
+            "kept on statements without a text",
+        ),
     ]:
         source = source.counting(count, noun, fate)
     people = tables.get("participants")
@@ -230,7 +243,7 @@ def _settle(
     return Consultation.from_columns(
         voter,
         subject,
-        value[kept],
+        value,
         details=details,
         attributes=attributes,
         polis_groups=read.polis_groups,
@@ -241,21 +254,22 @@ def _settle(
     )
 
 
-def _latest_rows(cell: NDArray[np.int64]) -> NDArray[np.int64]:
-    """The last row for each participant and statement."""
-    order = stable_order(cell)
-    return order[np.flatnonzero(np.diff(cell[order], append=-1))]
+def _latest(voter: Ids, subject: Ids, value: NDArray[np.int8]) -> tuple[Ids, Ids, NDArray[np.int8]]:
+    """The last row for each participant and statement, in the order of both."""
+    cell, order = sorted_with_order(paired(voter.positions, subject.positions, len(subject.names)))
+    if not (last := np.append(cell[1:] != cell[:-1], True)[: len(cell)]).all():
+        cell, order = cell[last], order[last]
+    who, what = unpaired(cell, len(subject.names))
+    return Ids(voter.names, who), Ids(subject.names, what), value.take(order)
 
 
-def _check_sign(
-    read: Export, voter: Ids, subject: Ids, value: NDArray[np.int8], rows: NDArray[np.int64]
-) -> None:
+def _check_sign(read: Export, voter: Ids, subject: Ids, value: NDArray[np.int8]) -> None:
     """Authors agree with what they wrote, so their own votes show which number means agree."""
     authors = {name: about.author for name, about in read.details.items() if about.author}
     if read.sign_is_stated or not authors:
         return
     author = locate(map(authors.get, subject.names), voter.names)
-    own = value[rows[voter.positions[rows] == author[subject.positions[rows]]]]
+    own = value[voter.positions == author[subject.positions]]
     supported, opposed = (int((own == vote).sum()) for vote in (AGREE, DISAGREE))
     if opposed > max(supported, 1):
         text = (

@@ -166,10 +166,10 @@ def _without_facts(
     return [column for column in columns if column not in (*sure, *unsure)]
 
 
-def _middles(values: Floats) -> Floats:
-    """Each column's median, or NaN, without NumPy's warning."""
+def _quantiles(values: Floats, share: float) -> Floats:
+    """Of each column, or NaN for an empty one, without NumPy's warning."""
     ordered = np.sort(values, axis=0)
-    middle = np.count_nonzero(values == values, axis=0) // 2
+    middle = (np.count_nonzero(values == values, axis=0) * share).astype(int)
     return np.asarray(ordered[middle.clip(max=len(values) - 1), np.arange(values.shape[1])])
 
 
@@ -183,14 +183,14 @@ def _far_voters(values: Floats) -> np.ndarray:
     if not (known := np.sort(tops[tops > 0])).size:
         return np.zeros(len(tops), dtype=bool)
     ceiling = 10 ** max(0, np.ceil(np.log10(known[(len(known) - 1) // 2])))
-    above, below = _middles(sizes) > 2 * ceiling, (tops > 0) & (tops <= ceiling / 100)
+    above, below = _quantiles(sizes, 0.75) > 2 * ceiling, (tops > 0) & (tops <= ceiling / 100)
     far = above | below
     return np.asarray(far & (above.any() != below.any()) & (2 * far.sum() < len(known)))
 
 
 def _far_items(values: Floats) -> np.ndarray:
     """The columns far above the rest, unless the rows are rankings or share out one total."""
-    middles, far = _middles(values), np.zeros(values.shape[1], dtype=bool)
+    middles, far = _quantiles(values, 0.5), np.zeros(values.shape[1], dtype=bool)
     order = np.argsort(middles)[: np.count_nonzero(middles == middles)]
     totals = np.nansum(values, axis=1)
     if len(order) < 3 or (len(totals) > 1 and not np.ptp(totals)) or rows_are_rankings(values):

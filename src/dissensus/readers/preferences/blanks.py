@@ -111,7 +111,7 @@ def _kind_of_ranking(
         return "top"  # a list of one says nothing unless the rest rank below it
     if items > 5 and np.average(lengths, weights=weights) >= 0.8 * items:
         return "ranking"  # with the odd abstention
-    return "top" if short == 1 or (crowd and short >= 0.5) else "ranking"
+    return "top" if short == 1 or (crowd and short > 0.25) else "ranking"
 
 
 class _Coverage(NamedTuple):

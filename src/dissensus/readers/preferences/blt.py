@@ -86,7 +86,12 @@ def _sections(source: Source, lines: list[Line]) -> tuple[list[tuple[int, list[s
         return _without_line_breaks(source, lines)
     end = texts.index("0")
     ballots = []
+    numbers: dict[str, str] = {}  # by nickname, another of Droop's options
     for (number, _), text in zip(lines, texts[:end], strict=False):
+        if nicknames := re.fullmatch(r"\[nick (.+)\]", text):
+            numbers = {name: str(n) for n, name in enumerate(nicknames[1].split(), 1)}
+        elif numbers:
+            text = "".join(numbers.get(word, word) for word in re.split(r"([ =\]])", text))
         if withdrawn := re.fullmatch(r"\[withdrawn ([\d ]+)\]", text):
             text = " ".join(f"-{each}" for each in withdrawn[1].split())
         if words := _ASIDE.sub(" ", text).split():

@@ -19,6 +19,7 @@ from dissensus.readers.preferences.respondents import respondents
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.contents import contents, is_prose, share_names
 from dissensus.readers.tables.numbers import BLANKS
+from dissensus.readers.tables.roles import Weights
 from dissensus.readers.tables.spelling import check_spelling, check_suffixes
 from dissensus.readers.tables.status import MOST_GROUPS, one_value
 from dissensus.readers.tables.table import Table, distinct, keyword, plain
@@ -83,15 +84,50 @@ def doubt_rank_columns(table: Table, reading: Reading, columns: Sequence[int]) -
 
 def ranked_ballots(table: Table, reading: Reading, columns: Sequence[int]) -> Preferences:
     """`columns` hold the names at ranks 1, 2, ... Unranked names go last unless told otherwise."""
-    table, _, (given, weighting) = respondents(table, reading, columns)
+    table, _, weights = respondents(table, reading, columns)
     for rank, column in enumerate(columns, 1):
         reading.assign(table, column, f"rank{rank}", "its header names the rank")
     first, last = table.title(columns[0]), table.title(columns[-1])
     reading.evidence.append(
         f"Its columns {first!r} to {last!r} are ranks, with names in the cells."
     )
+    return _ballots(table, reading, list(map(table.text, columns)), weights)
+
+
+def filled_ovals(
+    table: Table,
+    reading: Reading,
+    columns: Sequence[int],
+    names: Sequence[str],
+    ranks: Sequence[int],
+) -> Preferences:
+    """Each of the `columns` holds 1 where its candidate was marked at its rank."""
+    table, _, weights = respondents(table, reading, columns)
+    reading.evidence.append("It has a column for each candidate at each rank, with 1 for a mark.")
+    filled = (table.cells[:, list(columns)] == "1").fill_null(False).to_numpy()
+    cells = []
+    for rank in sorted(set(ranks)):
+        at = np.equal(ranks, rank)
+        marks = filled[:, at].sum(axis=1)
+        choices = pl.Series([*compress(names, at), "undervote", "overvote"])
+        chosen = np.select(
+            [marks == 0, marks > 1], [at.sum(), at.sum() + 1], filled[:, at].argmax(axis=1)
+        )
+        cells.append(choices.gather(chosen))
+    return _ballots(table, reading, cells, weights, names)
+
+
+def _ballots(
+    table: Table,
+    reading: Reading,
+    cells: list[pl.Series],
+    weighted: Weights,
+    listed: Sequence[str] = (),
+) -> Preferences:
+    """`cells` are the names at each rank. Those `listed` are candidates even without a vote."""
+    given, weighting = weighted
     reading.applies("overvote")
-    items, marks = _marks(table, columns, reading)
+    items, marks = _marks(cells, listed, reading)
     _doubt_blanks(reading, items, marks)
     _doubt_contests(table, reading, marks)
     weights = np.ones(len(table)) if given is None else given
@@ -149,8 +185,12 @@ def _repeated(marks: Marks) -> NDArray[np.bool_]:
     return repeated
 
 
-def _marks(table: Table, columns: Sequence[int], reading: Reading) -> tuple[list[str], Marks]:
-    spellings, positions = distinct(pl.concat(map(table.text, columns)).fill_null(""))
+def _marks(
+    cells: list[pl.Series], listed: Sequence[str], reading: Reading
+) -> tuple[list[str], Marks]:
+    spellings, positions = distinct(
+        pl.concat([pl.Series(listed, dtype=pl.String), *cells]).fill_null("")
+    )
     skipped = set(map(keyword, reading.options.skip))
     markers = {cell: None if reading.kept(cell) else _marker(cell) for cell in spellings}
     for cell in spellings:
@@ -164,8 +204,10 @@ def _marks(table: Table, columns: Sequence[int], reading: Reading) -> tuple[list
     items = [cell for cell, marker in markers.items() if marker is None]
     check_items(len(items))
     codes = markers | {name: position for position, name in enumerate(items)}
-    marks = np.array([codes[cell] for cell in spellings], dtype=np.int32).take(positions)
-    return items, marks.reshape(len(columns), -1).T
+    marks = np.array([codes[cell] for cell in spellings], dtype=np.int32).take(
+        positions[len(listed) :]
+    )
+    return items, marks.reshape(len(cells), -1).T
 
 
 def _is_several(reading: Reading, cell: str, names: Collection[str]) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from dissensus.data.answers import Positions, stored_scores
+from dissensus.data.arrays import paired, unpaired
 from dissensus.data.limits import check_items
 from dissensus.data.names import ITEM_WORDS, VOTER_WORDS, Numbered, key
 from dissensus.data.preferences import Preferences
@@ -68,10 +69,10 @@ def read_long(table: Table, reading: Reading) -> Preferences | None:
     reading.evidence.append(f"Each row has {listing(has)}.")
     cells = None if answer is None else read_cells(table, [answer], reading)
     values = np.ones(len(table)) if cells is None else cells.values[:, 0]
-    cell = voter * np.int64(len(items)) + item
+    cell = paired(voter, item, len(items))
     once = one_answer_each(table, reading, cell, values, ("last", "first", "mean"))
     given = stored_scores(
-        *np.divmod(once.cells, len(items)), once.values, (len(voters), len(items)), in_order=True
+        *unpaired(once.cells, len(items)), once.values, (len(voters), len(items)), in_order=True
     )
     if cells is None or answer is None:
         return approvals(reading, given, items, voters, weights)

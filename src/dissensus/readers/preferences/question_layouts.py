@@ -13,7 +13,7 @@ from dissensus.readers.preferences.answer_columns import is_about_people
 from dissensus.readers.preferences.written import is_ranked, separator_in
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.contents import contents, is_prose, share_names
-from dissensus.readers.tables.numbers import rough_numbers
+from dissensus.readers.tables.numbers import rough_numbers, spellings_in
 from dissensus.readers.tables.places import place_in, rank_in
 from dissensus.readers.tables.roles import COUNT_WORDS, WEIGHT_WORDS
 from dissensus.readers.tables.scales import closest_scale, parse_order
@@ -21,18 +21,24 @@ from dissensus.readers.tables.stacked import QUALTRICS, SURVEY_MONKEY
 from dissensus.readers.tables.status import is_status
 from dissensus.readers.tables.table import Table, keyword, words
 
-Shape = Literal["grid", "ranks", "lists", "ticks", "loose"]
+Shape = Literal["grid", "ranks", "lists", "ticks", "loose", "ovals"]
 
 _BRACKETED = re.compile(r"([^\[]*(?:\[.*\].*?)??)\[([^\[]+)\]", re.DOTALL)
 _PREFIXED = re.compile(r"(.{1,300}?)(?: \| | - | – |: )(.+)", re.DOTALL)
 _CODED = re.compile(r"(.+)(?<!_DO)_\d+", re.IGNORECASE)
+_CLEAR_BALLOT = re.compile(
+    r"Choice_\w+:(?P<contest>[^:]*):(?P<rank>\d{1,3}):[^:]*:(?P<name>[^:]+)(:.*)?"
+)
+_OVAL = re.compile(r"(?P<contest>)(?P<name>.+)\((?P<rank>\d{1,2})\)")
 _NOT_ITEMS = ("other(", "comment")
 _MOST_LOOKED_AT = 2_000
 
 
 class Question(NamedTuple):
     """A column per item ("grid", "ticks", or "loose" with no common title), a column per rank,
-    or one column of lists. A `minor` one is read only on request, or if there is no other."""
+    a column per item and rank ("ovals"), or one column of lists.
+
+    A `minor` one is read only on request, or if there is no other."""
 
     text: str
     columns: Sequence[int]
@@ -40,6 +46,7 @@ class Question(NamedTuple):
     items: Sequence[str] = ()  # what each column is about
     code: str = ""  # the survey tool's own name for it
     minor: bool = False
+    ranks: Sequence[int] = ()  # of each oval
 
 
 def questions_in(table: Table, reading: Reading) -> list[Question]:
@@ -50,6 +57,8 @@ def questions_in(table: Table, reading: Reading) -> list[Question]:
         lists = [Question("", [c], "lists") for c in named if table.header[c] == "ballot"]
         if lists or (ranks and len(ranks[0].columns) > 1):
             return lists or ranks
+    if ovals := _ovals(table, free):
+        return ovals
     grids = [shaped for q in _grids(table, free) if (shaped := _shaped(table, reading, q))]
     taken = {column for question in grids for column in question.columns}
     rest = [column for column in free if column not in taken]
@@ -65,6 +74,26 @@ def questions_in(table: Table, reading: Reading) -> list[Question]:
     if found and (loose := _loose(table, answers, minor=bool(contests or table.tool))):
         found.append(loose)
     return sorted(found, key=lambda question: question.minor)
+
+
+def _ovals(table: Table, columns: Sequence[int]) -> list[Question]:
+    """Cast-vote records with a 1 for each oval that was filled, such as Clear Ballot's."""
+    contests: dict[str, list[tuple[int, str, int]]] = {}
+    for column in columns:
+        if found := _CLEAR_BALLOT.fullmatch(table.header[column]) or _OVAL.fullmatch(
+            table.header[column]
+        ):
+            entry = column, found["name"].strip(), int(found["rank"])
+            contests.setdefault(found["contest"], []).append(entry)
+    questions = []
+    for contest, entries in contests.items():
+        own, names, ranks = zip(*entries, strict=True)
+        is_grid = (
+            len({*names}) * len({*ranks}) == len(own) and min(len({*names}), len({*ranks})) > 1
+        )
+        if is_grid and {*spellings_in(table, own)} <= {"0", "1"}:
+            questions.append(Question(contest, own, "ovals", names, ranks=ranks))
+    return questions
 
 
 def _title(table: Table, column: int) -> str:

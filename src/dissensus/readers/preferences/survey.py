@@ -10,7 +10,7 @@ import polars as pl
 from dissensus.data.answers import ScoreGrid
 from dissensus.data.preferences import Preferences
 from dissensus.hints import Answer, Option
-from dissensus.readers.preferences.cast_votes import ranked_ballots
+from dissensus.readers.preferences.cast_votes import filled_ovals, ranked_ballots
 from dissensus.readers.preferences.question_layouts import Question, questions_in
 from dissensus.readers.preferences.respondents import each_once, voter_names
 from dissensus.readers.preferences.scores import Answered, scored
@@ -136,4 +136,8 @@ def _lists(table: Table, reading: Reading, question: Question) -> Preferences:
     return read_lists(table, reading, question.columns[0])
 
 
-_READERS = {"grid": _grid, "ticks": _grid, "ranks": _ranks, "lists": _lists}
+def _ovals(table: Table, reading: Reading, question: Question) -> Preferences:
+    return filled_ovals(table, reading, question.columns, question.items, question.ranks)
+
+
+_READERS = {"grid": _grid, "ticks": _grid, "ranks": _ranks, "lists": _lists, "ovals": _ovals}

@@ -25,7 +25,7 @@ def read_delimited(source: Source) -> Table:
     separator, data = _separator(source.head), source.utf8
     above, header, rest = split_head(source.name, records_of(source, separator))
     body = _split_regular(data, separator, header) if len(data) > _LARGE_BYTES else None
-    stripped = body is not None and _is_bare(data, separator)
+    stripped = body is not None and source.is_ascii and _is_bare(data, separator)
     body = body or body_of(source.name, header, rest)
     table = tidy_table(source.name, header, body, above, separator, stripped=stripped)
     return _unprotected(table) if b"'" in data else table
@@ -55,7 +55,7 @@ def _separator(sample: str) -> str:
 
 def records_of(source: Source, separator: str) -> Iterator[Record]:
     """Every record, with the line on which it starts."""
-    if (nul := source.utf8.find(b"\0")) >= 0:
+    if not source.is_ascii and (nul := source.utf8.find(b"\0")) >= 0:
         line = source.utf8.count(b"\n", 0, nul) + 1
         raise source.error("this line holds a NUL byte", "Save the file as CSV in UTF-8", line)
     lines = io.TextIOWrapper(io.BytesIO(source.utf8), "utf-8", newline="")
@@ -119,9 +119,9 @@ def _has_stray_quote(data: bytes, separator: str) -> bool:
 
 
 def _is_bare(data: bytes, separator: str) -> bool:
-    """Whether no cell can need stripping, which spares a pass over them all."""
+    """Whether no cell of ASCII text can need stripping, which spares a pass over them all."""
     marks = set('\t\v\f"') - {separator}
-    if not data.isascii() or any(mark.encode() in data for mark in marks):
+    if any(mark.encode() in data for mark in marks):
         return False
     if b" " not in data:
         return True

@@ -6,6 +6,7 @@ holds each row's maximum, and is otherwise somebody called Max.
 
 import re
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 import polars as pl
@@ -38,7 +39,7 @@ _EQUAL_BY_CHANCE = 4  # rows in which somebody's marks might be the others' extr
 
 
 def is_total(name: str) -> bool:
-    return bool(_TOTAL.fullmatch(" ".join(words(name))))
+    return bool(_TOTAL.fullmatch(" ".join(words(name.partition(" (")[0]))))
 
 
 def is_outcome(name: str) -> bool:
@@ -107,7 +108,7 @@ def without_summary_columns(table: Table, reading: Reading, columns: Sequence[in
     if len(true) < len(extremes) or (len(true) == 1 and body.shape[1] <= _EQUAL_BY_CHANCE):
         true = []
     body = others(*true)
-    found = [*true, *(column for column in totals if _sums_up(values[column], body))]
+    found = [*true, *(column for column in totals if _sums_up_most(values[column], body))]
     unproved = [column for column in totals if column not in found]
     if not totals:
         ends = (column for column in (columns[-1], columns[0]) if column in free)
@@ -155,6 +156,14 @@ def _sum_and_mean(parts: Floats) -> tuple[Floats, Floats]:
 
 def _sums_up(stated: Floats, parts: Floats) -> bool:
     return any(_matches(stated, computed) for computed in _sum_and_mean(parts))
+
+
+def _sums_up_most(stated: Floats, parts: Floats) -> bool:
+    """A leaderboard's average leaves out a column or two, such as the speed."""
+    many_rows = np.count_nonzero(~np.isnan(stated)) > _DISTINCT_BY_CHANCE
+    sizes = range(min(3, len(parts) - 1) if many_rows and 1 < len(parts) <= 20 else 1)
+    subsets = (each for size in sizes for each in combinations(range(len(parts)), size))
+    return any(_sums_up(stated, np.delete(parts, list(each), 0)) for each in subsets)
 
 
 def _is_extreme(stated: Floats, parts: Floats, which: str) -> bool:

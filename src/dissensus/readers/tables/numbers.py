@@ -44,6 +44,8 @@ def numbers(table: Table, *columns: int, remedy: Phrase = "", apart: bool = Fals
             spelled = _spellings(table, columns, remedy, apart) if spelled is None else spelled
             block = cells.replace_strict(*spelled, default=None, return_dtype=pl.Float64)
         found = block.to_numpy().reshape(len(columns[part]), len(table))
+        if len(columns) == 1:
+            return found.T
         if (
             values.dtype != found.dtype
             and (found.astype(np.float32) != found)[found == found].any()

@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from dissensus.data.answers import Floats, Positions
-from dissensus.data.arrays import stable_order
+from dissensus.data.arrays import sorted_with_order, stable_order
 from dissensus.errors import InputError
 from dissensus.hints import Answer, Hinted, Option
 from dissensus.readers.options import Twice
@@ -52,8 +52,8 @@ def one_answer_each(
     differ the latest counts, if the table has times; otherwise it takes a rule.
     """
     rule = _rule(reading, rules)
-    order = stable_order(cell)
-    if np.diff(ordered := cell.take(order)).all():
+    ordered, order = sorted_with_order(cell)
+    if (ordered[1:] != ordered[:-1]).all():
         return Once(ordered, values.take(order))
     order = order[~np.isnan(values[order])]
     again = np.flatnonzero(np.diff(cell[order]) == 0)

@@ -63,7 +63,7 @@ class Source:
     @cached_property
     def encoding(self) -> str:
         """As given, or as detected from the cells that are not ASCII: the rest say nothing."""
-        if self.given_encoding or self._is_ascii:
+        if self.given_encoding or self.is_ascii:
             return self.given_encoding or "ascii"
         sample = self.data
         if b"\0" not in sample:  # as in UTF-16, which has no such cells
@@ -78,8 +78,8 @@ class Source:
         return found["encoding"] or "utf-8"
 
     @cached_property
-    def _is_ascii(self) -> bool:
-        return self.data.isascii() and b"\0" not in self.data
+    def is_ascii(self) -> bool:
+        return not self.given_encoding and self.data.isascii() and b"\0" not in self.data
 
     @property
     def is_unicode(self) -> bool:
@@ -103,7 +103,7 @@ class Source:
 
     @cached_property
     def utf8(self) -> bytes:
-        if not self.given_encoding and self._is_ascii:
+        if self.is_ascii:
             return self.data
         text = self.text
         del vars(self)["text"]  # up to four times the size of the file

@@ -111,7 +111,7 @@ class Table:
         """
         return distinct(pl.concat([self.filled(column) for column in columns]))
 
-    def coded(self, column: int, codes: Mapping[str, int], remedy: Phrase) -> NDArray[np.int64]:
+    def coded(self, column: int, codes: Mapping[str, int], remedy: Phrase) -> NDArray[np.int8]:
         """A column of keywords as their codes. The keys of `codes` are in lower case."""
         spellings, positions = self.ids(column)
         found = [keyword(text) for text in spellings]
@@ -120,7 +120,7 @@ class Table:
             row = int(np.argmin(known[positions]))
             cause = f"{self.header[column]} is {self.text(column)[row]!r}"
             raise self.error(cause, remedy, row)
-        return np.array([codes[word] for word in found], dtype=np.int64).take(positions)
+        return np.array([codes[word] for word in found], dtype=np.int8).take(positions)
 
     def where(self, keep: pl.Series | NDArray[np.bool_]) -> Self:
         """The rows for which `keep` is true."""
@@ -179,4 +179,5 @@ def distinct(cells: pl.Series) -> tuple[tuple[str, ...], NDArray[np.int32]]:
     order = names.arg_sort(nulls_last=True)[: names.count()]
     position = np.empty(len(names), np.int32)
     position[order.to_numpy()] = np.arange(len(order))
-    return tuple(names.gather(order).to_list()), position.take(coded.to_physical().to_numpy())
+    positions = pl.Series(position).gather(coded.to_physical())
+    return tuple(names.gather(order).to_list()), positions.to_numpy()
