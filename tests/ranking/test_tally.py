@@ -1,6 +1,12 @@
+import pickle
+import tracemalloc
+from dataclasses import replace
+from unittest import mock
+
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import dissensus as ds
 from dissensus.ranking import counting
@@ -44,6 +50,8 @@ def test_every_way_of_counting_agrees(monkeypatch, compiled, shape, spread, blan
     weights = rng.integers(1, heaviest + 1, shape[0])
     tally = ds.Tally.of(ds.Preferences.from_ratings(scores, weights=weights))
     assert_counts(tally, *counted_by_hand(scores, weights))
+    monkeypatch.setattr(counting, "_MOST_ITEMS_ALWAYS_WIDE", 0)
+    assert_counts(ds.Tally.of(tally.preferences), tally.wins, tally.answered)
 
 
 def test_sparse_scores_count_like_a_grid():
@@ -81,3 +89,67 @@ def test_overruled_counts_each_voters_opposed_pairs(profile):
     reverse = {(lower, upper) for upper, lower in comparisons(ranking.tiers)}
     counts = np.repeat(ds.overruled(preferences, ranking), preferences.weights)
     assert counts.tolist() == [len(voter & reverse) for voter in profile.voters]
+
+
+@pytest.mark.parametrize("shape", [(1, 21), (70, 301), (1700, 40)])
+@pytest.mark.parametrize(
+    ("spread", "blanks", "heaviest"),
+    [(1, 0, 1), (4, 0.3, 9), (None, 0.1, 10**5), (30, 0.95, 1), (9000, 0, 10**10), (4, 1, 1)],
+)
+def test_borda_from_the_ballots_equals_borda_from_the_tally(shape, spread, blanks, heaviest):
+    rng = np.random.default_rng(0)
+    scores = rng.integers(-spread, spread, shape) * 1.0 if spread else rng.normal(size=shape)
+    scores[rng.random(shape) < blanks] = np.nan
+    weights = rng.integers(heaviest + 1, size=shape[0]) / 2 + (np.arange(shape[0]) == 0)
+    for shift in (0, 35, -35):
+        votes = ds.Preferences.from_ratings(scores + shift, weights=weights)
+        direct, counted = ds.rank(votes, "borda"), ds.rank(ds.Tally.of(votes), "borda")
+        assert direct.scores == counted.scores
+        assert "stored" not in vars(direct.tally)
+        assert pickle.loads(pickle.dumps(direct)).to_dict() == counted.to_dict()
+
+
+@settings(max_examples=40)
+@given(profiles(min_items=2) | pair_profiles(), st.sampled_from([1, 9, 25, 127, 9000]))
+def test_narrow_counts_change_no_result(profile, weight):
+    votes = replace(profile.preferences, weights=profile.preferences.weights * weight)
+
+    def results():
+        selecting = ds.rank(votes, top=1, why=votes.items[:2], ranges=True, estimate="none")
+        rankings = [selecting, *(ds.rank(votes, rule) for rule in ("borda", "strict-selective"))]
+        return [(each.to_dict(), each.to_frame("pairs").rows()) for each in rankings]
+
+    wide = results()
+    with mock.patch.object(counting, "_MOST_ITEMS_ALWAYS_WIDE", 0):
+        assert results() == wide
+
+
+@pytest.mark.parametrize(("most", "size"), [(127, 1), (128, 2), (2**15, 4), (2**31, 8)])
+def test_large_tables_take_the_narrowest_type_that_fits(most, size):
+    assert counting.count_type(20_000, most).itemsize == size
+
+
+def test_a_page_about_many_items_takes_little_more_memory_than_two_bytes_a_pair(tmp_path):
+    size, rng = 6000, np.random.default_rng(0)
+    scores = np.where(rng.random((5, size)) < 0.4, np.nan, rng.integers(5, size=(5, size)))
+    votes = ds.Preferences.from_ratings(scores)
+    ds.write_page(ds.Preferences.from_ratings(scores[:, :9]), tmp_path / "imports.html")
+    tracemalloc.start()
+    try:
+        ds.write_page(ds.rank(votes, top=100, estimate="none"), tmp_path / "page.html")
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 2 * size**2 + 60e6
+
+
+def test_a_table_of_too_many_pairs_is_refused_before_any_work(cli, write, tmp_path, monkeypatch):
+    monkeypatch.setattr("dissensus.data.limits.MAX_ITEMS_PAIRED", 2)
+    file = write("item,Ann,Bob\nOak,1,2\nElm,2,3\nAsh,3,1\n", "trees_rankings.csv")
+    with pytest.raises(ds.InputError, match=r"3 items makes a table of 6 rows.*`why`"):
+        ds.rank(file).to_frame("pairs")
+    monkeypatch.delattr(ds.Tally, "of")
+    outcome = cli("rank", file, "--csv", tmp_path / "a.csv", "--pairs-csv", tmp_path / "b.csv")
+    assert outcome.code == 2
+    assert "6 rows" in outcome.err
+    assert list(tmp_path.iterdir()) == [file]

@@ -51,5 +51,5 @@ def check_total(units: float) -> None:
 
 def in_voters(units: int | np.integer, unit: Fraction) -> int | float:
     """A count of units as a number of voters: whole where it can be."""
-    voters = int(units) * unit
-    return int(voters) if voters.denominator == 1 else float(voters)
+    scaled = int(units) * unit.numerator
+    return scaled / unit.denominator if scaled % unit.denominator else scaled // unit.denominator

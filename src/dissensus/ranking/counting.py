@@ -1,14 +1,13 @@
 """Counting, for every pair of items, the voters who put one above the other."""
 
 import sys
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dissensus import progress
-from dissensus.data.answers import Comparisons, Floats
+from dissensus.data.answers import Comparisons, Floats, SparseScores
 from dissensus.ranking.levels import Levels, levels_of
 from dissensus.threads import in_threads, spans, thread_count
 
@@ -19,22 +18,36 @@ _WORTH_A_THREAD = 4e6
 _VOTERS_AT_ONCE = 2048  # with 16 items, a tile of levels that stays in the processor's cache
 _ITEMS_AT_ONCE = 16
 _FEW_ITEMS = 256
+_MOST_ITEMS_ALWAYS_WIDE = 5_000
 _CELLS_AT_ONCE = 2**18
 _COMPARISONS_AT_ONCE = 2**20
 _KERNEL = "dissensus.ranking.counting_kernel"
 
 
-def zero_counts(items: int, total: int) -> Counts:
-    """Wide enough that the sum or difference of two counts cannot overflow."""
-    return np.zeros((items, items), dtype=np.int32 if total < 2**30 else np.int64)
+def count_type(items: int, most: int) -> np.dtype[np.signedinteger[Any]]:
+    """For a table in which no pair has more than `most` answers.
+
+    A large table is as narrow as can be: it holds the sums and differences of one pair's wins
+    and ties, but its cells must be widened for any other arithmetic.
+    """
+    if items > _MOST_ITEMS_ALWAYS_WIDE:
+        return np.min_scalar_type(-most - 1)
+    return np.dtype(np.int32 if most < 2**30 else np.int64)
+
+
+def _zero_counts(items: int, most: int) -> Counts:
+    return np.zeros((items, items), dtype=count_type(items, most))
 
 
 def count_comparisons(
-    batches: Iterable[Comparisons], weights: NDArray[np.int64], items: int
+    answers: Comparisons | SparseScores, weights: NDArray[np.int64], items: int
 ) -> tuple[Counts, Counts]:
     """The wins of each item over each other, and the voters who answered each pair."""
-    wins, answered = (zero_counts(items, int(weights.sum())) for _ in range(2))
-    for batch in progress.track(batches, "Counting preferences"):
+    most = int(weights.sum())
+    if items > _MOST_ITEMS_ALWAYS_WIDE:  # no pair is answered more often than its items
+        most = min(most, int(weight_per_item(answers, weights, items).max()))
+    wins, answered = (_zero_counts(items, most) for _ in range(2))
+    for batch in progress.track(answers.pairs(), "Counting preferences"):
         weight = weights[batch.voter].astype(wins.dtype)
         first, second = batch.first.astype(np.int64), batch.second.astype(np.int64)
         for cell, side in ((first * items + second, 1), (second * items + first, -1)):
@@ -43,17 +56,31 @@ def count_comparisons(
     return wins, answered
 
 
+def weight_per_item(
+    answers: Comparisons | SparseScores, weights: NDArray[np.int64], items: int
+) -> NDArray[np.float64]:
+    """Of the scores or comparisons of each item."""
+    sides = [answers.first, answers.second] if isinstance(answers, Comparisons) else [answers.item]
+    each = [np.bincount(side, weights[answers.voter], items) for side in sides]
+    return np.asarray(np.sum(each, axis=0), dtype=np.float64)
+
+
 def count_scores(scores: Floats, weights: NDArray[np.int64]) -> tuple[Counts, Counts]:
     """The same counts from a grid. With no blanks, the second takes no memory."""
     total = int(weights.sum())
-    wins = _count(scores, weights, total)
     if not np.isnan(scores.min()):
+        wins = _count(scores, weights, total)
         return wins, np.broadcast_to(wins.dtype.type(total), wins.shape)
-    return wins, _count(scores, weights, total, presence=True)
+    answered = _count(scores, weights, total, presence=True)
+    if len(answered) > _MOST_ITEMS_ALWAYS_WIDE:
+        np.fill_diagonal(answered, 0)
+        total = int(answered.max())
+        answered = answered.astype(count_type(len(answered), total), copy=False)
+    return _count(scores, weights, total), answered
 
 
 def _count(
-    scores: Floats, weights: NDArray[np.int64], total: int, *, presence: bool = False
+    scores: Floats, weights: NDArray[np.int64], most: int, *, presence: bool = False
 ) -> Counts:
     voters, items = scores.shape
     work = voters * items * items
@@ -62,7 +89,7 @@ def _count(
     shares = thread_count() if items <= _FEW_ITEMS and work > _WORTH_A_THREAD else 1
 
     def count_share(share: slice) -> Counts:
-        wins = zero_counts(items, total)
+        wins = _zero_counts(items, most)
         for block in spans(share.stop - share.start, _VOTERS_AT_ONCE):
             levels = levels_of(scores[share][block])
             if presence:
@@ -87,7 +114,7 @@ def _add_block(
     counting: progress.Task,
 ) -> None:
     voters, items = levels.winning.shape
-    weights = weights.astype(np.int16 if weights.sum() < 2**15 else wins.dtype)
+    weights = weights.astype(np.promote_types(np.min_scalar_type(-weights.sum() - 1), np.int16))
     winning, losing = levels
     if compiled:
         from dissensus.ranking.counting_kernel import add_wins as add
@@ -132,7 +159,7 @@ def _add_wins_plainly(
                 wins[rows] += np.einsum("ijv,v->ij", above[..., : len(weights)], weights)
             else:
                 words = np.packbits(above).view(np.uint64).reshape(*above.shape[:2], -1)
-                wins[rows] += np.einsum("ijw->ij", np.bitwise_count(words), dtype=wins.dtype)
+                wins[rows] += np.einsum("ijw->ij", np.bitwise_count(words), dtype=np.int32)
         return
     block = np.zeros(wins.shape, dtype=weights.dtype)
     for ours, theirs, weight in zip(winning.T, losing.T, weights, strict=True):

@@ -1,15 +1,15 @@
 """Why two items share a tier, and why sometimes all of them do."""
 
+from collections.abc import Callable
 from dataclasses import asdict, astuple, dataclass, field
 from fractions import Fraction
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dissensus.errors import InputError
 from dissensus.public import public
-from dissensus.ranking.graphs import distances, strong_components
+from dissensus.ranking.graphs import distances, strongly_connected
 from dissensus.ranking.selective import Cut, SelectivePath, SelectiveRanking
 from dissensus.ranking.tally import HeadToHead, Tally, ThinTally
 from dissensus.ranking.tau import Tau
@@ -101,8 +101,8 @@ def why(path: SelectivePath, first: str, second: str, tau: Tau | None = None) ->
     if isinstance(tally, ThinTally):  # every pair blocks itself
         chains = [(tally.between(first, second),), (tally.between(second, first),)]
     elif together:
-        blocked = tally.wins < tally.total - allowed
-        chains = [_chain(tally, blocked, i, j), _chain(tally, blocked, j, i)]
+        needed = tally.total - allowed
+        chains = [_chain(tally, needed, i, j), _chain(tally, needed, j, i)]
     start, stop = sorted(map(path.order.index, (first, second)))
     between = [cut for cut in path.cuts if start < cut.after <= stop]
     parting = min(between, key=lambda cut: cut.tau, default=None)
@@ -146,12 +146,13 @@ def why_one_tier(ranking: SelectiveRanking) -> Collapse | None:
     tied, blank = (answered - 2 * wins.sum(dtype=float)) / asked, 1 - answered / asked
     allowed = _allowed(ranking)
     cause: Cause = "disagreement"
-    if (tied or blank) and _splits(allowed < wins.T):
+    if (tied or blank) and _splits(tally, lambda wins, _: wins > allowed):
         enough: dict[Cause, float] = {}
-        if blank and _splits(met - wins > allowed):
+        if blank and _splits(tally, lambda wins, met: met - wins > allowed):
             enough["blanks"] = blank
         thin = isinstance(tally, ThinTally)  # too thin for any split, however ties fell
-        if tied and not thin and _splits(met - wins.T < tally.total - allowed):
+        needed = tally.total - allowed
+        if tied and not thin and _splits(tally, lambda wins, met: met - wins < needed):
             enough["ties"] = tied
         cause = max(enough, key=enough.__getitem__, default="ties and blanks")
     return Collapse(cause, float(tied), float(blank))
@@ -161,20 +162,24 @@ def _allowed(ranking: SelectiveRanking) -> int:
     return int(ranking.tau * ranking.tally.total)
 
 
-def _splits(blocked: Any) -> bool:
-    if isinstance(blocked, np.ndarray):
-        return len(strong_components(blocked)) > 1
+def _splits(tally: Tally, blocks: Callable[[Any, Any], Any]) -> bool:
+    """Whether some cut crosses no pair that `blocks`, given its wins and answers.
+
+    With every arc reversed the answer is the same, so a pair may be tested either way round.
+    """
+    if not isinstance(tally, ThinTally):
+        return not strongly_connected(lambda i, j: blocks(*tally.cells(i, j)), len(tally.items))
     from scipy.sparse.csgraph import connected_components
 
-    return bool(connected_components(blocked, connection="strong")[0] > 1)
+    return bool(connected_components(blocks(*tally.stored), connection="strong")[0] > 1)
 
 
-def _chain(tally: Tally, blocked: NDArray[np.bool_], start: int, goal: int) -> Chain:
-    """A shortest chain of blocked pairs, taking the most contested link at each choice."""
-    distance = distances(blocked, start)
+def _chain(tally: Tally, needed: int, start: int, goal: int) -> Chain:
+    """A shortest chain of pairs short of the wins `needed`, by the most contested at each link."""
+    distance = distances(lambda i, j: tally.wins[i, j] < needed, len(tally.items), start)
     links: list[HeadToHead] = []
     while goal != start:
-        nearer = np.flatnonzero(blocked[:, goal] & (distance == distance[goal] - 1))
+        nearer = np.flatnonzero((tally.wins[:, goal] < needed) & (distance == distance[goal] - 1))
         previous = min(nearer, key=lambda item: (tally.wins[item, goal], tally.items[item]))
         links.insert(0, tally.between(tally.items[previous], tally.items[goal]))
         goal = int(previous)

@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from dissensus.data.answers import Comparisons, ScoreGrid
+from dissensus.data.answers import ScoreGrid
 from dissensus.data.arrays import frozen
 from dissensus.data.preferences import Preferences
+from dissensus.ranking.counting import weight_per_item
 from dissensus.ranking.tally import Tally
 
 _FAR_MORE_THAN_CHANCE = 4  # times the variance of counts that are dealt out at random
@@ -21,12 +22,7 @@ def votes_per_item(preferences: Preferences) -> NDArray[np.float64]:
     if isinstance(answers, ScoreGrid):
         units = np.einsum("v,vi->i", weights, ~np.isnan(answers.scores))
     else:
-        sides = (
-            [answers.first, answers.second] if isinstance(answers, Comparisons) else [answers.item]
-        )
-        units = sum(
-            np.bincount(side, weights[answers.voter], len(preferences.items)) for side in sides
-        )
+        units = weight_per_item(answers, weights, len(preferences.items))
     return frozen(np.asarray(units * unit, dtype=float).round(6))
 
 

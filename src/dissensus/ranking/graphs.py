@@ -1,23 +1,38 @@
 """Searches over dense directed graphs, in which `arcs[i, j]` leads from i to j."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dissensus.data.answers import Positions
+from dissensus.threads import spans
 
 Mask = NDArray[np.bool_]
+Arcs = Callable[[Positions, Positions], Mask]
+"""Gives the cells of a graph on demand, so that a large one is never held whole."""
+
+_CELLS_AT_ONCE = 2**20
 
 
-def distances(arcs: Mask, start: int) -> NDArray[np.int64]:
+def distances(arcs: Arcs, size: int, start: int) -> NDArray[np.int64]:
     """Breadth-first search; -1 where there is no path."""
-    distance = np.full(len(arcs), -1)
-    frontier, steps = np.array([start]), 0
-    while len(frontier):
-        distance[frontier] = steps
-        frontier, steps = np.flatnonzero(arcs[frontier].any(axis=0) & (distance < 0)), steps + 1
+    distance = np.full(size, -1)
+    distance[start] = steps = 0
+    unreached = np.flatnonzero(distance)
+    while len(unreached) and len(frontier := np.flatnonzero(distance == steps)):
+        steps += 1
+        for rows in spans(len(frontier), _CELLS_AT_ONCE // len(unreached)):
+            reached = arcs(frontier[rows, None], unreached).any(axis=0)
+            distance[unreached[reached]] = steps
+            unreached = unreached[~reached]
     return distance
+
+
+def strongly_connected(arcs: Arcs, size: int) -> bool:
+    """Whether every node reaches every other."""
+    ways: list[Arcs] = [arcs, lambda i, j: arcs(j, i)]
+    return all(distances(way, size, 0).min() == 0 for way in ways)
 
 
 def strong_components(arcs: Mask) -> list[Positions]:

@@ -21,13 +21,13 @@ class Levels(NamedTuple):
     losing: NDArray[np.int16]
 
 
-def levels_of(scores: Floats) -> Levels:
-    """Levels in the same order as each row of `scores`."""
+def levels_of(scores: Floats, reach: int = _TOP) -> Levels:
+    """Levels in the same order as each row of `scores`: themselves, if whole and within `reach`."""
     blank = None
     if np.isnan(scores.min()):
         blank = np.isnan(scores)
         scores = np.where(blank, np.nanmin(scores, initial=0), scores)
-    levels = _whole(scores)
+    levels = _whole(scores, min(reach, _TOP))
     if levels is None:
         levels = _dense_ranks(scores)
     if blank is None:
@@ -35,8 +35,8 @@ def levels_of(scores: Floats) -> Levels:
     return Levels(np.where(blank, -_TOP, levels), np.where(blank, _TOP, levels))
 
 
-def _whole(scores: Floats) -> NDArray[np.int16] | None:
-    if max(-scores.min(), scores.max()) >= _TOP:
+def _whole(scores: Floats, reach: int) -> NDArray[np.int16] | None:
+    if max(-scores.min(), scores.max()) >= reach:
         return None
     levels = scores.astype(np.int16)
     return levels if (levels == scores).all() else None

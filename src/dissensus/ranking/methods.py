@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from dissensus.data.limits import check_pairs
 from dissensus.data.names import as_text
 from dissensus.data.preferences import Preferences, Weighting
 from dissensus.errors import InputError
@@ -17,7 +18,7 @@ from dissensus.ranking.rule_limits import check_size
 from dissensus.ranking.scoring import SCORING_RULES
 from dissensus.ranking.selective import selective
 from dissensus.ranking.standings import MOST_ITEMS_UNASKED, tally_for_ranges
-from dissensus.ranking.tally import Tally
+from dissensus.ranking.tally import DeferredTally, Tally
 from dissensus.ranking.tau import Tau, exact_tau
 from dissensus.ranking.tiers import Ranking
 from dissensus.readers.given import check_unused
@@ -37,6 +38,7 @@ def rank(
     weights: Weighting | None = None,
     strict: bool = False,
     time_limit: float | None = None,
+    all_pairs: bool = False,
     seed: Seed = 0,
     scheduler: str | None = None,
     **reading: Any,
@@ -60,6 +62,7 @@ def rank(
             or "counts" of voters. Without it, as they were read.
         strict: For kemeny and bioconsert, whether to allow no ties.
         time_limit: The seconds after which kemeny settles for its best so far. Without it, 60.
+        all_pairs: Whether the table "pairs" will be wanted, so that one too large is refused now.
         seed: Has no effect: the estimates depend on the votes alone.
         scheduler: The address of a Dask scheduler whose workers count a folder of shards.
         reading: Any options of `read_preferences`.
@@ -87,13 +90,15 @@ def rank(
         raise InputError(cause, "Give a number of seconds above 0")
     votes = as_preferences(preferences, reading, scheduler)
     check_size(len(votes.items), method)
+    if all_pairs:
+        check_pairs(len(votes.items))
     if weights:
         votes = preferences = _weighted_as(votes, weights)
     if votes.slots and len(votes.items) > MOST_ITEMS_UNASKED and method == "selective":
         from dissensus.ranking.estimates.sample import separated
 
         votes = preferences = separated(votes)  # a slot would have to be counted on every pair
-    count = tally_for_ranges if ranges else Tally.of
+    count = tally_for_ranges if ranges else DeferredTally.of if method == "borda" else Tally.of
     tally = count(preferences if isinstance(preferences, Tally) else votes)
     if method != "selective":
         return _rule(method, limit, strict, seconds)(tally)

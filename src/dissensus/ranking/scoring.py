@@ -52,9 +52,7 @@ class ScoredRanking(Ranking):
 
 def borda(tally: Tally) -> ScoredRanking:
     """Order items by the pairwise preferences that they win, minus those that they lose."""
-    exact = np.int64 if tally.total * len(tally.items) < 2**63 else object
-    net = tally.wins.sum(axis=1, dtype=exact) - tally.wins.sum(axis=0, dtype=exact)
-    tiers, scores = _by_score(tally, net.tolist())
+    tiers, scores = _by_score(tally, tally.net_wins)
     return ScoredRanking(tiers, "borda", tally, tuple(map(tally.voters, scores)))
 
 

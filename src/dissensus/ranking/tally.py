@@ -4,19 +4,21 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dissensus.data.answers import Comparisons, PairCounts, Positions, ScoreGrid
 from dissensus.data.arrays import frozen
+from dissensus.data.limits import check_pairs
 from dissensus.data.names import Numbered
 from dissensus.data.preferences import Preferences
 from dissensus.data.weights import in_voters
 from dissensus.errors import unknown
 from dissensus.progress import track
-from dissensus.ranking.counting import Counts, count_comparisons, count_scores, zero_counts
+from dissensus.ranking.counting import Counts, count_comparisons, count_scores, count_type
+from dissensus.ranking.net_wins import net_wins
 from dissensus.results import Displayed, Summary, frame
 from dissensus.threads import spans
 from dissensus.wording import counted
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
 
 _PAIRS_AT_ONCE = 2**20
 _MOST_ITEMS_ALWAYS_DENSE = 2_000
+_FEW_ITEMS = 20  # whose pairs are counted as quickly as their ballots are scored
 _THIN = 20  # cells of the table to each answer about a pair
 
 
@@ -77,7 +80,7 @@ class Tally(Displayed):
         elif len(items) > _MOST_ITEMS_ALWAYS_DENSE and (thin := ThinTally.counting(preferences)):
             return thin
         else:
-            wins, answered = count_comparisons(answers.pairs(), weights, len(items))
+            wins, answered = count_comparisons(answers, weights, len(items))
         return cls(items, int(weights.sum()), wins, answered, preferences.unit, preferences)
 
     @cached_property
@@ -111,6 +114,13 @@ class Tally(Displayed):
         return wins, answered
 
     @property
+    def net_wins(self) -> list[int]:
+        """Per item, the pairwise preferences that it wins, minus those that it loses."""
+        exact = np.int64 if self.total * len(self.items) < 2**63 else object
+        net = self.wins.sum(axis=1, dtype=exact) - self.wins.sum(axis=0, dtype=exact)
+        return list(net.tolist())
+
+    @property
     def pair_count(self) -> int:
         return len(self.items) * (len(self.items) - 1) // 2
 
@@ -135,6 +145,7 @@ class Tally(Displayed):
 
     def pair_frames(self, matrices: Mapping[str, NDArray[Any]]) -> Iterator["pl.DataFrame"]:
         """A row for every ordered pair, with its votes and its cell of each of the `matrices`."""
+        check_pairs(len(self.items))
         names, size = frame({"": self.items}).to_series(), len(self.items)
         order = np.argsort(self.items)
         unit = 1 if self.unit == 1 else float(self.unit)
@@ -182,7 +193,7 @@ class ThinTally(Tally):
                 batch.first.astype(np.int32),
                 batch.second.astype(np.int32),
                 batch.outcome,
-                weights[batch.voter].astype(zero_counts(0, total).dtype),
+                weights[batch.voter].astype(count_type(0, total)),
             )
             for batch in answers.pairs()
         ]
@@ -207,8 +218,48 @@ class ThinTally(Tally):
 
     @cached_property
     def wins(self) -> Counts:
-        return frozen(np.asarray(self.stored[0].toarray()))
+        return self._filled_in(self.stored[0])
 
     @cached_property
     def answered(self) -> Counts:
-        return frozen(np.asarray(self.stored[1].toarray()))
+        return self._filled_in(self.stored[1])
+
+    def _filled_in(self, counts: Any) -> Counts:
+        narrow = count_type(len(self.items), int(self.stored[1].max()))
+        return frozen(np.asarray(counts.astype(narrow).toarray()))
+
+
+class DeferredTally(Tally):
+    """Of a grid of ballots, whose pairs are counted only once something asks for them."""
+
+    source: Preferences
+
+    def __init__(self, source: Preferences) -> None:
+        total = int(source.weights.sum())
+        vars(self).update(items=source.items, total=total, unit=source.unit, source=source)
+
+    @classmethod
+    def of(cls, preferences: Preferences | Tally) -> Tally:
+        """Deferred if `net_wins` is quicker without the pairs, and fits in 64 bits."""
+        if isinstance(preferences, Preferences) and isinstance(preferences.held, ScoreGrid):
+            size = len(preferences.items)
+            if size > _FEW_ITEMS and int(preferences.weights.sum()) * size < 2**63:
+                return cls(preferences)
+        return Tally.of(preferences)
+
+    @cached_property
+    def stored(self) -> tuple[Counts, Counts]:
+        return Tally.of(self.source).stored
+
+    @property
+    def wins(self) -> Counts:
+        return self.stored[0]
+
+    @property
+    def answered(self) -> Counts:
+        return self.stored[1]
+
+    @property
+    def net_wins(self) -> list[int]:
+        grid = cast(ScoreGrid, self.source.held)
+        return list(net_wins(grid.scores, self.source.weights).tolist())

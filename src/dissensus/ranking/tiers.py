@@ -43,7 +43,7 @@ class Ranking(Result):
         tier = {name: position for position, names in enumerate(self.tiers) for name in names}
         return frozen(np.array([tier[name] for name in self.tally.items]))
 
-    @property
+    @cached_property
     def comparisons(self) -> int:
         """How many pairs of items are ordered."""
         return self.tally.pair_count - sum(len(tier) * (len(tier) - 1) // 2 for tier in self.tiers)

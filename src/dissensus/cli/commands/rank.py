@@ -81,6 +81,7 @@ def rank(
         weights=weights,
         strict=strict,
         time_limit=time_limit,
+        all_pairs=pairs_csv is not None,
         seed=seed,
         scheduler=scheduler,
         **settings_of(file),
