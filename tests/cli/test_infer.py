@@ -3,6 +3,7 @@ import csv
 import numpy as np
 import pytest
 
+import dissensus as ds
 from dissensus.inference import completion
 from tests.inference.invented import two_camps
 
@@ -133,3 +134,31 @@ def test_any_other_name_may_be_written_beside_the_votes(cli, export):
     folder = export.parent
     assert cli("infer", folder, "--model", "mean", "--csv", folder / "inferred.csv").code == 0
     assert cli("infer", folder, "--model", "mean").code == 0
+
+
+def test_a_fit_alone_does_not_claim_to_have_inferred_anything(cli, export, monkeypatch):
+    monkeypatch.delattr(completion, "predict")
+    outcome = cli("infer", export, "--model", "mean")
+    assert "Fitted mean, to infer" in outcome.out
+    assert "inferred by" not in outcome.out
+
+
+def test_billions_of_rows_are_refused_before_the_fit(cli, write, tmp_path, monkeypatch):
+    rows = "".join(f"p{n},s{n},{('agree', 'disagree')[n % 2]}\n" for n in range(40_000))
+    sparse, table = write("participant,statement,vote\n" + rows), tmp_path / "all.csv"
+    with pytest.raises(ds.InputError, match=r"1,600,000,000 rows.*`pairs`"):
+        ds.infer(sparse, "mean").to_frame()
+    some = write("participant,statement\np1,s2\n", "some.csv")
+    assert cli("infer", sparse, "--model", "mean", "--pairs", some, "--csv", table).code == 0
+    table.unlink()
+    monkeypatch.delattr("dissensus.landscape.inferring.fit")
+    for more in ([], ["--complete"]):
+        outcome = cli("infer", sparse, "--csv", table, *more)
+        assert (outcome.code, table.exists()) == (2, False)
+        assert "40,000 participants × 40,000 statements" in outcome.err
+
+
+def test_the_largest_consultation_still_streams():
+    who = np.arange(54_000)
+    votes = ds.Consultation.from_columns(who, who % 4400, np.where(who % 3, 1, -1))
+    assert 0 < len(next(ds.infer(votes, "mean", all_cells=True).iter_frames())) < 10**7

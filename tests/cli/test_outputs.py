@@ -91,3 +91,17 @@ def test_an_empty_folder_is_filled_without_renaming_onto_it(tmp_path, monkeypatc
     with storage.atomic_folder(tmp_path / "model") as scratch:
         (scratch / "weights").touch()
     assert [path.name for path in tmp_path.rglob("*")] == ["model", "weights"]
+
+
+@pytest.mark.parametrize("code_page", ["cp1252", "cp437"])
+def test_redirected_output_is_whole_whatever_the_code_page(code_page, cli, write):
+    file = write(BALLOTS.replace("x", "Łódź").replace("y", "東京"))
+    narrow = os.environ | {"PYTHONIOENCODING": code_page}
+
+    def redirected(*more):
+        return subprocess.run([*COMMAND, "rank", file, *more], env=narrow, capture_output=True)
+
+    shown = redirected().stdout.decode()
+    assert shown.splitlines() == cli("rank", file).out.splitlines()
+    assert all(text in shown for text in ("τ", "─", "Łódź", "東京"))
+    assert "Łódź" in redirected("--why", "Łód", "東京").stderr.decode()

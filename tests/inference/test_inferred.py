@@ -17,7 +17,7 @@ def test_cast_votes_override_the_model_and_passes_do_not():
     result = ds.infer(VOTES, by_position)
     np.testing.assert_allclose(result.probabilities(), [[1, 0.02, 0.03], [0.11, 0, 0.13]])
     assert result.completion(None).tolist() == [[1, -1, 0], [-1, -1, -1]]
-    assert "3 missing votes inferred by by_position" in repr(result)
+    assert "fitted by_position, to infer 3 missing votes" in repr(result)
 
 
 def test_unknown_ids_are_asked_as_a_row_and_a_column_without_votes():

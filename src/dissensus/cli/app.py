@@ -47,8 +47,11 @@ def _root(
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. Bad input exits 2 with its cause and remedy, and no traceback."""
     arguments = sys.argv[1:] if arguments is None else arguments
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows gives a file or pipe a code page, which has no τ and few people's names.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
         try:
             application(arguments)(arguments, prog_name="dissensus")

@@ -10,12 +10,14 @@ from dissensus import progress
 from dissensus.data.consultation import Consultation
 from dissensus.data.votes import AGREE, DISAGREE, Grouping
 from dissensus.errors import InputError
+from dissensus.hints import Option
 from dissensus.inference.protocol import Indices, Prediction, Probabilities
 from dissensus.threads import spans
 
 UNSEEN = -128
 """Stands in `Block.observed` where no vote was cast."""
 
+MOST_CELLS = 1_000_000_000  # as a table; about 30 GB of CSV
 _CELLS_PER_BLOCK = 4_000_000
 _TIE_BREAK = 1e-10
 
@@ -41,6 +43,17 @@ def predict(prediction: Prediction, participant: Indices, statement: Indices) ->
     if not np.all((probability >= 0) & (probability <= 1)):
         raise InputError("The model gave a probability that is not between 0 and 1")
     return probability
+
+
+def check_whole(seen: Consultation) -> None:
+    """Refuse a table of every cell that would take hours and fill the disk."""
+    participants, statements = seen.shape
+    if (rows := participants * statements) > MOST_CELLS:
+        raise InputError(
+            f"{participants:,} participants × {statements:,} statements make a table of "
+            f"{rows:,} rows, more than the limit of {MOST_CELLS:,}",
+            ("List the cells that you need, and give them with ", Option("pairs")),
+        )
 
 
 def blocks(seen: Consultation, prediction: Prediction) -> Iterator[Block]:

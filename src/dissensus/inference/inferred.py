@@ -12,7 +12,7 @@ from dissensus.data.names import as_text
 from dissensus.data.votes import AGREE, DISAGREE, NONE, Grouping, Positions, locate
 from dissensus.errors import InputError
 from dissensus.hints import Option
-from dissensus.inference.completion import UNSEEN, Block, blocks, by_quota, predict
+from dissensus.inference.completion import UNSEEN, Block, blocks, by_quota, check_whole, predict
 from dissensus.inference.protocol import Prediction, Probabilities, VoteModel
 from dissensus.inference.registry import model_named
 from dissensus.results import Result, Summary, Tables, frame
@@ -136,6 +136,7 @@ class Inferred(Result):
         return {"votes": self._vote_frames, **tables} if self.quotas else tables
 
     def _probability_frames(self) -> Iterator["pl.DataFrame"]:
+        check_whole(self.consultation)
         for block in self.blocks():
             probability = with_observed(block.probability, block.observed)
             yield _frame(self._ids(block), probability.ravel("F"), block.observed.ravel("F"))
@@ -156,7 +157,7 @@ class Inferred(Result):
 
     def _summary(self) -> Summary:
         missing = counted(self.missing, "missing vote")
-        return Summary(f"{self.consultation}; {missing} inferred by {self.model}")
+        return Summary(f"{self.consultation}; fitted {self.model}, to infer {missing}")
 
 
 def _frame(

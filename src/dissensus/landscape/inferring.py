@@ -7,6 +7,7 @@ from typing import Any
 from dissensus.data.consultation import Consultation
 from dissensus.errors import InputError, unknown
 from dissensus.hints import Option
+from dissensus.inference.completion import check_whole
 from dissensus.inference.inferred import Inferred, Quotas, fit
 from dissensus.inference.protocol import VoteModel
 from dissensus.public import Seed, Tabular, public
@@ -21,6 +22,7 @@ def infer(
     pairs: Tabular = None,
     complete: bool = False,
     by: str | None = None,
+    all_cells: bool = False,
     seed: Seed = 0,
     **options: Any,
 ) -> Inferred:
@@ -33,6 +35,8 @@ def infer(
         complete: Whether the result's table holds votes in place of probabilities, such that each
             group keeps its expected approval.
         by: The attribute whose groups those are. Without it, the opinion groups.
+        all_cells: Whether the whole matrix will be wanted as a table, so that one too large is
+            refused before the fit.
         seed: The same votes and seed give the same result.
         options: The named model's own, such as `encoder`, and any of `read_consultation`.
 
@@ -52,6 +56,8 @@ def infer(
         raise InputError(cause, ("Leave out ", Option("pairs")))
     for_reading = options.keys() & signature(read_consultation).parameters.keys()
     votes = as_consultation(consultation, {name: options.pop(name) for name in for_reading})
+    if all_cells or complete:
+        check_whole(votes)
     wanted = None if pairs is None else read_pairs(pairs, votes)
     quotas = _quotas(votes, by, seed) if complete else None
     result = fit(votes, model, seed, options)

@@ -51,6 +51,7 @@ def infer(
         pairs=pairs,
         complete=complete,
         by=by,
+        all_cells=outputs.csv is not None and pairs is None,
         seed=seed,
         encoder=encoder,
         llm=llm,
