@@ -6,6 +6,7 @@ who are alike, and `_Ballots.is_block` tells a block from an honest camp or hone
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +23,7 @@ FEWEST_MEMBERS = 5
 
 _FEWEST_VOTES = 5
 _BANDS, _HASHES_PER_BAND = 8, 3
-_MOST_FAILURES = 25
+_MOST_FAILURES = 30
 _SIMILARITIES = (0.5, 0.6, 0.7, 0.8, 0.9, 1)
 _LEAST_GAP, _VOTES_IN_GAP = 0.15, 4
 _MEMBERS_PER_NEIGHBOUR = 3
@@ -50,10 +51,10 @@ def find_blocks(consultation: Consultation) -> tuple[Block, ...]:
     ballots, blocks, failures = _Ballots(consultation), [], 0
     tried = np.zeros(len(consultation.participants), bool)
     for alike in ballots.alike():
-        if tried[alike].mean() > 0.5:
+        if tried[alike].mean() > 0.4:
             continue
-        tried[alike] = True
-        if (members := ballots.block_around(alike)) is not None:
+        tried[core := ballots.core(alike)] = True
+        if (members := ballots.block_around(core)) is not None:
             tried[members], ballots.free[members] = True, False
             ids = (consultation.participants[at] for at in members)
             voted = np.flatnonzero(ballots.script(members).reshape(-1, 3).any(axis=1))
@@ -96,15 +97,14 @@ class _Ballots:
         """The votes that most of them cast."""
         return np.asarray(self._votes[members].sum(axis=0) > len(members) / 2)
 
-    def block_around(self, alike: Indices) -> Indices | None:
+    def core(self, alike: Indices) -> Indices:
+        """Half as many people, those nearest to their script, since some were alike by chance."""
+        similarity = self._similarity(self.script(alike))
+        return np.argsort(-similarity, kind="stable")[: max(len(alike) // 2, FEWEST_MEMBERS)]
+
+    def block_around(self, core: Indices) -> Indices | None:
         """The largest block of those who follow these people's script."""
-        script = self.script(alike)
-        similarity = self._similarity(script)
-        if script.sum() >= _FEWEST_VOTES and (nearest := similarity >= _SIMILARITIES[0]).any():
-            # The script of a few is noisy, so take it again from as many more as are nearest.
-            count = min(nearest.sum(), max(2 * len(alike), FEWEST_MEMBERS))
-            script = self.script(np.argsort(-similarity, kind="stable")[:count])
-            similarity = self._similarity(script)
+        similarity = self._similarity(script := self.script(core))
         gap = max(_LEAST_GAP, _VOTES_IN_GAP / max(script.sum(), 1))
         for least in _SIMILARITIES if script.sum() >= _FEWEST_VOTES else ():
             inside = similarity >= least
@@ -148,7 +148,8 @@ class _Ballots:
         if len(people) < _OUTSIDERS.start:
             return 0
         mismatch = np.abs(np.log(self._length[people] / length))
-        sample = np.argsort(mismatch, kind="stable")[: _OUTSIDERS.stop]
+        pool = np.argsort(mismatch, kind="stable")[: max(len(people) // 2, _OUTSIDERS.start)]
+        sample = pool[:: ceil(len(pool) / _OUTSIDERS.stop)]
         shared = self._votes[people] @ self._votes[people[sample]].T.toarray()
         similarity = shared / (self._length[people, None] + self._length[people[sample]] - shared)
         similarity[sample, range(len(sample))] = 0

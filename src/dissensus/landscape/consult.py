@@ -5,24 +5,21 @@ from itertools import compress
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from dissensus.data.consultation import Consultation
-from dissensus.data.votes import AGREE, DISAGREE, Grouping, locate
+from dissensus.data.votes import AGREE, DISAGREE, Grouping
 from dissensus.errors import InputError
 from dissensus.hints import Option
 from dissensus.inference.bayes import bayes
-from dissensus.inference.canonical import canonical_order
 from dissensus.inference.encoders import Encoder
 from dissensus.inference.posterior import Posterior
-from dissensus.inference.protocol import Indices
 from dissensus.landscape.approval import Rates
 from dissensus.landscape.attributes import attribute_findings, pooled_tests
-from dissensus.landscape.blocks import Block, find_blocks
+from dissensus.landscape.blocks import find_blocks
 from dissensus.landscape.counts import agreeing_with_everything, count_votes, everyone
 from dissensus.landscape.estimator import Estimator
-from dissensus.landscape.exposure import find_not_asked
+from dissensus.landscape.exposure import NotAsked, find_not_asked
 from dissensus.landscape.findings import decide, differences
 from dissensus.landscape.groups import (
     MIN_GROUP_SIZE,
@@ -32,7 +29,7 @@ from dissensus.landscape.groups import (
     polis_groups,
 )
 from dissensus.landscape.result import OPINION_GROUP, Landscape
-from dissensus.landscape.selection import taking
+from dissensus.landscape.selection import canonical, counted_out, taking, without_votes
 from dissensus.landscape.standings import rank_statements
 from dissensus.public import Seed, Tabular, public
 from dissensus.ranking.standings import CONFIDENCE, check_confidence, check_top
@@ -79,16 +76,20 @@ def consult(
     check_confidence(confidence, highest=0.99)
     yea_saying = agreeing_with_everything(consultation)
     yea_sayers = tuple(compress(consultation.participants, yea_saying))
+    if without_yea_sayers and yea_saying[consultation.votes.without_passes().participant].all():
+        cause = "Everybody who took a side agreed with everything"
+        raise InputError(cause, ("Leave out ", Option("without_yea_sayers")))
     if without_yea_sayers and yea_sayers:
         source = consultation.source.counting(len(yea_sayers), "yea-sayer", "left out")
         consultation = replace(taking(consultation, np.flatnonzero(~yea_saying)), source=source)
-    votes, people, statements = _canonical(consultation)
+    votes, people, statements = canonical(consultation)
     blocks = find_blocks(votes)
     if consultation.weights is not None and consultation.weighting == "counts":
-        consultation, blocks = _counted_out(consultation, consultation.weights, blocks)
-        votes, people, statements = _canonical(consultation)
+        consultation, blocks = counted_out(consultation, consultation.weights, blocks)
+        _check(consultation, groups, min_group_size)
+        votes, people, statements = canonical(consultation)
     in_block = np.isin(votes.participants, [id_ for block in blocks for id_ in block.members])
-    independent = _without_votes(votes, in_block)
+    independent = without_votes(votes, in_block)
     with threadpool_limits(1, "blas"):
         if groups == "polis":
             opinion = polis_groups(votes)
@@ -99,7 +100,7 @@ def consult(
         not_asked = find_not_asked(independent, attributes, in_block)
         tests = pooled_tests(independent, opinion.positions)
     weights = _survey_weights(votes)
-    posterior = _fit(independent, opinion, weights, encoder, device)
+    posterior = _fit(independent, opinion, not_asked, weights, encoder, device)
     found = () if groups == "polis" else (opinion.grouping, *opinion.alternatives)
     estimator = Estimator(votes, posterior, in_block, not_asked, found, seed)
     groupings = [everyone(votes), *attributes.values(), *opinion.alternatives]
@@ -133,44 +134,6 @@ def consult(
     )
 
 
-def _canonical(consultation: Consultation) -> tuple[Consultation, Indices, Indices]:
-    """In an order that owes nothing to ids, and where each participant and statement went."""
-    order = canonical_order(consultation)
-    return (
-        taking(consultation, *order),
-        np.argsort(order.participants),
-        np.argsort(order.statements),
-    )
-
-
-def _counted_out(
-    consultation: Consultation, counts: Rates, blocks: tuple[Block, ...]
-) -> tuple[Consultation, tuple[Block, ...]]:
-    """With a participant for each person whom a count stands for. Such copies make no block."""
-    people = np.repeat(np.arange(len(counts)), counts.astype(np.intp))
-    source = consultation.source.counting(
-        int(np.sum(counts == 0)), "participant", "left out with a count of 0"
-    )
-    copies = replace(taking(consultation, people), weights=None, source=source)
-
-    def with_copies(block: Block) -> Block:
-        members = np.isin(people, locate(block.members, consultation.participants))
-        return replace(block, members=tuple(compress(copies.participants, members)))
-
-    return copies, tuple(block for block in map(with_copies, blocks) if block.members)
-
-
-def _without_votes(consultation: Consultation, people: NDArray[np.bool_]) -> Consultation:
-    if not people.any():
-        return consultation
-    votes, pairwise = consultation.votes, consultation.pairwise
-    return replace(
-        consultation,
-        votes=votes[~people[votes.participant]],
-        pairwise=pairwise[~people[pairwise.participant]],
-    )
-
-
 def _survey_weights(consultation: Consultation) -> Rates | None:
     """Equal weights are none."""
     weights = consultation.weights
@@ -180,12 +143,17 @@ def _survey_weights(consultation: Consultation) -> Rates | None:
 def _fit(
     consultation: Consultation,
     opinion: OpinionGroups,
+    not_asked: tuple[NotAsked, ...],
     weights: Rates | None,
     encoder: str | Encoder | None,
     device: str | None,
 ) -> Posterior:
     """Groups that were made from the votes stay out, since they would only confirm themselves."""
     known = list(consultation.attributes.values())
+    for part in not_asked:
+        # Who was asked says something of who they are, and so of their votes on the rest.
+        missed = np.isin(consultation.participants, part.members)
+        known.append(Grouping(("asked", "not asked"), missed.astype("i")))
     if weights is not None:
         # Those with most say may think differently, so the model must be able to tell them.
         edges = np.quantile(weights, np.linspace(0, 1, _WEIGHT_BANDS + 1)[1:-1], method="lower")

@@ -28,6 +28,9 @@ _STATEMENTS_AT_ONCE, _PEOPLE_AT_ONCE = 96, 512
 # In a large consultation a sample of participants stands in for the rest. With this many for each
 # vote that a statement has, sampling widens its interval by about one percent.
 _SAMPLED_PER_VOTE, _LEAST_SAMPLE, _LEAST_SAMPLE_OF_A_SET = 16, 2048, 300
+# The fit takes its priors as known, and participants as independent of statements. Without this
+# allowance, 95% intervals hold the truth about 94% of the time.
+_UNCOUNTED = 1.15
 _RAREST = 0.2  # dissenters for each time as many people as have voted
 
 
@@ -170,7 +173,7 @@ class _Sums:
 
     def _doubt(self, stage: int, gradient: Floats) -> Floats:
         covariance = self._posterior.columns.covariance[self._columns[stage]]
-        return np.asarray(np.vecdot(gradient @ covariance, gradient), float).clip(0)
+        return np.asarray(_UNCOUNTED * np.vecdot(gradient @ covariance, gradient), float).clip(0)
 
 
 def _beyond_linear(mean: Floats, linear: Floats) -> Floats:

@@ -5,10 +5,13 @@ from dataclasses import replace
 from itertools import compress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dissensus.data.consultation import Consultation
-from dissensus.data.votes import NONE, Grouping, Positions
+from dissensus.data.votes import NONE, Grouping, Positions, locate
+from dissensus.inference.canonical import canonical_order
 from dissensus.inference.protocol import Indices
+from dissensus.landscape.blocks import Block
 
 
 def taking(seen: Consultation, people: Indices, statements: Indices | None = None) -> Consultation:
@@ -35,7 +38,7 @@ def taking(seen: Consultation, people: Indices, statements: Indices | None = Non
     )
     votes, pairs, copies = seen.votes[rows], seen.pairwise[pair_rows], Counter[str]()
     ids = [seen.participants[at] for at in people.tolist()]
-    for at, id_ in enumerate(ids if np.bincount(people).max() > 1 else ()):
+    for at, id_ in enumerate(ids if np.any(np.bincount(people) > 1) else ()):
         copies[id_] += 1
         ids[at] = id_ if copies[id_] == 1 else f"{id_} (copy {copies[id_]})"
     return replace(
@@ -50,4 +53,43 @@ def taking(seen: Consultation, people: Indices, statements: Indices | None = Non
             pairs, participant=chooser, first=position[pairs.first], second=position[pairs.second]
         ),
         weights=None if seen.weights is None else seen.weights[people],
+    )
+
+
+def canonical(consultation: Consultation) -> tuple[Consultation, Indices, Indices]:
+    """In an order that owes nothing to ids, and where each participant and statement went."""
+    order = canonical_order(consultation)
+    return (
+        taking(consultation, *order),
+        np.argsort(order.participants),
+        np.argsort(order.statements),
+    )
+
+
+def counted_out(
+    consultation: Consultation, counts: NDArray[np.float64], blocks: tuple[Block, ...]
+) -> tuple[Consultation, tuple[Block, ...]]:
+    """With a participant for each person whom a count stands for. Such copies make no block."""
+    people = np.repeat(np.arange(len(counts)), counts.astype(np.intp))
+    source = consultation.source.counting(
+        int(np.sum(counts == 0)), "participant", "left out with a count of 0"
+    )
+    copies = replace(taking(consultation, people), weights=None, source=source)
+
+    def with_copies(block: Block) -> Block:
+        members = np.isin(people, locate(block.members, consultation.participants))
+        return replace(block, members=tuple(compress(copies.participants, members)))
+
+    return copies, tuple(block for block in map(with_copies, blocks) if block.members)
+
+
+def without_votes(consultation: Consultation, people: NDArray[np.bool_]) -> Consultation:
+    """These people are still participants, but cast no vote."""
+    if not people.any():
+        return consultation
+    votes, pairwise = consultation.votes, consultation.pairwise
+    return replace(
+        consultation,
+        votes=votes[~people[votes.participant]],
+        pairwise=pairwise[~people[pairwise.participant]],
     )
