@@ -160,9 +160,7 @@ def test_neither_the_seed_nor_the_ids_move_a_figure():
         {row["id"]: row for row in ds.consult(given, top=9, seed=seed).to_dict()["statements"]}
         for given, seed in [(votes, 0), (shuffled, 0), (votes, 1)]
     )
-    assert first == renamed
-    for key in ("approval", "finding", "by"):
-        assert [row[key] for row in first.values()] == [row[key] for row in reseeded.values()]
+    assert first == renamed == reseeded
 
 
 def test_statements_with_identical_votes_get_identical_figures():

@@ -91,7 +91,6 @@ class Approval:
     evidence: Evidence = field(repr=False)
     belief: Belief = field(repr=False)
     say: Say = field(repr=False)
-    seed: int = field(default=0, repr=False)
 
     @property
     def sides(self) -> Counts:
@@ -144,8 +143,11 @@ class Approval:
 
     @cached_property
     def draws(self) -> Rates:
-        """Plausible values of every statement's approval: draws by statements."""
-        rng, say = np.random.default_rng(self.seed), self.say
+        """Plausible values of every statement's approval: draws by statements.
+
+        They serve to integrate over ranks, so they are fixed, as a quadrature's points are.
+        """
+        rng, say = np.random.default_rng(0), self.say
         count = int(np.clip(_MOST_VALUES // len(self.agree), _FEWEST_DRAWS, _MOST_DRAWS))
         # Random numbers go to statements by their figures, so that their ids make no difference.
         order = np.lexsort((self.estimate, self.high, self.low, self.disagree, self.agree))

@@ -67,7 +67,7 @@ def consult(
         without_yea_sayers: Whether to leave out those who agreed with everything.
         encoder: A sentence-transformers model that reads the statements' texts.
         device: Where that model runs, such as "cpu" or "cuda:0".
-        seed: Of the draws behind rank ranges and the shortlist. Nothing else is random.
+        seed: Has no effect, since the result depends on the votes alone.
         reading: Any options of `read_consultation`.
     """
     consultation = as_consultation(consultation, reading)
@@ -102,7 +102,7 @@ def consult(
     weights = _survey_weights(votes)
     posterior = _fit(independent, opinion, not_asked, weights, encoder, device)
     found = () if groups == "polis" else (opinion.grouping, *opinion.alternatives)
-    estimator = Estimator(votes, posterior, in_block, not_asked, found, seed)
+    estimator = Estimator(votes, posterior, in_block, not_asked, found)
     groupings = [everyone(votes), *attributes.values(), *opinion.alternatives]
     whole, *parts = (
         FrozenDict({name: approval.taking(statements) for name, approval in part.items()})

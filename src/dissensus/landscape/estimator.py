@@ -38,7 +38,6 @@ class Estimator:
         in_block: Who belongs to a block of near-identical ballots.
         not_asked: The parts of the participants whose votes on some statements are unknown.
         made_from_votes: The groupings that were found in these same votes.
-        seed: Of each `Approval`'s draws.
     """
 
     consultation: Consultation
@@ -46,7 +45,6 @@ class Estimator:
     in_block: NDArray[np.bool_]
     not_asked: Sequence[NotAsked] = ()
     made_from_votes: Sequence[Grouping] = ()
-    seed: int = 0
 
     def approval(
         self, groupings: Sequence[Grouping], weights: Rates | None = None
@@ -84,7 +82,6 @@ class Estimator:
             ),
             belief=_belief(found, counted, None if weights is None else squares),
             say=Say(found.deciding, counted.not_asked, blocks.agree, blocks.disagree, unknown),
-            seed=self.seed,
         )
         sizes = members.sum(axis=0, dtype=np.intp).tolist()
         effective = (own @ members) ** 2 / (own**2 @ members).clip(_ROUNDING)

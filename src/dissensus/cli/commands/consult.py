@@ -39,7 +39,7 @@ def consult(
     encoder: Encoder = None,
     device: Device = None,
     show: Annotated[int, Option(metavar="N", min=1, help="Statements to show in each list.")] = 5,
-    seed: options.Seed = 0,
+    seed: Annotated[int, Option(min=0, help="Has no effect: nothing here is random.")] = 0,
 ) -> None:
     """Report what a consultation's participants support, and where their groups meet."""
     wanted: Any = groups and (int(groups) if groups.isdecimal() else groups.lower())
