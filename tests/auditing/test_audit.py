@@ -221,3 +221,13 @@ def test_no_finding_promises_more_than_all_the_statements():
     assert "mean would keep all of the statements" in " ".join(
         map(str, ds.audit(votes, ["mean"], splits=1).findings)
     )
+
+
+def test_scores_that_rest_on_few_votes_are_not_taken_for_a_pass():
+    def said(consultation):
+        return " ".join(map(str, ds.audit(consultation, models=["bayes"], splits=1).findings))
+
+    thin = said(two_camps(statements=300, seen=0.06)[0])
+    assert "That tests little on" in thin
+    assert "too few to show that any group is served well" in thin
+    assert "tests little" not in said(two_camps(seen=0.9)[0])

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from dissensus.auditing.result import Audit
 
 _PLAUSIBLE = 0.95
+_WIDEST_TEST = 0.4  # a range of approval that is wider tests little
+_MOST_CHANCE = 0.2  # of a figure from 0 to 1, what chance may take before it says little
 
 
 class Finding(NamedTuple):
@@ -84,6 +86,12 @@ def _approval(audit: "Audit") -> Iterator[str]:
     yield from _doubt(audit, "arhr")
     if others and ratios[worst] < _PLAUSIBLE:
         yield f"At the other end, {worst} moves {percent(1 - ratios[worst])} out of range."
+    low, high = audit.models[worst].approval.interval
+    if (wide := np.sum(high - low > _WIDEST_TEST)) > 0.1 * (voted := np.sum(~np.isnan(low))):
+        yield (
+            f"That tests little on {wide:,} of {voted:,} statements, whose few votes allow a range "
+            f"of over {100 * _WIDEST_TEST:.0f} points."
+        )
 
 
 def _consensus(audit: "Audit") -> Iterator[str]:
@@ -100,6 +108,8 @@ def _consensus(audit: "Audit") -> Iterator[str]:
         f"{audit.ceiling.consensus_distortion * 100:.0f})."
     )
     yield from _doubt(audit, "consensus_distortion")
+    if audit.ceiling.consensus_distortion > _MOST_CHANCE:
+        yield "The test votes are too few to show that any group is served well."
 
 
 def _communities(audit: "Audit") -> Iterator[str]:
@@ -111,6 +121,8 @@ def _communities(audit: "Audit") -> Iterator[str]:
         f"votes and 0 loses them (baseline: {audit.baseline.scores.community_stability:z.2f})."
     )
     yield from _doubt(audit, "community_stability")
+    if (ceiling := audit.ceiling.community_stability) < _MOST_CHANCE:
+        yield f"The votes show no firm clusters to keep: even the ceiling is {ceiling:z.2f}."
 
 
 def _completion(audit: "Audit") -> Iterator[str]:
