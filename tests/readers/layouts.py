@@ -68,6 +68,11 @@ def arena(profile):
     return "a.jsonl", "\n".join(map(json.dumps, battles)), {}
 
 
+def battles(profile):
+    rows = ([a, b, {1: 1, 0: "tie", -1: 2}[sign], voter] for voter, a, b, sign in _duels(profile))
+    return "a.csv", _table(["model_1", "model_2", "winner", "judge"], *rows), {}
+
+
 def _preflib_orders(profile):
     for ballot, weight in zip(profile.ballots, profile.weights, strict=True):
         ties = _tiers(dict(enumerate(ballot, 1)))
@@ -113,6 +118,36 @@ def ballot_lines(profile):
     return "a.txt", "\n".join(lines), {}
 
 
+def blt(profile):
+    orders = (_tiers(dict(enumerate(ballot, 1))) for ballot in profile.ballots)
+    ballots = (" ".join("=".join(map(str, tie)) for tie in ties) for ties in orders)
+    lines = [
+        f"{weight} {ballot} 0" for weight, ballot in zip(profile.weights, ballots, strict=True)
+    ]
+    names = (f'"{name}"' for name in [*profile.items, "Title"])
+    return (
+        "a.blt",
+        "\n".join([f"{len(profile.items)} 1", *lines, "0", *names]),
+        {"unranked": "missing"},
+    )
+
+
+def abif(profile):
+    tokens = (f"={item}:[{item}]" for item in profile.items)
+    scores = ((f"{i}/{50 - r}" for i, r in ranks.items() if r) for _, ranks in _voters(profile))
+    return (
+        "a.abif",
+        "\n".join([*tokens, *(f"1:{','.join(s)}" for s in scores)]),
+        {"unranked": "missing"},
+    )
+
+
+def condorcet(profile):
+    lines = (f"{voter} || {_written(ranks) or '/EMPTY/'} * 1" for voter, ranks in _voters(profile))
+    head = f"#/Candidates: {';'.join(profile.items)}"
+    return "a.cvotes", "\n".join([head, *lines]), {"unranked": "missing"}
+
+
 def _survey(profile, *header):
     rows = ([voter, *ranks.values()] for voter, ranks in _voters(profile))
     return "a.csv", _table(*header, *rows), {"values": "ranks"}
@@ -126,6 +161,11 @@ def qualtrics(profile):
         ["Response ID", *(f"Rank these - {item}" for item in profile.items)],
         ['"{""ImportId"":""' + code + '""}"' for code in ["_recordId", *codes]],
     )
+
+
+def legacy_qualtrics(profile):
+    codes = [f"Q1_{n}" for n in range(len(profile.items))]
+    return _survey(profile, ["V1", *codes], ["ResponseID", *(f"Rank-{i}" for i in profile.items)])
 
 
 def survey_monkey(profile):
@@ -147,6 +187,25 @@ def cast_votes(profile):
     return "a.csv", _table([f"Rank {n + 1}" for n in range(size)], *rows), {"unranked": "missing"}
 
 
+def _orders(profile):
+    """Only for ballots without ties."""
+    return enumerate(([item for (item,) in _tiers(ranks)] for _, ranks in _voters(profile)), 1)
+
+
+def microsoft_forms(profile):
+    rows = (
+        [n, "1/2/26 9:00", f"v{n}@example.org", ";".join(order) + ";"]
+        for n, order in _orders(profile)
+    )
+    return "a.csv", _table(["ID", "Start time", "Email", "Please rank these"], *rows), {}
+
+
+def lime_survey(profile):
+    size = len(profile.items)
+    rows = ([n, "2026-01-02", *(order + [""] * size)[:size]] for n, order in _orders(profile))
+    return "a.csv", _table(["id", "submitdate", *(f"Q1[{n + 1}]" for n in range(size))], *rows), {}
+
+
 WITH_TIES = [
     items_in_columns,
     items_in_rows,
@@ -154,6 +213,11 @@ WITH_TIES = [
     long_with_other_headers,
     signed_pairs,
     arena,
+    battles,
+    blt,
+    abif,
+    condorcet,
+    legacy_qualtrics,
     preflib,
     older_preflib,
     pabulib,
@@ -162,4 +226,10 @@ WITH_TIES = [
     qualtrics,
     survey_monkey,
     google_forms,
+]
+WITHOUT_TIES = [cast_votes, microsoft_forms, lime_survey]
+TOP_FEW = [
+    each
+    for each in (*WITH_TIES, *WITHOUT_TIES)
+    if each not in (items_in_rows, signed_pairs, arena, battles)  # which hold no lists
 ]

@@ -208,7 +208,7 @@ LAYOUTS = [
         "lists that may be ticks",
         forms("Wishes", "Pool;Park;", "Pool;Zoo;", "Zoo;Park;"),
         "",
-        {"Yes": "Pool > Zoo > Park", "No": "Park = Pool = Zoo"},
+        {"best first": "Pool > Zoo > Park", "alike": "Park = Pool = Zoo"},
     ),
     case(
         "LimeSurvey's numbers",
@@ -249,7 +249,7 @@ LAYOUTS = [
         "ranks under unknown headers",
         "Erste Wahl,Zweite Wahl⏎Oak,Elm⏎Oak,Ash⏎Elm,Oak",
         "",
-        {"Yes": "Oak > Elm > Ash"},
+        {"ranks": "Oak > Elm > Ash"},
     ),
     *(
         case(
@@ -286,6 +286,62 @@ LAYOUTS = [
         3,
     ),
     case("a row that stops short", "item,Ann,Bo⏎x,5,4⏎y,3", f"{RATINGS} --keep Bo", "x > y"),
+]
+MORE_LAYOUTS = [
+    case(
+        "no header",
+        "Oak,Elm,Ash⏎Oak,Ash⏎Elm,Oak,Ash⏎Elm⏎Elm,Ash",
+        "--no-header",
+        {"ranks": "Elm > Oak > Ash"},
+    ),
+    case(
+        "ticks by name",
+        "voter,Oak,Elm,Ash⏎v1,Oak,,⏎v2,Oak,Elm,Ash⏎v3,Oak,Elm,",
+        "",
+        "Oak > Elm > Ash",
+    ),
+    case(
+        "ovals",
+        "Ballot,Oak(1),Oak(2),Elm(1),Elm(2)⏎1,1,0,0,1⏎2,1,0,1,0⏎3,1,0,0,0",
+        "",
+        "Oak > Elm",
+        3,
+    ),
+    case("nicknames", '2 1⏎[nick o e]⏎5 e o 0⏎1 o=e 0⏎0⏎"Oak"⏎"Elm"⏎"Trees"', "", "Elm > Oak", 6),
+]
+TOKENS = [
+    case("counts behind", "Oak > Elm (3)⏎Elm > Oak (2)", "", "Oak > Elm", 5),
+    case(
+        "more blanks",
+        "rank1,rank2⏎Oak,No Vote Cast⏎Elm,(none)⏎Oak,undervote (no mark)",
+        "",
+        "Oak > Elm",
+    ),
+    case(
+        "two names or one",
+        "rank1,rank2⏎Oak,Elm⏎Oak and Elm,Ash⏎Oak,Ash",
+        "",
+        {"overvote": "Oak > Ash = Elm", "one candidate": "Oak > Ash > Oak and Elm > Elm"},
+    ),
+    case(
+        "a setting is no number",
+        "model,setting,math,code⏎a,0-shot,80,70⏎b,0-shot,60,50⏎a,5-shot,81,71⏎b,5-shot,90,90",
+        RATINGS,
+        {"0-shot": "a > b", "5-shot": "b > a", "last": "b > a"},
+    ),
+    case(
+        "a juror's initials",
+        "item,Ann,Bo,SD⏎Oak,1,1,2⏎Elm,2,2,3⏎Ash,3,3,1",
+        "",
+        {"Leave": "Oak > Elm > Ash", "Count": "Oak > Ash = Elm"},
+    ),
+    case(
+        "an anonymous form",
+        FORMS + "Park,Pool⏎1,1/2/26 9:00,1/2/26 9:05,anonymous,,Good,Poor",
+        "",
+        "Park > Pool",
+    ),
+    case("one choice each", "voter,favourite⏎a,Oak⏎b,Oak⏎c,Elm", "", {"choice": "Oak > Elm"}),
 ]
 BLANKS = [
     case(
@@ -336,9 +392,9 @@ BLANKS = [
         "a blank in another language",
         "rank1,rank2,rank3⏎Oak,Leer,Leer⏎Oak,Leer,Leer⏎Elm,Oak,Leer",
         "",
-        {"blank": "Oak > Elm", "Yes": "Oak > Elm = Leer"},
+        {"blank": "Oak > Elm", "candidate": "Oak > Elm = Leer"},
     ),
-    case("a word for none", "item,x,y⏎a,5,4⏎b,3,COI⏎c,1,2", RATINGS, {"Yes": "a > b > c"}),
+    case("a word for none", "item,x,y⏎a,5,4⏎b,3,COI⏎c,1,2", RATINGS, {"blank": "a > b > c"}),
 ]
 LOGS = [
     case(
@@ -496,7 +552,7 @@ ROWS = [
 
 @pytest.mark.parametrize(
     ("text", "name", "options", "expected", "voters"),
-    [*DIRECTION, *COLUMNS, *LAYOUTS, *BLANKS, *LOGS, *SYNTAX, *ROWS],
+    [*DIRECTION, *COLUMNS, *LAYOUTS, *MORE_LAYOUTS, *BLANKS, *TOKENS, *LOGS, *SYNTAX, *ROWS],
 )
 def test_it_is_read_right_or_every_suggested_command_is(
     cli, write, text, name, options, expected, voters

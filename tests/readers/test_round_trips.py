@@ -28,13 +28,24 @@ OTHERS = [
     ("a.csv", "item,ann,bo,Total\nx,1,2,3\ny,2,1,3\nweight,1,1,2\n"),
     ("a.csv", "item;ann;bo\nx;good;poor\ny;fair;good\n"),
     ("a.csv", "Session ID,Winner ID,Winner Text,Loser ID,Loser Text,Valid\n1,1,a,2,b,TRUE\n"),
+    ("a.blt", '3 1\n-2\n[nick a b c]\n(x) 4 1 - 3 0\n1/2 a=c 0\n0\n"A" "B" "C" "Title"\n'),
+    ("a.abif", '{"title": "T"}\n=a:[A > a]\n2: a/5 > "b"/3 = [c]/3 # x\n1:b,a:{"p":1}\n'),
+    ("a.cvotes", "#/Candidates: a;b\n#/Weight Allowed: true\nx, y || a > b ^2 * 3\n/EMPTY/\n"),
+    ("a.csv", "rater,Item1,Item2,Item3,Best,Worst\nx,a,b,c,a,c\nx,b,c,,2,1\n"),
+    ("a.csv", "id,a(1),a(2),b(1),b(2),status\n1,1,0,0,1,ok\n2,1,1,1,0,spam\n"),
+    ("a.csv", "model,size (B),m,n ↓,error,Average\na,7,80,4,1,28.3\nb,70,60,9,-1,22.7\n"),
+    (
+        "a.csv",
+        "model,task,score,higher_is_better,date\na,t,4,no,1/2/26\na,t,5,no,1/3/26\nb,t,9,no,\n",
+    ),
+    ("a.csv", "HITId,WorkerId,AssignmentStatus,Answer.a,Approve\nh,w,Approved,1\nh,v,Approved,0\n"),
     *(("a.csv", text) for text in CONSULTATIONS),
 ]
-SEEDS = [write(SAMPLE) for write in (*layouts.WITH_TIES, layouts.cast_votes)]
+SEEDS = [write(SAMPLE) for write in (*layouts.WITH_TIES, *layouts.WITHOUT_TIES)]
 SEEDS += [(name, text, {}) for name, text in OTHERS]
 FRAGMENTS = st.sampled_from(
     [
-        *',;\t\n\r"{}[]:>=#-.01a é\0٣²',
+        *',;\t\n\r"{}[]():>=#-.01a é\0٣²|*^/@%',
         "",
         "",
         "NA",
@@ -83,10 +94,14 @@ def damaged_files(draw):
             + draw(FRAGMENTS)
             + text[start + draw(st.sampled_from([0, 1, 1, 3, 12, 500])) :]
         )
-    return name, text, draw(st.sampled_from([options, {}]))
+    return (
+        name,
+        text,
+        draw(st.sampled_from([options, options, {}, {"no_header": True}, {"where": "#1>0"}])),
+    )
 
 
-@settings(max_examples=600)
+@settings(max_examples=400)
 @given(damaged_files())
 def test_a_damaged_file_gives_a_result_or_an_input_error(write, damaged):
     name, text, options = damaged

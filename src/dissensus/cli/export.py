@@ -12,6 +12,7 @@ from dissensus.cli.table_options import (
     Ignore,
     Keep,
     KeepCase,
+    NoHeader,
     Rename,
     Sheet,
     Where,
@@ -62,5 +63,6 @@ class Export:
     where: Where = None
     sheet: Sheet = None
     encoding: Encoding = None
+    no_header: NoHeader = False
     columns: Columns = None
     ignore: Ignore = None

@@ -12,6 +12,7 @@ from dissensus.cli.table_options import (
     Ignore,
     Keep,
     KeepCase,
+    NoHeader,
     Rename,
     Sheet,
     Where,
@@ -79,5 +80,6 @@ class LabelFile:
     where: Where = None
     sheet: Sheet = None
     encoding: Encoding = None
+    no_header: NoHeader = False
     columns: Columns = None
     ignore: Ignore = None

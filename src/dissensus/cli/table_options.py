@@ -38,6 +38,9 @@ Encoding = Annotated[
 KeepCase = Annotated[
     bool, reading_option("Names that differ only in letter case are different.", "--keep-case")
 ]
+NoHeader = Annotated[
+    bool, reading_option("The first row holds votes too; name columns as #1, #2.", "--no-header")
+]
 Keep = Annotated[
     list[str] | None,
     reading_option("A column or name that counts, whatever it looks like.", metavar="NAME"),

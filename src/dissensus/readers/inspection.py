@@ -22,8 +22,7 @@ from dissensus.readers.options import Options
 from dissensus.readers.preferences.read import read_preferences, text_reader
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.named_columns import with_columns_it_has
-from dissensus.readers.tables.opening import opened
-from dissensus.readers.tables.read import read_table
+from dissensus.readers.tables.opening import main_table, opened
 from dissensus.readers.tables.source import Source, source_of
 from dissensus.results import Result, Summary, Tables, frame, frame_of_rows
 
@@ -168,7 +167,7 @@ def _kind_of(origin: Tabular, options: Mapping[str, Any]) -> Kind:
     origin = opened(origin, Reading(given))
     if isinstance(origin, Source) and text_reader(origin):
         return "preferences"
-    table = read_table(origin, sheet=given.sheet, ragged=True)
+    table = main_table(origin, Reading(given))
     table = with_columns_it_has(table, given.columns, ())
     if holds_votes(table):
         return "consultation"

@@ -21,6 +21,7 @@ class Options:
 
     sheet: str | None = None
     encoding: str | None = None
+    no_header: bool = False
     columns: Mapping[str, str] = field(default_factory=dict)
     rename: Mapping[str, str] = field(default_factory=dict)
     ignore: tuple[str, ...] = ()

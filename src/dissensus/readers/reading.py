@@ -98,11 +98,11 @@ class Reading:
         """Ask whether some columns count, and go on without them."""
         if columns:
             titles = [table.title(column) for column in columns]
-            them = "them" if columns[1:] else "it"
+            them = table.listed(columns)
             self.assign(table, columns, "unused", "in doubt")
             self.doubt(
                 text,
-                Answer(f"Leave {them} out", (Option("ignore", titles),)),
+                Answer(f"Leave out {them}", (Option("ignore", titles),)),
                 Answer(f"Count {them}", (Option("keep", titles),)),
             )
 
@@ -157,7 +157,7 @@ class Reading:
         for name in (each.name for each in fields(self.options)):
             given = getattr(self.options, name)
             if name not in _NAME_SOMETHING:
-                if given not in (None, (), {}) and name not in self._applied:
+                if given is not False and given not in (None, (), {}) and name not in self._applied:
                     yield Option(name)
             elif idle := [each for each in given if (name, each) not in self._applied]:
                 yield Option(name, {idle[0]: given[idle[0]]} if name == "rename" else idle[:1])
@@ -191,7 +191,7 @@ class Reading:
             questions |= {question.text: (question, raised.line) for question in raised.questions}
         _, line = next(iter(questions.values()))
         if line is None and self._table is not None:
-            line = self._table.header_line
+            line = self._table.header_line or None
         file = self.name or (raised.file if raised else None)
         return Undecided((question for question, _ in questions.values()), file, line)
 

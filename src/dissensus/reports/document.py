@@ -168,7 +168,7 @@ class Document:
             blocks[opening:opening] = map(Note, [*reading, *self.source.notes])
             if analyst and (found := getattr(self.source, "interpretation", None)) and found.voters:
                 names = listing(map(repr, found.voters), most=12)
-                blocks.insert(opening, Note(f"The columns that vote are {names}."))
+                blocks.insert(opening, Note(f"Voters, by column: {names}."))
         return blocks
 
 

@@ -10,7 +10,7 @@ from dissensus.hints import Option
 from dissensus.public import Tabular
 from dissensus.readers.consultations.remesh import is_remesh
 from dissensus.readers.reading import Reading
-from dissensus.readers.tables.opening import opened
+from dissensus.readers.tables.opening import main_table, opened
 from dissensus.readers.tables.read import read_table
 from dissensus.readers.tables.source import Source, sources_in
 from dissensus.readers.tables.table import Table
@@ -34,8 +34,7 @@ def export_tables(export: Tabular, reading: Reading) -> dict[str, Table]:
     """The tables of a folder or zip by their role. A file or frame on its own holds the votes."""
     sheet = reading.options.sheet
     if not isinstance(export, str | PathLike) or not holds_files(Path(export)):
-        reading.applies("sheet")
-        return {"votes": read_table(opened(export, reading), sheet=sheet, ragged=True)}
+        return {"votes": main_table(opened(export, reading), reading)}
     if sheet is not None:
         remedy = ("Leave out ", Option("sheet"))
         raise InputError("is not a workbook, so it has no sheets", remedy, str(export))

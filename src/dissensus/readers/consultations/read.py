@@ -55,6 +55,7 @@ def read_consultation(
     where: Texts = (),
     sheet: str | None = None,
     encoding: str | None = None,
+    no_header: bool = False,
     columns: Mapping[str, Any] | None = None,
     ignore: Texts = (),
     weights: Weighting | None = None,
@@ -80,6 +81,7 @@ def read_consultation(
             "age=young" or "timestamp>2026-01-31".
         sheet: Which sheet of a workbook.
         encoding: The text's encoding, where the detected one is wrong.
+        no_header: The first row holds votes too. The columns are then called "#1", "#2" and on.
         columns: The header that plays each role, as {"participant": "User"}.
         ignore: Headers of columns to leave out.
         weights: Whether a column of weights holds "survey" weights or "counts" of people.

@@ -21,7 +21,7 @@ from dissensus.readers.tables.margins import (
 )
 from dissensus.readers.tables.repeats import one_row_each
 from dissensus.readers.tables.roles import column_for, column_names, row_names
-from dissensus.readers.tables.sides import SIDES, check_width, names_column
+from dissensus.readers.tables.sides import SIDES, check_width, names_column, with_row_numbers
 from dissensus.readers.tables.spelling import check_spelling
 from dissensus.readers.tables.status import is_status, rows_that_count
 from dissensus.readers.tables.table import Table, distinct
@@ -122,7 +122,10 @@ def _unnamed(table: Table, role: str) -> Exception:
         table.title(c) for c in range(min(_MOST_CHOICES, len(table.header))) if c not in known
     ]
     cause = f"None of {listing(map(repr, table.header))} names the {role}."
-    answers = [Answer(repr(title), (Option("columns", {role: title}),)) for title in titles]
+    answers = [
+        Answer(f"{title!r} names the {role}", (Option("columns", {role: title}),))
+        for title in titles
+    ]
     if column_of(table.columns([0]), "item") is not None and table.text(0).is_unique().all():
         answers.append(Answer("None: each column is a rater", (Option("items", "rows"),)))
     if not answers:
@@ -145,7 +148,10 @@ def _label_column(table: Table, reading: Reading) -> int:
     titles = [table.title(column) for column in found[:_MOST_CHOICES]]
     raise table.ask(
         "No column is called 'label'. Which holds the labels?",
-        *(Answer(repr(title), (Option("columns", {"label": title}),)) for title in titles),
+        *(
+            Answer(f"{title!r} holds the labels", (Option("columns", {"label": title}),))
+            for title in titles
+        ),
     )
 
 
@@ -163,8 +169,14 @@ def wide_cells(table: Table, reading: Reading, labels: Sequence[str]) -> Cells:
     names = 0 if side else names_column(table)
     corner = table.columns([names])
     if side is None and column_of(corner, "item") is None and column_of(corner, "rater") is None:
+        if len(table.header) == 3 and table.cells[:, :2].select(pl.all().is_duplicated().any()).row(
+            0
+        ) == (True, True):
+            raise _which_roles(table)
         text = f"The first header, {table.header[0]!r}, does not say which side holds the items."
         raise table.ask(f"{text} What is each row?", *SIDES)
+    if reading.options.no_header and table.text(0).drop_nulls().n_unique() < len(table):
+        table, names = with_row_numbers(table), len(table.header)
     in_rows = side == "rows" if side else column_of(corner, "item") is not None
     nouns = ("item", "rater") if in_rows else ("rater", "item")
     reading.assign(table, names, nouns[0], "it names the rows")
@@ -192,6 +204,22 @@ def wide_cells(table: Table, reading: Reading, labels: Sequence[str]) -> Cells:
     sides = [(down, of_row[row]), (across, of_column[column])]
     (items, item), (raters, rater) = sides if in_rows else sides[::-1]
     return Cells(table, items, raters, item, rater, cells.drop_nulls(), row, expert)
+
+
+def _which_roles(table: Table) -> Exception:
+    one, other, label = map(table.title, range(3))
+    roles = (
+        {"item": item, "rater": rater, "label": label}
+        for item, rater in [(one, other), (other, one)]
+    )
+    return table.ask(
+        "It has a row for each rating. Which column names the items?",
+        *(
+            Answer(f"{each['item']!r} names the items", (Option("columns", each),))
+            for each in roles
+        ),
+        *(SIDES if len(share_names(table, range(3))) == 3 else ()),
+    )
 
 
 def _rating_columns(table: Table, reading: Reading, are_raters: bool) -> list[int]:

@@ -61,6 +61,7 @@ def read_labels(
     where: Texts = (),
     sheet: str | None = None,
     encoding: str | None = None,
+    no_header: bool = False,
     columns: Mapping[str, Any] | None = None,
     ignore: Texts = (),
 ) -> Annotations:
@@ -90,6 +91,7 @@ def read_labels(
         where: Conditions that a row must meet, as "batch=2" or "date>2026-01-31".
         sheet: Which sheet of a workbook.
         encoding: The text's encoding, where the detected one is wrong.
+        no_header: The first row holds votes too. The columns are then called "#1", "#2" and on.
         columns: The header that plays each of the roles "item", "rater" and "label".
         ignore: Headers of columns to leave out.
     """

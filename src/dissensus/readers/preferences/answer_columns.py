@@ -37,6 +37,8 @@ _ABOUT_PEOPLE = _set(
     "age old gender sex zip postcode postal income birth born duration phone children tenure seed "
     "lastpage progress latitude longitude year"
 )
+_ASKS_ABOUT_THEM = re.compile(r"how (many|old|long)\b|number of |household|years (of|in|at) ")
+_BOOKKEEPING = _set("name email mail time points feedback other")
 _FILLERS = _set("your you what is are how of in group range code number years seconds respondent")
 _WIDEST_SCALE = 10
 
@@ -87,7 +89,8 @@ def _of_one_kind(table: Table, reading: Reading, columns: list[int]) -> list[int
         groups = [unknown] if unknown else groups
     if len(groups) > 1 and (len(groups[1]) > 1 or len(groups[0]) == 1):
         _ask_which(table, reading, groups)
-    kept = {*(groups[0] if groups else ()), *of("empty"), *insisted}
+    empty = [c for c in of("empty") if _BOOKKEEPING.isdisjoint(words(table.header[c]))]
+    kept = {*(groups[0] if groups else ()), *empty, *insisted}
     reading.leave_columns(table, [c for c in columns if c not in kept], "not answers like the rest")
     return [column for column in columns if column in kept]
 
@@ -119,7 +122,7 @@ def is_about_people(title: str) -> bool:
     (True, False)
     """
     said = set(words(title)) - _FILLERS
-    return bool(said) and said <= _ABOUT_PEOPLE
+    return bool(said) and (said <= _ABOUT_PEOPLE or bool(_ASKS_ABOUT_THEM.match(plain(title))))
 
 
 def _fact(title: str) -> int:

@@ -25,6 +25,7 @@ from dissensus.wording import counted, listing
 _NUMBER = r"[0-9]{1,15}(?:\.[0-9]{1,15})?"
 _COUNT_FIRST = re.compile(rf"({_NUMBER}) ?(?:[:*×]|x(?= ))")
 _COUNT_LAST = re.compile(rf"(?:\*|×| x) ?({_NUMBER})$")
+_COUNT_BEHIND = re.compile(r"([^:()]+)(?:: ?([0-9]{1,15})|\(([0-9]{1,15})\))")
 _WEIGHT = re.compile(rf"\^ ?({_NUMBER})$")
 _PARAMETER = re.compile(r"^#/([^:\r\n]+):([^\r\n]*)", re.MULTILINE)
 _NUMBERING = re.compile(r"\d+ ?[.)]? ")
@@ -85,7 +86,7 @@ def read_ballot_lines(source: Source, reading: Reading) -> Preferences:
     lines = [Line(n, text.partition(comment)[0].strip()) for n, text in lines_of(source.text)]
     if not lines:
         raise source.error("there are no ballots", EXAMPLE, 1)
-    voters, lines = (None, lines) if is_condorcet else _signed(lines)
+    voters, lines = (None, lines) if is_condorcet else _signed(_counts_first(lines))
     parsed: dict[str, _Ballot] = {}
     for number, text in lines:
         if text not in parsed:
@@ -102,6 +103,15 @@ def read_ballot_lines(source: Source, reading: Reading) -> Preferences:
     )
     made = orders(answers, items, voters or Numbered(len(lines), 1), _weights(ballots))
     return with_blanks(made, reading, Clues(are_lists=True))
+
+
+def _counts_first(lines: list[Line]) -> list[Line]:
+    """Where every line ends in ": 3" or "(3)", and holds no other, that is its count."""
+    found = [_COUNT_BEHIND.fullmatch(text) for _, text in lines]
+    if len(lines) < 2 or not all(found):
+        return lines
+    pairs = zip(lines, filter(None, found), strict=True)
+    return [Line(line.number, f"{each[2] or each[3]}: {each[1]}") for line, each in pairs]
 
 
 def _signed(lines: list[Line]) -> tuple[list[str] | None, list[Line]]:

@@ -29,9 +29,9 @@ _EXAMPLE = "Write a ballot as '4 1 3 2 0': its count, its candidates' numbers, a
 def is_blt(source: Source) -> bool:
     if source.suffix == ".blt":
         return True
-    lines = [_uncommented(text) for _, text in lines_of(source.head[:2000])[:3]]
-    has_start = len(lines) == 3 and bool(_START.fullmatch(lines[0]))
-    return has_start and any(re.fullmatch(r"(\(.*\) )?[\d./]+ ([\d= -]+ )?0", t) for t in lines[1:])
+    lines = [_uncommented(text) for _, text in lines_of(source.head[:2000])[:5]]
+    has_start = len(lines) > 2 and bool(_START.fullmatch(lines[0]))
+    return has_start and any(re.fullmatch(r"(\(.*\) )?[\d./]+ ([\w= -]+ )?0", t) for t in lines[1:])
 
 
 def read_blt(source: Source, reading: Reading) -> Preferences:

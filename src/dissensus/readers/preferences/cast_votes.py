@@ -29,15 +29,17 @@ Marks = NDArray[np.int32]
 """Ballots × ranks: a candidate's position, or a marker's code."""
 
 _NO_MARK = re.compile(
-    r"\W*(under[ _-]?vote[ds]?|skip(ped)?([ _]rank(ing)?)?|blank|empty|abstain(ed)?|abstention"
+    r"\W*(under[ _-]?vote.*|skip(ped)?([ _]rank(ing)?)?|blank|empty|abstain(ed)?|abstention|none"
     r"|exhausted|unranked|unmarked|(no|not)[ _](selection|preference|choice|ranking|ranked|vote"
-    r"|mark|answer|response|opinion|selected|candidate|further .*|other .*)|\W)\W*"
+    r"|mark|answer|response|opinion|selected|candidate|further|other|\w+ choice)\b.*|\W)\W*"
 )
 _WRITE_IN = re.compile(
     r"uwi|(un(certified|declared|resolved) )?write[ -]?ins?([ -]?\d+)?( \(\d+\))?"
 )
-_SURELY_SEVERAL = re.compile(r"\s*[|\n]\s*")
-_MAYBE_SEVERAL = re.compile(r"\s*[|\n/;,=&+]\s*|(?<=\d) (?=\d)")
+_SEVERAL = tuple(
+    re.compile(rf"\s*(?:{marks})\s*")
+    for marks in (r"[|\n]", r"[/;=]|(?<=\d) (?=\d)", r"[,&+]| and ")  # surely, likely, perhaps
+)
 _EMPTY, _OVERVOTE, _WRITTEN_IN = -1, -2, -3
 _OVERVOTE_RULES = {
     "cut": ("was cut there", "were cut there"),
@@ -78,7 +80,7 @@ def doubt_rank_columns(table: Table, reading: Reading, columns: Sequence[int]) -
     roles = {f"rank{place}": table.title(column) for place, column in enumerate(ranks, 1)}
     raise table.ask(
         f"The same names stand in {table.listed(ranks)}. Are those the ranks, best first?",
-        Answer("Yes", (Option("columns", roles),)),
+        Answer("The columns are the ranks, best first", (Option("columns", roles),)),
     )
 
 
@@ -132,11 +134,12 @@ def _ballots(
     _doubt_contests(table, reading, marks)
     weights = np.ones(len(table)) if given is None else given
     counts, kept = _counting(marks, weights, reading)
-    voter, rank_of = np.nonzero(counts[kept])
-    item = marks[kept][voter, rank_of]
+    counts, marks = (counts, marks) if kept.all() else (counts[kept], marks[kept])
+    voter = np.repeat(np.arange(len(marks), dtype=np.int32), counts.sum(axis=1))
+    item = marks[counts]
     check_spelling(table, reading, items, item, voter)
     check_suffixes(table, reading, items, item, voter)
-    places = np.cumsum(counts[kept], axis=1)[voter, rank_of].astype(np.float32)
+    places = np.cumsum(counts, axis=1, dtype=np.float32)[counts]
     preferences = Preferences.of(
         stored_scores(voter, item, -places, (int(kept.sum()), len(items))),
         "ranks",
@@ -212,18 +215,20 @@ def _marks(
 
 def _is_several(reading: Reading, cell: str, names: Collection[str]) -> bool:
     """ "Oak/Elm" is two marks if both stand elsewhere alone, and one ticket if neither does."""
-    splits = [pattern.split(cell) for pattern in (_SURELY_SEVERAL, _MAYBE_SEVERAL)]
-    splits.insert(1, re.split(r"\s*/\s*", cell))
-    if len(splits[-1]) == 1 or reading.kept(cell):
+    splits = [pattern.split(cell) for pattern in _SEVERAL]
+    if max(map(len, splits)) == 1 or reading.kept(cell):
         return False
-    known = [[part in names or is_marker(part) for part in each] for each in splits if each[1:]]
-    if any(map(all, known)) or (len(splits[0]) > 1 and any(known[0])):
+    surely, likely, perhaps = (
+        [part in names or is_marker(part) for part in parts] if parts[1:] else [False]
+        for parts in splits
+    )
+    if any(surely) or all(likely):
         return True
-    if any(map(any, known)) and "," not in cell:
+    if any(likely) or all(perhaps):
         reading.doubt(
             f"{cell!r} holds the name of another candidate. Is it one candidate or an overvote?",
-            Answer("An overvote", (Option("rename", {cell: "overvote"}),)),
-            Answer("One candidate", (Option("keep", [cell]),)),
+            Answer(f"{cell!r} is an overvote", (Option("rename", {cell: "overvote"}),)),
+            Answer(f"{cell!r} is one candidate", (Option("keep", [cell]),)),
         )
     return False
 
@@ -245,22 +250,31 @@ def _doubt_blanks(reading: Reading, items: Sequence[str], marks: Marks) -> None:
     trails = (followed <= 0.1 * listed) & (first <= 0.3 * listed) & (listed > 1)
     fills = twice >= np.maximum(2, 0.25 * listed)
     lower = np.array([not name[0].isupper() for name in items])
-    odd_one = lower & (lower.sum() == 1) & (first == 0) & (listed >= 0.3 * len(head))
+    denies = np.array([bool(re.match(r"(?i)(no|not|none|nobody)\b", name)) for name in items])
+    odd_one = (denies | (lower & (lower.sum() == 1))) & (first == 0) & (listed >= 0.3 * len(head))
     suspects = list(compress(items, trails & (fills | odd_one)))
     if suspects := [name for name in suspects if not reading.kept(name)]:
+        them = listing(map(repr, suspects))
         reading.doubt(
-            f"{listing(map(repr, suspects))} only fills up the last ranks. Is it a candidate?",
-            Answer("No, it is a blank", (Option("skip", suspects),)),
-            Answer("Yes", (Option("keep", suspects),)),
+            f"{them} only fills up the last ranks. Is it a candidate?",
+            Answer(f"{them} is a blank", (Option("skip", suspects),)),
+            Answer(f"{them} is a candidate", (Option("keep", suspects),)),
         )
 
 
 def _doubt_contests(table: Table, reading: Reading, marks: Marks) -> None:
     """Under whatever header, a column whose values share no candidates tells contests apart."""
-    row, rank = np.nonzero(marks >= 0)
     for column in reading.free(table)[:50]:
-        cells = table.text(column).fill_null("")
-        if 1 < (groups := cells.n_unique()) <= min(MOST_GROUPS, len(table) / 2):
+        cells, is_named = (
+            table.text(column).fill_null(""),
+            key(table.header[column]) in ("race", "seat"),
+        )
+        if (
+            1
+            < (groups := cells.n_unique())
+            <= min(MOST_GROUPS, len(table) / (1 if is_named else 2))
+        ):
+            row, rank = np.nonzero(marks >= 0)
             met = pl.DataFrame({"group": cells.gather(row), "item": marks[row, rank]}).unique()
             apart = met["item"].n_unique() == len(met) >= 2 * groups
             if apart and not reading.settles(table, column):

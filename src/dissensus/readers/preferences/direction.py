@@ -33,6 +33,9 @@ _SAYS: dict[Direction, re.Pattern[str]] = {
     "lower": re.compile(rf"[↓⬇▼⇓🔻]|downarrow|(?<![a-z])(?:{_LOW}{_BETTER}|{_HIGH}{_WORSE})"),
     "higher": re.compile(rf"[↑⬆▲⇑🔺]|uparrow|(?<![a-z])(?:{_HIGH}{_BETTER}|{_LOW}{_WORSE})"),
 }
+_SAYS_SOMETHING = re.compile(
+    r"[(\[].*(better|best|besser|mieux|meilleur|mejor|melhor|beter|bättre|好|良)"
+)
 _USUALLY_LOWER = frozenset(
     "error errors err loss latency perplexity ppl wer cer mae mse rmse mape smape nll bpb bpc ece "  # noqa: SIM905
     "brier fid lpips eer fpr cost costs price time runtime duration seconds ms delay toxicity "
@@ -53,7 +56,8 @@ def stated_direction(title: str) -> Direction | None:
 
 
 def is_usually_lower(title: str) -> bool:
-    return not _USUALLY_LOWER.isdisjoint(words(title))
+    """By its name; or it may be, since it says what is better in words that we do not know."""
+    return not _USUALLY_LOWER.isdisjoint(words(title)) or bool(_SAYS_SOMETHING.search(plain(title)))
 
 
 def own_directions(reading: Reading, voters: Sequence[str]) -> dict[int, tuple[Direction, str]]:
@@ -142,7 +146,7 @@ def doubt_directions(
         if signs[voter] > 0 and voter not in settled and is_usually_lower(name)
     ]
     if suspects := [voters[voter] for voter in named if not reading.kept(voters[voter])]:
-        _ask(reading, suspects, "lower", "In {} lower is usually better.")
+        _ask(reading, suspects, "lower", "By the name, lower may be better in {}.")
     if isinstance(given, ScoreGrid) and 3 <= len(voters) <= _FEW_VOTERS:
         scores = given.scores * signs[:, None]
         scores[named] *= -1
@@ -158,10 +162,11 @@ def doubt_directions(
 
 def _ask(reading: Reading, names: list[str], likelier: Direction, text: str) -> None:
     other = "higher" if likelier == "lower" else "lower"
+    them = listing(map(repr, names))
     reading.doubt(
-        f"{text.format(listing(map(repr, names)))} Which is better there?",
+        f"{text.format(them)} Which is better there?",
         *(
-            Answer(f"{e.capitalize()} is better there", (Option(e, names),))
+            Answer(f"{e.capitalize()} is better in {them}", (Option(e, names),))
             for e in (likelier, other)
         ),
     )

@@ -19,6 +19,7 @@ from dissensus.readers.preferences.values import read_cells
 from dissensus.readers.preferences.wide import as_slots
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.contents import content_of, contents, is_prose, is_time
+from dissensus.readers.tables.places import place_in
 from dissensus.readers.tables.repeats import one_answer_each
 from dissensus.readers.tables.roles import (
     COUNT_WORDS,
@@ -153,7 +154,7 @@ def _by_structure(
     marks = [
         column for column in rest if column not in ids and kinds[column] in ("numbers", "labels")
     ]
-    if not values and len(marks) != 1:
+    if not values and (len(marks) != 1 or (not known and len(table.header) > 3)):
         return None
     pairs = [
         pair
@@ -174,7 +175,12 @@ def _by_structure(
 
 def _may_be_ids(table: Table, column: int, content: str) -> bool:
     title = table.header[column]
-    if table.text(column).has_nulls() or is_status(title) or _is_direction(title):
+    if (
+        table.text(column).has_nulls()
+        or is_status(title)
+        or _is_direction(title)
+        or place_in(title)
+    ):
         return False
     if content == "numbers":
         return key(title).endswith("id") or words(title)[-1:] in (("no",), ("number",))
@@ -235,7 +241,7 @@ def _likely_answers(table: Table, reading: Reading, free: Sequence[int]) -> list
 def _only(table: Table, column: int, among: Sequence[int]) -> Answer:
     """A role would also state a direction, so the answer leaves the other columns out."""
     others = [table.title(other) for other in among if other != column]
-    return Answer(repr(table.title(column)), (Option("ignore", others),))
+    return Answer(f"Rank by {table.title(column)!r}", (Option("ignore", others),))
 
 
 def _is_direction(title: str) -> bool:

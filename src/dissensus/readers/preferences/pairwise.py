@@ -187,7 +187,10 @@ def _other_verdict(table: Table, sides: Sides) -> int | None:
     if titles := [table.title(column) for column in named or few]:
         raise table.ask(
             "Each row names two items. Which column says who won?",
-            *(Answer(repr(title), (Option("columns", {"winner": title}),)) for title in titles),
+            *(
+                Answer(f"{title!r} says who won", (Option("columns", {"winner": title}),))
+                for title in titles
+            ),
         )
     return None
 

@@ -12,7 +12,7 @@ from dissensus.data.names import VOTER_WORDS, key
 from dissensus.readers.preferences.answer_columns import is_about_people
 from dissensus.readers.preferences.written import is_ranked, separator_in
 from dissensus.readers.reading import Reading
-from dissensus.readers.tables.contents import contents, is_prose, share_names
+from dissensus.readers.tables.contents import contents, is_prose, sample_of, share_names
 from dissensus.readers.tables.numbers import rough_numbers, spellings_in
 from dissensus.readers.tables.places import place_in, rank_in
 from dissensus.readers.tables.roles import COUNT_WORDS, WEIGHT_WORDS
@@ -135,6 +135,8 @@ def _grids(table: Table, columns: Sequence[int]) -> list[Question]:
         re.match(r"(?i)q(uestion)? ?\d|\d+\.", q.text) or "?" in q.text for q in prefixed
     )
     are_ranks = all(rank_in(item) for question in prefixed for item in question.items)
+    own = [c for c in rest[:_MOST_LOOKED_AT] if set(sample_of(table.text(c))) == {table.header[c]}]
+    bracketed += _grouped(("", column, table.header[column]) for column in own)  # ticks, by name
     return bracketed + (prefixed if bracketed or numbered or are_ranks else [])
 
 

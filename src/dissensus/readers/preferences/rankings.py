@@ -42,8 +42,8 @@ def form_rankings(voter: Positions, values: Floats) -> bool:
     Ties written 1, 2, 2, 3 do not count, since ratings that use a whole scale look the same.
     """
     given = ~np.isnan(values)
-    halves = 2 * values[given]
     room = 2**16  # over twice the last place of the largest ranking
+    halves = 2 * values[given].clip(-room, room)
     if not ((halves >= 2) & (halves < room) & (halves == np.rint(halves))).all():
         return False
     # Voter and number share one integer, so that one plain sort orders both.
@@ -68,8 +68,8 @@ def check_codes(reading: Reading, given: Scores, items: int, *, are_ranks: bool)
             what = "would be the best rank" if are_ranks else "lies outside the scale of the rest"
             reading.doubt(
                 f"The number {code} {what}. Does it stand for no answer?",
-                Answer("Yes, it is a blank", (Option("skip", [code]),)),
-                Answer("No, it counts", (Option("keep", [code]),)),
+                Answer(f"{code} is a blank", (Option("skip", [code]),)),
+                Answer(f"{code} counts", (Option("keep", [code]),)),
             )
 
 
@@ -78,10 +78,7 @@ def _is_no_place(given: Scores, low: float, high: float, items: int) -> bool:
     if low % 1 or len(np.unique(values[values <= 0])) > 2:
         return False  # a measurement, of which lower is better
     if low == 0 and are_rankings(with_values(given, values + 1)):
-        # Places counted from 0, unless the same item has it on every ballot.
-        entries = given.entries()
-        first = entries.item[entries.score == 0]
-        return items > 2 and len(first) > 1 and not np.ptp(first)
+        return items > 2  # places counted from 0 look the same as a 0 for one item left out
     places = with_values(given, np.where(values > 0, values, np.nan))
     return (high <= items and not np.nansum(values % 1)) or are_rankings(places)
 

@@ -69,6 +69,7 @@ def read_preferences(
     where: Texts = (),
     sheet: str | None = None,
     encoding: str | None = None,
+    no_header: bool = False,
     columns: Mapping[str, Any] | None = None,
     ignore: Texts = (),
 ) -> Preferences:
@@ -98,6 +99,7 @@ def read_preferences(
         where: Conditions that a row must meet, as "track=Health" or "date>2026-01-31".
         sheet: Which sheet of a workbook.
         encoding: The text's encoding, where the detected one is wrong.
+        no_header: The first row holds votes too. The columns are then called "#1", "#2" and on.
         columns: The header that plays each role, as {"voter": "Juror", "rating": "Overall"}.
         ignore: Headers of columns to leave out.
     """

@@ -8,18 +8,17 @@ import polars as pl
 
 from dissensus.data.names import VOTER_WORDS, Numbered, key
 from dissensus.readers.reading import Reading
-from dissensus.readers.tables.contents import content_of, is_time, sample_of
+from dissensus.readers.tables.contents import content_of, is_time, is_yes_or_no
 from dissensus.readers.tables.repeats import one_row_each
 from dissensus.readers.tables.roles import Weights, ballot_weights, weight_column
 from dissensus.readers.tables.status import rows_that_count
-from dissensus.readers.tables.table import Table, plain, words
+from dissensus.readers.tables.table import Table, words
 
 _IDS = (VOTER_WORDS - {"ballot", "ballots", "voters", "ballotid"}) | {"responseid", "token"}
 _NAMES = frozenset({"name", "yourname", "fullname"})
 _OWN_ADDRESS = frozenset(
     {"e", "mail", "email", "address", "your", "user", "username", "name", "recipient", "respondent"}
 )
-_YES_OR_NO = {"yes", "no", "true", "false"}
 _SUBMITTED = ("submitdate", "Date submitted")
 
 
@@ -61,7 +60,8 @@ def each_once(
         cells = table.text(column).str.to_lowercase()
         table = once(table, names=cells.set(~cells.str.contains("@"), None))
     if who is not None:
-        table = once(table, names=table.text(who))
+        ids = table.text(who)
+        table = once(table, names=ids.str.to_lowercase() if _is_own_address(table, who) else ids)
     if name is not None:
         table = once(table, names=table.text(name), sure=False)
     return table, who
@@ -75,10 +75,9 @@ def voter_names(table: Table, who: int | None) -> Sequence[str]:
 
 
 def _headed(table: Table, columns: Sequence[int], keys: frozenset[str]) -> int | None:
-    """A column of "yes" and "no" that is headed "Member" names nobody."""
     found = [column for column in columns if key(table.header[column]) in keys]
     found = [column for column in found if table.header[column] in table.roles] or [
-        column for column in found if set(map(plain, sample_of(table.text(column)))) - _YES_OR_NO
+        column for column in found if not is_yes_or_no(table, column)
     ]
     return max(found, key=lambda column: table.text(column).n_unique(), default=None)
 
@@ -110,3 +109,7 @@ def are_responses(table: Table) -> bool:
     return is_time(table, 0) or (
         key(table.header[0]) in ("id", "responseid", "#") and any(is_time(table, c) for c in first)
     )
+
+
+def has_addresses(table: Table) -> bool:
+    return any(_is_own_address(table, column) for column in range(min(5, len(table.header))))

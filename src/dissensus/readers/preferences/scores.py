@@ -86,7 +86,7 @@ def scored(table: Table, reading: Reading, answered: Answered) -> Preferences:
     titles = [answered.title, answered.item_title, answered.voter_title, "top" * cells.are_places]
     are_lists = kind == "ranks" and _has_blanks(answered) and are_rankings(given)
     preferences = with_blanks(preferences, reading, Clues(titles, are_lists, cells.are_excused))
-    is_yes_or_no = preferences.ballot == "ratings" and _has_two_levels(given)
+    is_yes_or_no = preferences.ballot == "ratings" and _has_two_levels(given, cells)
     return replace(preferences, ballot="approval") if is_yes_or_no else preferences
 
 
@@ -126,10 +126,11 @@ def _has_blanks(answered: Answered) -> bool:
     return int(np.count_nonzero(values == values)) < len(answered.items) * len(answered.voters)
 
 
-def _has_two_levels(given: Scores) -> bool:
+def _has_two_levels(given: Scores, cells: Cells) -> bool:
     values = values_of(given)
-    low, high = np.nanmin(values), np.nanmax(values)
-    return bool(high - low <= 2 and low < high and not ((values > low) & (values < high)).any())
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    is_binary = (low, high) == (0, 1) or (cells.meaning is not None and low < high)
+    return bool(is_binary and not ((values > low) & (values < high)).any())
 
 
 def _signed(given: Scores, signs: Floats, turned: Sequence[int]) -> Scores:

@@ -95,7 +95,7 @@ def _numbers_or_words(table: Table, reading: Reading, apart: bool) -> Cells:
             raise
         if unsure := [cell for cell in strays if keyword(cell) not in NO_OPINION]:
             error = cell_error(table, every, unsure, "is not a number", "")
-            blank = Answer("Yes", (Option("skip", unsure),))
+            blank = Answer(f"Take {listing(map(repr, unsure))} as blank", (Option("skip", unsure),))
             text = f"{error.cause}. Does {' or '.join(map(repr, unsure))} stand for no answer?"
             reading.doubt(text, blank, line=error.line)
         return Cells(numbers(_blanked(table, strays), *every, remedy=remedy, apart=apart))

@@ -15,11 +15,16 @@ from dissensus.hints import Answer, Option
 from dissensus.readers.preferences.answer_columns import answer_columns
 from dissensus.readers.preferences.cast_votes import doubt_rank_columns
 from dissensus.readers.preferences.rankings import rows_are_rankings
-from dissensus.readers.preferences.respondents import are_responses, each_once, voter_names
+from dissensus.readers.preferences.respondents import (
+    are_responses,
+    each_once,
+    has_addresses,
+    voter_names,
+)
 from dissensus.readers.preferences.scores import Answered, scored
 from dissensus.readers.preferences.values import Cells, read_cells
 from dissensus.readers.reading import Reading
-from dissensus.readers.tables.contents import content_of, contents
+from dissensus.readers.tables.contents import content_of, contents, share_names
 from dissensus.readers.tables.margins import without_summary_rows
 from dissensus.readers.tables.numbers import numbers, rough_numbers
 from dissensus.readers.tables.repeats import one_row_each
@@ -31,7 +36,15 @@ from dissensus.readers.tables.roles import (
     column_names,
     row_names,
 )
-from dissensus.readers.tables.sides import SIDES, Side, check_width, names_column, side_of
+from dissensus.readers.tables.sides import (
+    SIDES,
+    Side,
+    check_width,
+    header_question,
+    names_column,
+    side_of,
+    with_row_numbers,
+)
 from dissensus.readers.tables.table import Table, words
 
 _NUMBERING = re.compile(r"|#|.*(id|no|nr|number|index|code)")
@@ -49,6 +62,8 @@ def read_wide(table: Table, reading: Reading) -> Preferences:
     names, side, why = _layout(table, reading)
     reading.evidence.append(f"It is a wide table with items in {side}, {why}.")
     check_cells(*(len(table), len(table.header) - 1)[:: -1 if side == "rows" else 1])
+    if side == "rows" and names is None:
+        table, names = with_row_numbers(table), len(table.header)
     if side == "rows":
         return _items_in_rows(table, reading, names or 0)
     return voters_in_rows(table, reading, names)
@@ -67,6 +82,7 @@ def _layout(table: Table, reading: Reading) -> tuple[int | None, Side, str]:
     corner = table.header[names]
     side = side_of(corner)
     is_form = (side is None or key(corner) == "name") and are_responses(table)
+    is_form |= key(corner) == "name" and has_addresses(table)
     if is_form and given != "rows":
         return None, "columns", "because each row is a response to a form"
     if given in ("rows", "columns"):
@@ -92,18 +108,24 @@ def _holds_names(table: Table, reading: Reading, side: Side) -> bool:
     content = content_of(table, 0, reading.options)
     if not pl.Series(table.header[1:]).cast(float, strict=False).has_nulls():
         counting = [tuple(map(str, range(n, n + len(table.header) - 1))) for n in (0, 1)]
-        if table.header[1:] not in counting or len(table.header) < 5:
-            remedy = "Add a header row, or start this one with 'item' or 'voter'"
-            raise table.error("the first row looks like answers, not a header", remedy)
+        if (table.header[1:] not in counting or len(table.header) < 5) and not reading.kept(
+            table.title(0)
+        ):
+            raise header_question(table)
     if content not in ("numbers", "labels", "empty"):
         return not (side == "columns" and doubt_rank_columns(table, reading, reading.free(table)))
     repeat = content == "labels" or names.has_nulls() or names.n_unique() < len(names)
-    if side == "columns" and (repeat or reading.kept(table.title(0))):
+    if (repeat and (side == "columns" or reading.options.no_header)) or reading.kept(
+        table.title(0)
+    ):
         return False
     role = Option("columns", {"item" if side == "rows" else "voter": table.title(0)})
-    answers = [Answer("Names", (role,)), Answer("Answers", (Option("keep", [table.title(0)]),))]
+    answers = [
+        Answer("The first column holds names", (role,)),
+        Answer("The first column holds answers", (Option("keep", [table.title(0)]),)),
+    ]
     text = f"The first column, {corner!r}, could hold names or answers. Which does it hold?"
-    reading.doubt(text, *answers[: 1 + (side == "columns")])
+    reading.doubt(text, *answers)
     return True
 
 
@@ -200,6 +222,7 @@ def voters_in_rows(
     columns = answer_columns(table, reading, free, are_voters=False)
     _check_answers(table, columns)
     doubt_rank_columns(table, reading, columns)
+    _doubt_one_choice(table, reading, columns)
     cells = read_cells(table, columns, reading)
     if who is None and (silent := np.asarray(np.isnan(cells.values).all(axis=1))).any():
         table = reading.leave_rows(table, silent, "who gave no answer", noun="respondent")
@@ -214,6 +237,21 @@ def voters_in_rows(
         voter_title="" if who is None else table.title(who),
     )
     return scored(table, reading, answered)
+
+
+def _doubt_one_choice(table: Table, reading: Reading, columns: Sequence[int]) -> None:
+    """Columns of text that have nothing in common are no items rated on one scale."""
+    if len(columns) > 20 or reading.options.order or share_names(table, columns):
+        return
+    if set(contents(table, columns, reading.options)) == {"text"}:
+        titles = [table.title(column) for column in columns]
+        raise table.ask(
+            "No column holds ranks or ratings. Does one name each voter's choice?",
+            *(
+                Answer(f"{t!r} holds the choice", (Option("columns", {"ballot": t}),))
+                for t in titles
+            ),
+        )
 
 
 def _plainly_items(table: Table, reading: Reading) -> set[int]:
@@ -249,8 +287,8 @@ def _weight_column(table: Table, reading: Reading) -> int | None:
         if fits and unusual and not rows_are_rankings(others):
             reading.doubt(
                 f"Is {title!r} an item like the others, or the {role} of each ballot?",
-                Answer(f"The {role}", (Option("columns", {role: title}),)),
-                Answer("An item", (Option("keep", [title]),)),
+                Answer(f"{title!r} is the {role}", (Option("columns", {role: title}),)),
+                Answer(f"{title!r} is an item", (Option("keep", [title]),)),
             )
     reading.assign(table, column, role, "its header says so")
     reading.notes.append(f"Took {title!r} as the {role} of each ballot.")

@@ -70,8 +70,8 @@ def read_lists(table: Table, reading: Reading, column: int) -> Preferences:
     if ranked is None:
         reading.doubt(
             f"The column {title!r} holds lists. Does the order within a list count?",
-            Answer("Yes, the best comes first", (Option("values", "ranks"),)),
-            Answer("No, all that are listed are approved", (Option("values", "labels"),)),
+            Answer("Each list has the best first", (Option("values", "ranks"),)),
+            Answer("All that a list holds are approved alike", (Option("values", "labels"),)),
         )
     table, voters, weights = respondents(table, reading, [column])
     reading.assign(table, column, "ballot", "it holds lists of names")

@@ -78,6 +78,12 @@ def _kind(cell: str) -> Content:
     return "times" if _TIME.fullmatch(text) else "emails" if _EMAIL.fullmatch(text) else "text"
 
 
+def is_yes_or_no(table: Table, column: int) -> bool:
+    """Such a column names nobody, even if it is headed "Member"."""
+    said = set(map(plain, set(sample_of(table.text(column)))))
+    return bool(said) and said <= {"yes", "no", "true", "false"}
+
+
 def is_time(table: Table, column: int) -> bool:
     """A column of dates, or one that is called so and holds no durations."""
     content = content_of(table, column)

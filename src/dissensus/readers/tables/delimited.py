@@ -12,18 +12,27 @@ import polars as pl
 from numpy.typing import NDArray
 
 from dissensus.data.names import original_text
-from dissensus.readers.tables.grid import Body, Record, body_of, split_head, text_schema, tidy_table
+from dissensus.readers.tables.grid import (
+    FOOTER,
+    Body,
+    Record,
+    body_of,
+    reach,
+    split_head,
+    text_schema,
+    tidy_table,
+)
 from dissensus.readers.tables.source import MAX_BYTES, Source
-from dissensus.readers.tables.table import Table
+from dissensus.readers.tables.table import ShortRow, Table, plain
 
 _LARGE_BYTES = 200_000
 
 csv.field_size_limit(MAX_BYTES)
 
 
-def read_delimited(source: Source) -> Table:
-    separator, data = _separator(source.head), source.utf8
-    above, header, rest = split_head(source.name, records_of(source, separator))
+def read_delimited(source: Source, headed: bool = True) -> Table:
+    separator, data = _separator(source.head.replace("\0", "")), source.utf8
+    above, header, rest = split_head(source.name, records_of(source, separator), headed)
     body = _split_regular(data, separator, header) if len(data) > _LARGE_BYTES else None
     stripped = body is not None and source.is_ascii and _is_bare(data, separator)
     body = body or body_of(source.name, header, rest)
@@ -70,7 +79,7 @@ def records_of(source: Source, separator: str) -> Iterator[Record]:
 
 
 def _split_regular(data: bytes, separator: str, header: Record) -> Body | None:
-    """The fast way, for a file whose records are all of one length; `None` for any other."""
+    """The fast way, for a file that Polars splits just as `csv` does; `None` for any other."""
     if data.endswith((b"\n\n", b"\n\r\n")):
         data = data.rstrip(b"\r\n")
     stream = io.BytesIO(data)
@@ -107,8 +116,29 @@ def _split_regular(data: bytes, separator: str, header: Record) -> Body | None:
     if cells[:, -1].has_nulls():
         marks = data.count(separator.encode(), stream.tell())
         if marks - (within(separator).sum() if quoted else 0) != cells.height * (width - 1):
-            return None
+            return (
+                None
+                if quoted
+                else _with_short_rows(Body(cells, lines), data[stream.tell() :], separator, header)
+            )
     return Body(cells, lines)
+
+
+def _with_short_rows(body: Body, data: bytes, separator: str, header: Record) -> Body | None:
+    """For text without quotes, in which a line's separators tell how many cells it has."""
+    text = np.frombuffer(data, np.uint8)
+    starts = np.r_[0, np.flatnonzero(text[:-1] == ord("\n")) + 1]
+    if len(starts) != len(body.lines) or data.count(b"\r") != data.count(b"\r\n"):
+        return None
+    widths = np.add.reduceat((text == ord(separator)).view(np.uint8), starts, dtype=np.int32) + 1
+    filled = body.cells.select(pl.any_horizontal(pl.all().str.strip_chars() != "").fill_null(False))
+    short = (widths < reach(header.cells)) & filled.to_series().to_numpy()
+    if not short.any():
+        return body
+    row = int(np.argmin(np.where(short, widths, len(header.cells))))
+    if widths[row] == 1 and FOOTER.match(plain(body.cells[row, 0])):
+        return None
+    return body._replace(short=ShortRow(int(body.lines[row]), int(widths[row])))
 
 
 def _has_stray_quote(data: bytes, separator: str) -> bool:

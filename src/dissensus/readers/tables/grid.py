@@ -17,6 +17,7 @@ from dissensus.readers.tables.table import ShortRow, Table, plain
 
 MAX_TABLE_CELLS = 100_000_000
 _HEAD_ROWS = 60
+_UNHEADED_ROWS = 100_000  # in which to find the longest
 _CELLS_AT_ONCE = 2**20
 FOOTER = re.compile(
     r"(sources?|notes?|totals?( \w+)?|legend|key) ?:|(signed|exported|generated) |[*#]"
@@ -51,13 +52,18 @@ def reach(cells: Sequence[str]) -> int:
 
 
 def split_head(
-    name: str, records: Iterable[Record]
+    name: str, records: Iterable[Record], headed: bool = True
 ) -> tuple[list[Record], Record, Iterator[Record]]:
     """Of the records that hold something: those above the header, the header, and the rest."""
     filled = (record for record in records if any(map(str.strip, record.cells)))
     head = list(islice(filled, _HEAD_ROWS))
     if not head:
         raise InputError("the file is empty", "Give a table with a header and rows", name, 1)
+    if not headed:  # the columns are then called "#1", "#2" and on
+        head += islice(filled, _UNHEADED_ROWS)
+        start = next((n for n, row in enumerate(head) if not row.cells[0].startswith("#")), 0)
+        titles = [f"#{n + 1}" for n in range(max(reach(row.cells) for row in head[start:]))]
+        return head[:start], Record(head[start].line - 1, titles), chain(head[start:], filled)
     position = _header_position(head)
     return head[:position], head[position], chain(head[position + 1 :], filled)
 
@@ -123,9 +129,9 @@ def even(table: Table) -> Table:
     return table
 
 
-def table_of(name: str, records: Iterable[Record], separator: str = ",") -> Table:
-    above, header, rest = split_head(name, records)
-    return tidy_table(name, header, body_of(name, header, rest), above, separator)
+def table_of(name: str, records: Iterable[Record], headed: bool = True) -> Table:
+    above, header, rest = split_head(name, records, headed)
+    return tidy_table(name, header, body_of(name, header, rest), above)
 
 
 def tidy_table(

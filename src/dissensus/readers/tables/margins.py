@@ -72,9 +72,30 @@ def without_named_extras(
     extras = [column for column in suspects if is_extra(column)]
     if len(remarks) + len(extras) == len(columns):
         return list(columns)
-    reading.leave_columns(table, remarks, "remarks")
-    reading.leave_columns(table, extras, "ids or statistics", "summary")
-    return [column for column in columns if column not in (*remarks, *extras)]
+    rest = [column for column in columns if column not in (*remarks, *extras)]
+    unsure = [column for column in extras if are_voters and _may_vote(table, column, rest)]
+    reading.leave_columns(table, remarks, "details, not answers")
+    sure = [column for column in extras if column not in unsure]
+    reading.leave_columns(table, sure, "ids or statistics", "summary")
+    text = (
+        f"By name, {table.listed(unsure)} may be worked out from the rest, but the numbers are not."
+    )
+    reading.doubt_columns(table, unsure, f"{text} Do they count?")
+    return rest
+
+
+def _may_vote(table: Table, column: int, rest: Sequence[int]) -> bool:
+    """Whether a supposed statistic is marks like the others', as those of a juror "SD" are."""
+    own, *others = rough_numbers(table, [column, *rest]).T
+    parts = np.array(others)
+    if is_outcome(table.header[column]) or np.isnan(own).any() or np.isnan(parts).all(axis=0).any():
+        return False
+    if np.nansum(own % 1) or own.min() < np.nanmin(parts) or own.max() > np.nanmax(parts):
+        return False
+    by_own = _sum_and_mean(parts)[1][np.argsort(own, kind="stable")]
+    is_a_place = (np.diff(by_own) >= 0).all() or (np.diff(by_own) <= 0).all()
+    middles = (np.nanmedian(parts, axis=0), np.fmin.reduce(parts), np.fmax.reduce(parts))
+    return not (is_a_place or (np.diff(own) > 0).all() or any(_matches(own, m) for m in middles))
 
 
 def _numbers_rows(cells: pl.Series) -> bool:
@@ -138,8 +159,11 @@ def without_summary_rows(table: Table, reading: Reading, names: int, columns: li
             continue
         reading.doubt(
             f"{named[row]!r} looks like a summary, but does not add up. Does it count?",
-            Answer("Leave it out", (Option("where", [f"{table.title(names)}!={named[row]}"]),)),
-            Answer("Count it", (Option("keep", [named[row]]),)),
+            Answer(
+                f"Leave out {named[row]!r}",
+                (Option("where", [f"{table.title(names)}!={named[row]}"]),),
+            ),
+            Answer(f"Count {named[row]!r}", (Option("keep", [named[row]]),)),
             line=int(table.lines[row]),
         )
     return table.where(~np.isin(np.arange(len(table)), rows))

@@ -11,6 +11,7 @@ from dissensus.data.answers import Floats
 from dissensus.errors import InputError
 from dissensus.hints import Phrase
 from dissensus.readers.tables.places import rank_in
+from dissensus.readers.tables.scales import KNOWN_LABELS, unnumbered
 from dissensus.readers.tables.table import Table, first_true, plain
 from dissensus.threads import spans
 
@@ -21,7 +22,8 @@ _MAYBE_THOUSANDS = r"^-?[1-9]\d{0,2}[.,]\d{3}$"
 _CLEARLY_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(( \d{3})+([.,]\d+)?|(,\d{3})+\.\d+|(,\d{3}){2,})")
 _WITH_ITS_MEANING = re.compile(
     r"([+-]?\d+(?:[.,]\d+)?%?)"
-    r"(?: ?[:=)–-] ?[^\W\d].*|\. [^\W\d].*| ?\(.*\)| ?(?:±|\+/?-) ?[\d.,]+%?| ?[*†‡]+"
+    r"(?:(?: ?[:=)] ?| [–-] ?|[–-] )[^\W\d].*|\. [^\W\d].*| ?\(.*\)"
+    r"| ?(?:±|\+/?-) ?[\d.,]+%?| ?[*†‡]+"
     r"| stars?| points?| of \d+| ?(?:/|out of) ?(\d+))"
 )
 
@@ -125,6 +127,8 @@ def ordinary_spelling(cell: str) -> str | None:
         return None
     if _CLEARLY_THOUSANDS.fullmatch(text):
         return text.replace(" " if " " in text else ",", "")
+    if text != unnumbered(text) in KNOWN_LABELS:  # "1-poor", but not "5-shot"
+        return text.removesuffix(unnumbered(text)).strip("-–=.:) ")
     if found := _WITH_ITS_MEANING.fullmatch(text):
         return found[1]
     return text if (rank := rank_in(text)) is None else str(rank)

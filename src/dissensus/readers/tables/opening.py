@@ -15,6 +15,7 @@ from dissensus.readers.tables.conditions import Condition, conditions, meeting
 from dissensus.readers.tables.grid import FOOTER
 from dissensus.readers.tables.named_columns import check_columns, with_columns_it_has
 from dissensus.readers.tables.read import is_text, read_table
+from dissensus.readers.tables.sides import header_question
 from dissensus.readers.tables.source import Source, source_of
 from dissensus.readers.tables.stacked import with_one_header
 from dissensus.readers.tables.table import Table, plain
@@ -43,11 +44,8 @@ def opened(origin: Tabular, reading: Reading, *, side: bool = False) -> Tabular:
 
 def open_table(origin: Tabular, reading: Reading) -> Table:
     """The one table of an input that `opened` has passed, or that a reader has made of it."""
-    reading.applies("sheet", "columns", "ignore", "where")
-    if isinstance(origin, Table):
-        table = origin
-    else:
-        table = with_one_header(read_table(origin, sheet=reading.options.sheet, ragged=True))
+    reading.applies("columns", "ignore", "where")
+    table = origin if isinstance(origin, Table) else with_one_header(main_table(origin, reading))
     if not len(table):
         raise table.error("there is a header but no rows", "Add the votes below it")
     describe(table, reading)
@@ -55,9 +53,43 @@ def open_table(origin: Tabular, reading: Reading) -> Table:
         reading.notes.append(f"Skipped {counted(len(table.preamble), 'line')} above the header.")
     table = _without_footer(table, reading)
     reading.account_for(table)
+    _check_header(table, reading)
     check_columns([table], [*reading.options.columns.values(), *reading.options.ignore])
     table = chosen_rows(table, conditions(reading.options.where, [table]), reading)
     return _without_index(as_named(table, reading), reading)
+
+
+def main_table(origin: Tabular, reading: Reading) -> Table:
+    options = reading.options
+    table = read_table(origin, sheet=options.sheet, ragged=True, headed=not options.no_header)
+    reading.applies("sheet", *["no_header"] * table.titles[0].startswith("#"))
+    return table
+
+
+def _check_header(table: Table, reading: Reading) -> None:
+    """A first row that is just like the others would be lost as a header."""
+    titles = [title for title in table.header[:50] if title]
+    if (
+        reading.options.no_header
+        or not table.header_line
+        or table.format == "JSON"
+        or not titles[1:]
+    ):
+        return
+    head = table.cells[:200, :50]
+    are_numbers = not pl.Series(titles).cast(float, strict=False).has_nulls()
+    down = [title in cells for title, cells in zip(table.header, head, strict=False) if title]
+    cells = {cell for column in head for cell in column}
+    are_ticks = all((own == title).all() for title, own in zip(table.header, head, strict=False))
+    # Names come again in other columns of ballots, and numbers in their own.
+    recur = (
+        sum(down) > len(titles) / 2
+        if are_numbers
+        else cells.issuperset(titles) and any(down) and not are_ticks
+    )
+    counting = titles[-3:] == [str(n) for n in range(len(titles) - 2, len(titles) + 1)]
+    if recur and not counting and not reading.kept(table.title(0)) and not reading.options.columns:
+        raise header_question(table)
 
 
 def describe(table: Table, reading: Reading) -> None:

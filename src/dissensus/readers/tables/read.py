@@ -19,7 +19,11 @@ _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')
 
 
 def read_table(
-    origin: Source | str | PathLike[str] | Any, *, sheet: str | None = None, ragged: bool = False
+    origin: Source | str | PathLike[str] | Any,
+    *,
+    sheet: str | None = None,
+    ragged: bool = False,
+    headed: bool = True,
 ) -> Table:
     """Read a file, or a pandas or Polars frame, as a table of text.
 
@@ -30,7 +34,7 @@ def read_table(
         origin = source_of(origin)
     if not isinstance(origin, Source) and sheet is not None:
         raise InputError("A frame has no sheets", ("Leave out ", Option("sheet")))
-    table = _read_file(origin, sheet) if isinstance(origin, Source) else read_frame(origin)
+    table = _read_file(origin, sheet, headed) if isinstance(origin, Source) else read_frame(origin)
     return table if ragged else even(table)
 
 
@@ -42,11 +46,11 @@ def is_json(source: Source) -> bool:
     return source.suffix in (".json", *LINES_SUFFIXES) or bool(_JSON_START.match(source.head))
 
 
-def _read_file(source: Source, sheet: str | None) -> Table:
+def _read_file(source: Source, sheet: str | None, headed: bool) -> Table:
     if source.data.startswith(_WORKBOOK_MARKS):
         from dissensus.readers.tables.workbook import read_workbook
 
-        return read_workbook(source, sheet)
+        return read_workbook(source, sheet, headed)
     if sheet is not None:
         raise source.error(
             "is not a spreadsheet, so it has no sheets", ("Leave out ", Option("sheet"))
@@ -55,5 +59,5 @@ def _read_file(source: Source, sheet: str | None) -> Table:
         return replace(read_parquet(source), format="Parquet")
     if is_json(source):
         return replace(read_json(source), format="JSON")
-    table = read_delimited(source)
+    table = read_delimited(source, headed)
     return replace(table, format=f"text with {table.separator!r} between the cells")

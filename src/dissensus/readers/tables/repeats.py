@@ -20,10 +20,10 @@ from dissensus.readers.tables.times import moments
 from dissensus.wording import counted
 
 _RULES: dict[Twice, str] = {
-    "last": "The last counts",
-    "first": "The first counts",
-    "mean": "Their mean counts",
-    "all": "They are different people",
+    "last": "The last answer counts",
+    "first": "The first answer counts",
+    "mean": "The mean of the answers counts",
+    "all": "Those with one name are different people",
 }
 _FEW_ROWS = 8  # in which any column might tell two rows apart
 _WIDESPREAD = 0.25  # of the rows

@@ -12,7 +12,7 @@ from dissensus.data.pair_rows import voter_weights
 from dissensus.data.preferences import Weighting
 from dissensus.hints import Answer, Option
 from dissensus.readers.reading import Reading
-from dissensus.readers.tables.contents import content_of
+from dissensus.readers.tables.contents import content_of, is_yes_or_no
 from dissensus.readers.tables.numbers import number_column
 from dissensus.readers.tables.table import Table
 from dissensus.wording import listing
@@ -43,14 +43,19 @@ def column_for(table: Table, words: Collection[str], role: str) -> int | None:
     Beside `item` or `item_id`, a column called `item_name` or `name` only describes it.
     """
     found = [place for place, title in enumerate(table.header) if key(title) in words]
-    found = [place for place in found if key(table.header[place]) in table.roles] or found
+    found = [place for place in found if key(table.header[place]) in table.roles] or [
+        place for place in found if role != "voter" or not is_yes_or_no(table, place)
+    ]
     if len(found) > 1:
         found = [place for place in found if not key(table.header[place]).endswith("name")] or found
     if len(found) > 1:
         titles = [table.title(place) for place in found]
         raise table.ask(
             f"{listing(map(repr, titles))} could each be the {role}. Which is it?",
-            *(Answer(repr(title), (Option("columns", {role: title}),)) for title in titles),
+            *(
+                Answer(f"{title!r} is the {role}", (Option("columns", {role: title}),))
+                for title in titles
+            ),
         )
     return found[0] if found else None
 

@@ -1,9 +1,14 @@
 """In a wide table, the column of names and the side that holds the items."""
 
+from dataclasses import replace
 from typing import Literal
 
+import polars as pl
+
 from dissensus.data.names import ITEM_WORDS, VOTER_WORDS, key
+from dissensus.errors import Undecided
 from dissensus.hints import Answer, Option
+from dissensus.readers.tables.contents import is_yes_or_no
 from dissensus.readers.tables.table import Table
 
 Side = Literal["rows", "columns"]
@@ -37,10 +42,25 @@ def names_column(table: Table) -> int:
         return named[0]
     # Past the first column, numbers under "expert" are a voter's marks.
     texts = [c for c in found if not (c and table.text(c).cast(float, strict=False).count())]
-    return texts[0] if texts else 0
+    return next((column for column in texts if not is_yes_or_no(table, column)), 0)
 
 
 def check_width(table: Table) -> None:
     if len(table.header) < 2:
         remedy = "Separate the columns with commas, semicolons or tabs"
         raise table.error("the table has only one column", remedy)
+
+
+def header_question(table: Table) -> Undecided:
+    return table.ask(
+        "The first row looks like answers, not a header. Which is it?",
+        Answer("The first row holds votes", (Option("no_header", True),)),
+        Answer("The first row is a header", (Option("keep", [table.title(0)]),)),
+    )
+
+
+def with_row_numbers(table: Table) -> Table:
+    """For a table with no column of names: the rows' numbers, as a last column."""
+    cells = table.cells.with_columns(row=pl.Series(table.rows).cast(pl.String))
+    places, titles = (*table.places, len(table.titles)), (*table.titles, "row")
+    return replace(table, header=(*table.header, "row"), cells=cells, places=places, titles=titles)

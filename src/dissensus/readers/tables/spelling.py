@@ -50,6 +50,7 @@ def check_suffixes(
 
     if twins := _twins(names, who, partner, stem):
         longer = [name for family in twins for name in family if stem(name) != name]
+        twins = [[*dict.fromkeys([stem(family[0]), *family])] for family in twins]
         _ask(table, reading, twins, "differ only by a suffix", Option("keep", longer))
 
 
@@ -84,9 +85,9 @@ def _twins(
 
 def _ask(table: Table, reading: Reading, twins: list[list[str]], how: str, keep: Option) -> None:
     merged = {name: usual for usual, *others in twins for name in others}
-    answers = [Answer("They are different", (keep,))]
+    answers = [Answer("The names are different", (keep,))]
     if len(merged) <= _MOST_RENAMED:
-        answers.insert(0, Answer("They are the same", (Option("rename", merged),)))
+        answers.insert(0, Answer("The names are the same", (Option("rename", merged),)))
     more = ", as do others" if twins[1:] else ""
     row = _row_with(table, twins[0][-1])
     reading.doubt(

@@ -142,7 +142,9 @@ def _without(table: Table, reading: Reading, column: int, void: list[str], noun:
     keep = Option("keep", [title])
     why = f"whose {title!r} is {' or '.join(map(repr, void[:4]))}"
     if rows.all():
-        reading.doubt(f"There are only rows {why}. Do they count?", Answer("Yes", (keep,)))
+        reading.doubt(
+            f"There are only rows {why}. Do they count?", Answer(f"Count the rows {why}", (keep,))
+        )
         return table
     return reading.leave_rows(table, rows, why, keep, " counts them.", noun=noun)
 
@@ -151,8 +153,11 @@ def one_value(table: Table, reading: Reading, column: int, what: str) -> None:
     """Ask which rows to read, if a column splits them into several groups."""
     reading.assign(table, column, "status", "it says which rows belong together")
     if len(answers := by_value(table, column)) > 1:
-        found = listing(answer.label for answer in answers)
-        together = Answer("All of them together", (Option("keep", [table.title(column)]),))
+        found = listing(repr(shortened(value, 60)) for value in _values(table, column))
+        together = Answer(
+            f"All rows, whatever their {table.title(column)!r}",
+            (Option("keep", [table.title(column)]),),
+        )
         text = f"The column {table.title(column)!r} tells {what} apart: {found}. Which count?"
         reading.doubt(text, *answers, *([together] if what != "contests" else []))
 
@@ -163,7 +168,7 @@ def by_value(table: Table, column: int) -> list[Answer]:
     commonest = sizes.sort("count", "value", descending=[True, False]).head(MOST_GROUPS)
     return [
         Answer(
-            f"{shortened(value, 60)!r} ({counted(rows, 'row')})",
+            f"Only the {counted(rows, 'row')} with {shortened(value, 60)!r}",
             (Option("where", [f"{table.title(column)}={value}"]),),
         )
         for value, rows in commonest.iter_rows()

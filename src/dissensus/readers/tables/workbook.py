@@ -20,7 +20,7 @@ from dissensus.readers.tables.table import Table
 MAX_SHEET_CELLS = 20_000_000
 
 
-def read_workbook(source: Source, sheet: str | None) -> Table:
+def read_workbook(source: Source, sheet: str | None, headed: bool = True) -> Table:
     try:
         if source.data.startswith(b"PK"):
             _check_extent(source)
@@ -30,7 +30,7 @@ def read_workbook(source: Source, sheet: str | None) -> Table:
         cause = f"is not a spreadsheet that can be read ({error})"
         raise source.error(cause, "Save it again as .xlsx or CSV, without a password") from error
     first_row = (chosen.start or (0, 0))[0] + 1
-    table = table_of(source.name, map(Record, count(first_row), rows))
+    table = table_of(source.name, map(Record, count(first_row), rows), headed)
     return replace(table, format=f"the sheet {chosen.name!r} of a workbook")
 
 
@@ -49,7 +49,7 @@ def _choose(source: Source, book: CalamineWorkbook, name: str | None) -> Calamin
     # A sheet with one row or one column is a note, not a table.
     used = [each for each in names for found in [sheet(each)] if min(found.height, found.width) > 1]
     if len(used) > 1:
-        answers = tuple(Answer(repr(each), (Option("sheet", each),)) for each in used)
+        answers = tuple(Answer(f"The sheet {each!r}", (Option("sheet", each),)) for each in used)
         raise Undecided([Question("Which sheet holds the votes?", answers)], source.name)
     return sheet((used or [each for each in names if sheet(each).height] or names)[0])
 
