@@ -126,6 +126,10 @@ def own_standings(
     promising = (share > needed + 0.01) & ~holds[pairs.first, pairs.second]
     promising &= waiting[pairs.first] | waiting[pairs.second]
     enough = ndtri(error) ** 2 * needed * (1 - needed) / (share[promising] - needed) ** 2
+    if pairs.listing is not None:  # taking out the effects costs evidence, as the margin shows
+        margin = (share - low[pairs.first, pairs.second])[promising]
+        shortfall = margin / (share[promising] - needed)
+        enough = np.maximum(enough, pairs.asked[promising] * shortfall**2)
     votes = np.ceil(enough - pairs.asked[promising]).clip(min=1)
     first, second, names = pairs.first[promising], pairs.second[promising], np.array(tally.items)
     asks = (
