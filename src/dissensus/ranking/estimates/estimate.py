@@ -313,7 +313,10 @@ def _from_model(counted: Sequence[AnySample], tally: Tally | None, aim: _Aim) ->
     )
     shares, claims = _pairwise(fits, draws, aim) if few else (None, None)
     found = draws.standings(claims, aim.top)
-    wins = np.vstack([draws.typical, draws.own(np.quantile(draws.values, aim.tails, axis=0))])
+    lows, highs = zip(
+        *(np.quantile(one.win_shares, aim.tails, axis=0) for one in fits), strict=True
+    )
+    wins = draws.own(np.vstack([draws.typical, np.min(lows, axis=0), np.max(highs, axis=0)]))
     leniency = None
     if (
         main.panel
@@ -354,5 +357,6 @@ def _pairwise(fits: Sequence[Fitted], draws: ValueDraws, aim: _Aim) -> tuple[Int
         outermost.reduce([one.bound(level, size) for one, size in zip(shares, voters, strict=True)])
         for outermost, level in zip((np.minimum, np.maximum), aim.tails, strict=True)
     )
-    doubt = np.maximum.reduce([one.doubt(aim.needed) for one in shares])
+    freedom = fits[0].evidence.dispersion.freedom if fits[0].panel else None
+    doubt = np.maximum.reduce([one.doubt(aim.needed, freedom) for one in shares])
     return Interval.of(shares[0].quantile(0.5), low, high), draws.claims(doubt.round(12))

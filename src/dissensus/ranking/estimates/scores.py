@@ -27,6 +27,7 @@ _ENOUGH_FOR_OWN_ORDER = 20  # items per voter, from which the order says as much
 _ENOUGH_FOR_PERCENTILES = 20  # scores per item, from which bias matters more than noise
 _OWN_SCALES = 0.7  # voters who account for more of the variance are not using one scale
 _CROWD = 0.25  # if this share of scores comes from voters who gave one, they are one crowd
+_LINKS = 1.4  # times the usual variance: a link also rests on its voter's width, which is a guess
 _LEVELS = 4  # the prior variance of a pile's quality, as a multiple of that of all scores
 
 
@@ -174,7 +175,7 @@ class Panel:
         votes = totals(item, self.count * (own > 0), size) * (
             np.bincount(found.part)[found.part] > 1
         )
-        return Evidence(model, likelihood, noise, freedom, dispersion, votes, found)
+        return Evidence(model, likelihood, noise, freedom, dispersion, votes, found, _LINKS)
 
 
 @dataclass(frozen=True, eq=False)

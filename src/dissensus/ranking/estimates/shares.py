@@ -182,9 +182,17 @@ class Shares:
             total[seen] += trust * curve.slope**2 * (typical @ unsure * typical).sum(axis=1)
         return cls(centre, np.sqrt(total), pairs)
 
-    def doubt(self, needed: float) -> Reals:
-        """The chance that each share falls short."""
-        return np.asarray(ndtr((logit(needed) - self.centre) / self.spread))
+    def doubt(self, needed: float, freedom: Reals | None) -> Reals:
+        """The chance that each share falls short.
+
+        Claims lie far out in the tail, where it matters that a few scores can hide how divisive an
+        item is. Given the `freedom` behind each one's dispersion, this approximates Student's t.
+        """
+        z = (logit(needed) - self.centre) / self.spread
+        if freedom is not None:
+            both = np.add.outer(freedom, freedom).clip(min=1)
+            z = np.sign(z) * np.sqrt((both - 0.5) * np.log1p(z**2 / both))
+        return np.asarray(ndtr(z))
 
     def quantile(self, level: float) -> Reals:
         return np.asarray(expit(self.centre + ndtri(level) * self.spread))

@@ -123,7 +123,9 @@ class Evidence:
     dispersion: Dispersion
     votes: Reals  # per item
     communities: Communities
-    effect_design: Reals = field(default_factory=lambda: np.ones(0))  # as `Dispersion.design`
+    # By how much to multiply the variances of g and of each β, as `Dispersion.design` does for e.
+    direction_design: float = 1
+    effect_design: Reals = field(default_factory=lambda: np.ones(0))
 
     @property
     def p_value(self) -> float:
@@ -151,9 +153,9 @@ class Evidence:
         # An item's own dispersion is uncertain too, which adds what it adds to Student's t.
         unsure = 1 + 2 / (self.dispersion.freedom + _PRIOR_VOTERS - 2)
         widening = np.sqrt(self.dispersion.inflation * unsure)
-        covariates = len(model.effects.score)
-        half = rng.standard_normal((count, model.directions.shape[1] + covariates))[::2]
-        half[:, model.directions.shape[1] :] *= np.sqrt(self.effect_design)
+        directions, covariates = model.directions.shape[1], len(model.effects.score)
+        half = rng.standard_normal((count, directions + covariates))[::2]
+        half *= np.sqrt(np.r_[self.direction_design * np.ones(directions), self.effect_design])
         for_terms = np.stack([half, -half], axis=1).reshape(2 * len(half), -1)[:count] * noise
         strengths, effects = np.empty_like(normal), np.empty((count, covariates))
         for span, centre, deviation in pieces:
