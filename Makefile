@@ -25,6 +25,7 @@ demo: .venv/installed
 	mkdir -p build/demo
 	$(BIN)/dissensus rank examples/jury_rankings.csv --html build/demo/rank.html
 	$(BIN)/dissensus compare examples/jury_rankings.csv --html build/demo/compare.html > /dev/null
+	$(BIN)/dissensus choose examples/town_budget.pb --html build/demo/choose.html > /dev/null
 	$(BIN)/dissensus consult examples/town_centre --html build/demo/consult.html
 	$(BIN)/dissensus audit examples/town_centre --model bayes --model mean --html build/demo/audit.html > /dev/null
 	$(BIN)/dissensus labels examples/moderation/labels.csv --positive rude --skip unsure --html build/demo/labels.html > /dev/null

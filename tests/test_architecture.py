@@ -17,6 +17,7 @@ LAYERS = [
     "readers",
     "ranking",
     "inference",
+    "choosing",
     "landscape",
     "auditing",
     "labels",

@@ -26,6 +26,7 @@ CALLS = {
     "borda": ("rank", ds.rank, JURY, {"method": "borda"}),
     "kemeny": ("rank", ds.rank, JURY, {"method": "kemeny"}),
     "strict": ("rank", ds.rank, JURY, {"method": "strict-selective"}),
+    "choose": ("choose", ds.choose, "grant_panel.csv", {"top": 3, "rule": "lottery"}),
     "compare": ("compare", ds.compare, JURY, {"repeats": 3}),
     "consult": ("consult", ds.consult, TOWN, {"top": 3}),
     "infer": ("infer", ds.infer, TOWN, {"model": "cf-user"}),
@@ -152,7 +153,9 @@ WRONG = {
 }
 
 
-@pytest.mark.parametrize("name", ["estimates", "compare", "consult", "infer", "audit", "labels"])
+@pytest.mark.parametrize(
+    "name", ["estimates", "choose", "compare", "consult", "infer", "audit", "labels"]
+)
 def test_a_wrong_argument_is_refused_in_pythons_terms(name, examples):
     _, function, file, options = CALLS[name]
     known = {*inspect.signature(function).parameters, "typo"}

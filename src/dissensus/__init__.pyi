@@ -1,5 +1,7 @@
 from .auditing.result import Audit as Audit
 from .auditing.run import audit as audit
+from .choosing.choose import choose as choose
+from .choosing.result import Choice as Choice
 from .data.annotations import Annotations as Annotations
 from .data.consultation import Consultation as Consultation
 from .data.preferences import Preferences as Preferences

@@ -49,7 +49,7 @@ def test_a_straggler_is_set_aside_in_every_form(cli, write, tmp_path):
     assert result["standings"]["core"]["stragglers"] == [
         {"item": "x", "first": 1, "last": 4, "reason": "disagreement"}
     ]
-    last = rows(tmp_path / "items.csv")[-1]
+    last = next(row for row in rows(tmp_path / "items.csv") if row["item"] == "x")
     assert (last["item"], last["rank_low"], last["core_tier_last"]) == ("x", "1", "4")
 
 

@@ -49,7 +49,7 @@ def test_a_tie_break_by_name_is_shown(cli, write):
     assert cli("rank", path, "--method", "copeland", "--json").json["tiers"] == [["A", "B"]]
 
 
-@pytest.mark.parametrize("option", [["--tau", "0.2"], ["--top", "1"], ["--why", "A", "B"]])
+@pytest.mark.parametrize("option", [["--tau", "0.2"], ["--top", "1"]])
 def test_selective_options_are_refused_for_a_rule(cli, split, option):
     code, out, err = cli("rank", split, "--method", "mc4", *option)
     assert (code, out) == (2, "")

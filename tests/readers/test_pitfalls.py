@@ -154,7 +154,12 @@ COLUMNS = [
         "several scores",
         "paper,reviewer,soundness,excitement,confidence⏎p1,r1,4,2,2⏎p2,r1,3,5,2",
         RATINGS,
-        {"soundness": "p1 > p2", "excitement": "p2 > p1", "confidence": "p1 = p2"},
+        {
+            "soundness": "p1 > p2",
+            "excitement": "p2 > p1",
+            "confidence": "p1 = p2",
+            "mean": "p2 > p1",
+        },
     ),
     case(
         "several scores in rows",

@@ -62,6 +62,14 @@ class PreferenceFile:
     twice: Annotated[Twice | None, reading_option("What counts of a voter who answered twice.")] = (
         None
     )
+    criteria: Annotated[
+        str | None,
+        reading_option("The weight of each score in a review.", metavar="'merit=2,budget=1'"),
+    ] = None
+    about: Annotated[
+        Path | None,
+        reading_option("A table or sheet of the items' titles, costs and groups.", metavar="FILE"),
+    ] = None
     keep: Keep = None
     rename: Rename = None
     keep_case: KeepCase = False

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from dissensus.data.about import About
 from dissensus.data.answers import Answers, Comparisons, Floats, PairCounts, ScoreGrid, SparseScores
 from dissensus.data.arrays import frozen
+from dissensus.data.criteria import Criteria
 from dissensus.data.limits import check_items
 from dissensus.data.matrices import Matrix, label_scores, matrix_of, score_matrix
 from dissensus.data.names import Numbered, as_text, distinct_names
@@ -62,6 +63,8 @@ class Preferences(Displayed):
         notes: What was left out or repaired on the way in.
         interpretation: What each column of the file was taken for, and why.
         about: The items' titles, costs and groups, where they are known.
+        criteria: Where each answer is a weighted mean of several, those scores.
+        lower_is_better: Whether ratings were given so, and are therefore held negated.
     """
 
     items: tuple[str, ...]
@@ -80,6 +83,8 @@ class Preferences(Displayed):
     slots: bool = False
     interpretation: Interpretation | None = None
     about: About | None = None
+    criteria: Criteria | None = None
+    lower_is_better: bool = False
 
     @classmethod
     def of(

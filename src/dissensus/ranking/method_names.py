@@ -14,10 +14,10 @@ Method = Literal[
 METHODS: tuple[Method, ...] = get_args(Method)
 TIME_LIMIT = 60.0
 
-_APPLIES_TO = {
+_APPLIES_TO: dict[str, list[str]] = {
     "tau": ["selective", "strict-selective"],
     "top": ["selective"],
-    "why": ["selective"],
+    "assign": ["selective"],
     "ranges": ["selective"],
     "estimate": ["selective"],
     "confidence": ["selective"],

@@ -11,7 +11,8 @@ from dissensus.data.names import as_text
 from dissensus.data.preferences import Preferences, Weighting
 from dissensus.errors import InputError
 from dissensus.hints import Option
-from dissensus.public import Seed, Tabular, public
+from dissensus.public import Count, Seed, Tabular, public
+from dissensus.ranking.assignment import asked_for
 from dissensus.ranking.method_names import TIME_LIMIT, Estimating, Method, check_options
 from dissensus.ranking.result import selective_result
 from dissensus.ranking.rule_limits import check_size
@@ -36,6 +37,9 @@ def rank(
     estimate: Estimating | None = None,
     confidence: float | None = None,
     weights: Weighting | None = None,
+    assign: bool = False,
+    conflicts: Tabular = None,
+    capacity: Count | None = None,
     strict: bool = False,
     time_limit: float | None = None,
     all_pairs: bool = False,
@@ -53,13 +57,18 @@ def rank(
         tau: The share of voters that a comparison may overrule, as 0.3, "30%" or "2/7". Without
             it, the least that sets `top` items apart, or else anything below one half.
         top: The size of a shortlist.
-        why: Two items, to explain why they share a tier.
+        why: Two items, to explain their order or why they share a tier.
         ranges: Whether to list the ranks that every item could have.
         estimate: Estimate from a "model", from each pair's own votes ("pairs"), or "none".
             Without it, a model is used if blanks leave one tier.
         confidence: That of the estimates. Without it, 0.95.
         weights: For estimates, whether the weights are "survey" weights, which set a voter's say,
             or "counts" of voters. Without it, as they were read.
+        assign: Whether to say who should review what next, in the table "assignments".
+        conflicts: For that, the reviewers and the items that they must not review: a file, a frame
+            or the name of a sheet in the same workbook.
+        capacity: For that, the most new reviews for one reviewer. Without it, a quarter of what
+            the usual reviewer has written.
         strict: For kemeny and bioconsert, whether to allow no ties.
         time_limit: The seconds after which kemeny settles for its best so far. Without it, 60.
         all_pairs: Whether the table "pairs" will be wanted, so that one too large is refused now.
@@ -80,8 +89,8 @@ def rank(
     2     b
     3     c
     """
-    selecting = {"top": top, "why": why, "ranges": ranges, "estimate": estimate}
-    estimating = {"confidence": confidence, "weights": weights}
+    selecting = {"top": top, "ranges": ranges, "estimate": estimate}
+    estimating = {"confidence": confidence, "weights": weights, "assign": assign}
     check_options(method, tau=tau, strict=strict, time_limit=time_limit, **selecting, **estimating)
     limit = None if tau is None else exact_tau(tau)
     seconds = TIME_LIMIT if time_limit is None else time_limit
@@ -92,6 +101,7 @@ def rank(
     check_size(len(votes.items), method)
     if all_pairs:
         check_pairs(len(votes.items))
+    asked = asked_for(assign, capacity, conflicts, preferences, votes)
     if weights:
         votes = preferences = _weighted_as(votes, weights)
     if votes.slots and len(votes.items) > MOST_ITEMS_UNASKED and method == "selective":
@@ -100,16 +110,19 @@ def rank(
         votes = preferences = separated(votes)  # a slot would have to be counted on every pair
     count = tally_for_ranges if ranges else DeferredTally.of if method == "borda" else Tally.of
     tally = count(preferences if isinstance(preferences, Tally) else votes)
+    pair = why and (as_text(why[0]) or "", as_text(why[1]) or "")
     if method != "selective":
-        return _rule(method, limit, strict, seconds)(tally)
+        votes_on_pair = pair and tally.between(*pair)
+        return replace(_rule(method, limit, strict, seconds)(tally), asked=votes_on_pair)
     return selective_result(
         selective(tally),
         tau=limit,
         top=top,
-        explain=why and (as_text(why[0]) or "", as_text(why[1]) or ""),
+        explain=pair,
         ranges=ranges,
         estimating=estimate,
         confidence=confidence,
+        next_round=asked,
     )
 
 
@@ -138,13 +151,23 @@ def as_preferences(
     given: Any, reading: Mapping[str, Any], scheduler: str | None = None
 ) -> Preferences:
     """Whatever a public function was given. Readers load only where they are needed."""
+    about, rest = (
+        reading.get("about"),
+        {name: it for name, it in reading.items() if name != "about"},
+    )
     if isinstance(given, Preferences | Tally):
-        check_unused({**reading, "scheduler": scheduler} if scheduler else reading)
-        return given.preferences if isinstance(given, Tally) else given
-    if scheduler or (isinstance(given, str | PathLike) and Path(given).is_dir()):
+        check_unused({**rest, "scheduler": scheduler} if scheduler else rest)
+        votes = given.preferences if isinstance(given, Tally) else given
+    elif scheduler or (isinstance(given, str | PathLike) and Path(given).is_dir()):
         from dissensus.ranking.shards import read_shards
 
-        return read_shards(given, scheduler=scheduler, **reading)
-    from dissensus.readers.preferences.read import read_preferences
+        votes = read_shards(given, scheduler=scheduler, **rest)
+    else:
+        from dissensus.readers.preferences.read import read_preferences
 
-    return read_preferences(given, **reading)
+        return read_preferences(given, **reading)
+    if about is None:
+        return votes
+    from dissensus.readers.panels.described import described_by
+
+    return described_by(votes, about)

@@ -2,16 +2,18 @@
 
 from bisect import bisect, insort
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from dissensus.data.answers import Positions
 from dissensus.data.arrays import frozen
-from dissensus.ranking.tally import Tally
+from dissensus.data.preferences import Preferences
+from dissensus.ranking.counts import Counts, counts_of
+from dissensus.ranking.tally import HeadToHead, Tally
 from dissensus.results import Result, Summary, Tables, frame
 from dissensus.wording import counted, listing
 
@@ -29,6 +31,7 @@ class Ranking(Result):
         tiers: The sets of items, best first.
         method: The name of the rule that made them.
         tally: The head-to-head counts, and through them the `preferences`.
+        asked: For a standard rule, the votes on two items whose order is to be explained.
     """
 
     _report = "rules"
@@ -36,12 +39,28 @@ class Ranking(Result):
     tiers: Tiers
     method: str
     tally: Tally = field(compare=False)
+    asked: HeadToHead | None = field(default=None, kw_only=True, compare=False)
 
     @cached_property
     def tier_of(self) -> Positions:
         """For each of the tally's items, the position of its tier."""
         tier = {name: position for position, names in enumerate(self.tiers) for name in names}
         return frozen(np.array([tier[name] for name in self.tally.items]))
+
+    @cached_property
+    def counts(self) -> Counts:
+        """The plain counts that suit these ballots, such as first choices or mean scores."""
+        return counts_of(self.tally.preferences)
+
+    @cached_property
+    def listed(self) -> Positions:
+        """The positions of the items as reports list them: by tier, and then by their counts."""
+        return np.lexsort((np.array(self.tally.items), -self.counts.strength, self.tier_of))
+
+    @cached_property
+    def listed_tiers(self) -> list[list[str]]:
+        names = iter([self.tally.items[at] for at in self.listed])
+        return [list(islice(names, len(tier))) for tier in self.tiers]
 
     @cached_property
     def comparisons(self) -> int:
@@ -69,11 +88,29 @@ class Ranking(Result):
         return {
             **self.tally.preferences.overview,
             "method": self.method,
+            "leader": {"items": self.listed_tiers[0] * (len(self.tiers) > 1), "basis": self.method},
+            "counts": self._count_rows(),
+            "why": self.asked and {"counts": asdict(self.asked), "ahead": self.ahead},
             "tiers": [sorted(tier) for tier in self.tiers],
             "abstention": self.abstention,
             "disagreement": self.disagreement,
             **self.evidence(),
         }
+
+    @property
+    def ahead(self) -> str | None:
+        """Of the two items that were asked about, the one in the higher tier."""
+        pair = (self.asked.first, self.asked.second) if self.asked else ()
+        tiers = {name: self.tier_of[self.tally.position(name)] for name in pair}
+        return min(tiers, key=tiers.__getitem__) if len(set(tiers.values())) > 1 else None
+
+    def _count_rows(self) -> list[dict[str, object]]:
+        columns = {
+            "item": self.tally.items,
+            **described(self.tally.preferences),
+            **self.counts.table(),
+        }
+        return [{name: cells[at] for name, cells in columns.items()} for at in self.listed.tolist()]
 
     def _tables(self) -> Tables:
         return {"items": self._items, "pairs": self._pairs}
@@ -83,10 +120,16 @@ class Ranking(Result):
         return {}
 
     def _items(self) -> "pl.DataFrame":
-        names = [name for tier in self.tiers for name in sorted(tier)]
+        names = [name for tier in self.listed_tiers for name in tier]
         tiers = frame({"tier": range(1, len(self.tiers) + 1), **self._by_tier()})
         of_item = np.repeat(np.arange(len(tiers)), [len(tier) for tier in self.tiers])
-        return frame({"item": names}).hstack(tiers[of_item])
+        table = frame({"item": names}).hstack(tiers[of_item])
+        more = {
+            name: cells
+            for name, cells in described(self.tally.preferences).items()
+            if name not in table.columns
+        }
+        return table.hstack(frame(more)[self.listed]) if more else table
 
     def _pairs(self) -> Iterator["pl.DataFrame"]:
         return self.tally.pair_frames({})
@@ -95,8 +138,15 @@ class Ranking(Result):
         return f"{counted(len(self.tiers), 'tier')} by {self.method}"
 
     def _summary(self) -> Summary:
-        rows = ([n, listing(sorted(tier), most=10)] for n, tier in enumerate(self.tiers, 1))
+        rows = ([n, listing(tier, most=10)] for n, tier in enumerate(self.listed_tiers, 1))
         return Summary(self._title(), ["Tier", "Items"], rows)
+
+
+def described(preferences: Preferences) -> dict[str, Sequence[object]]:
+    """The items' titles, groups and costs, and their means on each criterion."""
+    about, criteria = preferences.about, preferences.criteria
+    columns = {**(about.columns() if about else {}), **(criteria.columns() if criteria else {})}
+    return {name: list(cells) for name, cells in columns.items() if name != "item"}
 
 
 def share_of_pairs(tally: Tally, pairs: float) -> float | None:

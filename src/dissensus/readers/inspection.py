@@ -165,7 +165,9 @@ def _kind_of(origin: Tabular, options: Mapping[str, Any]) -> Kind:
         return "consultation"
     given = Options.among(options)
     origin = opened(origin, Reading(given))
-    if isinstance(origin, Source) and text_reader(origin):
+    if {"about", "criteria"} & options.keys() or (
+        isinstance(origin, Source) and text_reader(origin)
+    ):
         return "preferences"
     table = main_table(origin, Reading(given))
     table = with_columns_it_has(table, given.columns, ())

@@ -38,6 +38,7 @@ class Options:
     unranked: Unranked | None = None
     question: str | int | None = None
     overvote: Overvote | None = None
+    criteria: str | Mapping[str, str] | None = None
 
     @classmethod
     def among(cls, arguments: Mapping[str, Any]) -> Self:

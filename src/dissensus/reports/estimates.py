@@ -37,9 +37,7 @@ def wording(estimate: Estimate) -> Wording:
     return Wording(estimate.standings, vote=vote, columns=columns)
 
 
-def sections(
-    estimate: Estimate, *, leading: bool, everything: bool = False, table: Block = None
-) -> list[Block]:
+def sections(estimate: Estimate, *, leading: bool, table: Sequence[Block] = ()) -> list[Block]:
     """If they are `leading` the report, its headline has given the finding.
 
     A report that knows more of the items gives its own `table` of them.
@@ -50,7 +48,7 @@ def sections(
         None if leading else words.finding(),
         _unproven(estimate),
         *(Note(caution, warning=True) for caution in _cautions(estimate)),
-        *([table] if table else ranks(words, everything=everything)),
+        *(table or ranks(words, everything=False)),
         None if estimate.standings.says_nothing else Note(_ASSUMPTION),
         *map(Note, _allowances(estimate)),
         Plot("estimates", lambda: _win_shares(estimate)),
@@ -65,7 +63,9 @@ def sections(
 
 
 def ranks(words: Wording, *, everything: bool, only: int | None = None) -> list[Block]:
-    table = words.ranks(None if everything else _MOST_ROWS, only=only)
+    top = words.standings.top
+    limit = _MOST_ROWS if top is None else min(top + _MOST_ROWS // 3, _MOST_ROWS)
+    table = words.ranks(None if everything else limit, only=only)
     return [*table, Note(_WIN_SHARE) if "Wins" in words.columns else None]
 
 

@@ -69,16 +69,16 @@ def _slider(path: SelectivePath, ranking: SelectiveRanking) -> dict[str, object]
     tally, place = path.tally, _place(path, ranking)
     steps = [_step(path, step) for step in path.steps]
     splits = {cut.after: f"this split overrules {number(cut.dissenters)}" for cut in path.cuts}
-    alphabetical = {name: at for at, name in enumerate(sorted(path.order))}
+    listed = {name: at for at, name in enumerate(tally.items[at] for at in ranking.listed)}
     return {
         "place": place,
         "last": len(steps) - 1,
         "step": steps[place],
         "people": tally.total if tally.unit == 1 and tally.total <= _MOST_PEOPLE_DRAWN else 0,
-        "tiers": [sorted(tier) for tier in ranking.tiers],
+        "tiers": ranking.listed_tiers,
         "splits": [splits[cut.after] for cut in ranking.cuts],
         "data": {
-            "order": [{"name": printable(n), "alphabetical": alphabetical[n]} for n in path.order],
+            "order": [{"name": printable(n), "listed": listed[n]} for n in path.order],
             "cuts": [cut | {"words": splits[cut["after"]]} for cut in _cuts(path)],
             "steps": steps,
         },
@@ -194,7 +194,7 @@ def _limits(path: SelectivePath, opening: Fraction) -> list[int]:
     return [int(tau * path.tally.total) for tau in taus]
 
 
-def _counts(counts: HeadToHead) -> str:
+def votes_on(counts: HeadToHead) -> str:
     parts = [
         f"{number(counts.prefer_first)} for {counts.first}",
         f"{number(counts.prefer_second)} for {counts.second}",
@@ -206,7 +206,7 @@ def _counts(counts: HeadToHead) -> str:
 
 def explanation(pair: Explanation) -> Iterator[str]:
     first, second = pair.counts.first, pair.counts.second
-    yield f"Head to head: {_counts(pair.counts)}."
+    yield f"Head to head: {votes_on(pair.counts)}."
     if pair.share_a_tier:
         allowed = of_voters(pair.allowed, pair.tally)
         yield f"They share a tier when at most {allowed} may be overruled."
@@ -224,7 +224,7 @@ def explanation(pair: Explanation) -> Iterator[str]:
 def _blocked(chain: Chain) -> Iterator[str]:
     def price(link: HeadToHead) -> str:
         dissenters = number(link.prefer_second + link.tied + link.blank)
-        return f"would overrule {dissenters} ({_counts(link)})."
+        return f"would overrule {dissenters} ({votes_on(link)})."
 
     first, last = chain[0].first, chain[-1].second
     if len(chain) == 1:

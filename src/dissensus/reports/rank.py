@@ -1,11 +1,13 @@
 """The report of selective tiers, with what the ballots and any estimates add to them."""
 
+from dataclasses import replace
 from itertools import compress
 
 from dissensus.data.names import Numbered
 from dissensus.hints import Hinted, Option
 from dissensus.ranking.result import SelectiveResult, selective_result
 from dissensus.ranking.selective import SelectivePath, SelectiveRanking, selective
+from dissensus.reports import lead, panel
 from dissensus.reports.cells import Cell
 from dissensus.reports.document import Block, Document, ForAnalyst, ForReaders, Note, Section, Table
 from dissensus.reports.path import head_to_head, of_voters, price_of, slider, tau_text, trade_off
@@ -13,7 +15,6 @@ from dissensus.reports.standings import Wording
 from dissensus.wording import counted, listing, percent
 
 MOST_TIERS = 40
-_MOST_NAMED, _MOST_EXACT_ROWS = 4, 25
 _METHOD: list[Block] = [
     "Most methods turn any set of votes into one confident list. This one puts an item above "
     "another only where few enough voters dissent, and otherwise leaves both in one tier.",
@@ -27,26 +28,30 @@ _METHOD: list[Block] = [
 
 def report(given: SelectivePath | SelectiveRanking) -> Document:
     result = _completed(given)
-    headline, path = _headline(result), result.path
-    sections = [
-        _tiers(result),
+    path, estimate, top = result.path, result.estimate, result.top or 0
+    answer: list[Block] = [_tiers(result), _counts(result)]
+    if not result.tiers_answer:
+        answer.reverse()
+    if estimate:
+        own, asks = lead.estimated(result, estimate)
+        found = [own, None if result.assignment else asks]
+        answer = [*found, _tiers(result)] if result.listing.estimated else [_tiers(result), *found]
+    blocks = [
+        *lead.support(result),
+        _finding(result) if result.tiers_answer or len(path.order) == 1 else None,
+        _top(result) if result.tiers_answer else None,
+        Section("Why", list(lead.why(result))),
+        answer[0],
+        panel.firmness(result.sensitivity, top),
+        panel.next_round(result.assignment),
+        *answer[1:],
         _pair_by_pair(result),
         trade_off(path, result),
         head_to_head(path, result, result.explanation),
+        ForReaders(lambda: [Section("How to read this", _METHOD)]),
     ]
-    if result.estimate:
-        from dissensus.reports import estimates
-
-        leading = not result.cuts
-        estimated = estimates.sections(result.estimate, leading=leading, everything=result.ranges)
-        sections = [*estimated, *sections] if leading else [*sections, *estimated]
-        if leading:
-            finding = estimates.wording(result.estimate).finding()
-            headline = f"No tiers are guaranteed, so this is an estimate. {finding}"
-    opening = [_finding(result), _top(result), _one_tier_cause(result), _withheld(result)]
-    method = ForReaders(lambda: [Section("How to read this", _METHOD)])
-    blocks = [*opening, *sections, method]
-    return Document("Ranking in tiers", headline, blocks, result.tally.preferences)
+    kind = "Ranking in tiers" if result.cuts else "Ranking"
+    return Document(kind, lead.headline(result), blocks, result.tally.preferences)
 
 
 def _completed(given: SelectivePath | SelectiveRanking) -> SelectiveResult:
@@ -55,26 +60,6 @@ def _completed(given: SelectivePath | SelectiveRanking) -> SelectiveResult:
     if isinstance(given, SelectivePath):
         return selective_result(given, estimating="none")
     return selective_result(selective(given.tally), tau=given.tau, estimating="none")
-
-
-def leaders(tier: frozenset[str]) -> str:
-    """A top tier as the subject and verb of a headline."""
-    if len(tier) > _MOST_NAMED:
-        return f"{len(tier):,} items lead"
-    return f"{listing(sorted(tier))} {'comes first' if len(tier) == 1 else 'lead'}"
-
-
-def _headline(result: SelectiveResult) -> str:
-    """Who is above the shortlist's cut if the ranking makes it, or else above its first cut."""
-    order = result.path.order
-    if len(order) == 1:
-        return f"{order[0]} is the only item."
-    if not result.cuts:
-        within = " within this limit" if result.path.cuts else ""
-        return f"The votes support no tiers among {counted(len(order), 'item')}{within}."
-    cut = result.top_cut if result.top_cut in result.cuts else result.cuts[0]
-    price = f"at most {of_voters(cut.dissenters, result.tally)}" if cut.dissenters else "nobody"
-    return f"{leaders(frozenset(order[: cut.after]))}, overruling {price}."
 
 
 def _allowed(result: SelectiveResult) -> str:
@@ -103,7 +88,10 @@ def _top(result: SelectiveResult) -> str | None:
         if not sizes:
             others = "Nor is there a top of any other size."
         return f"There is no top {top} without overruling half of the voters or more. {others}"
-    names, price = listing(sorted(path.order[:top]), most=20), price_of(cut, path.tally)
+    names, price = (
+        listing(result.listing.in_order(*path.order[:top]), most=20),
+        price_of(cut, path.tally),
+    )
     if cut.tau > result.limit.tau:
         return f"There is no top {top} within this τ. Setting {names} apart overrules {price}."
     return f"Top {top}: {names}. Setting the top apart overrules at most {price}."
@@ -143,21 +131,43 @@ def _withheld(result: SelectiveResult) -> str | None:
     return Hinted(reason, Option("estimate", "model"), " makes them all the same.")
 
 
-def _tiers(result: SelectiveResult) -> Section:
-    plain = _tier_table(result) if result.cuts or not result.estimate else []
-    blocks = [slider(result.path, result, plain), _winner(result), _most_overruled(result)]
-    lead = "Items in one tier are not equal: the votes do not settle their order."
-    return Section("The tiers", blocks, lead)
+def _counts(result: SelectiveResult) -> Block:
+    if len(result.tally.items) == 1 or (
+        result.tiers_answer and not (result.counts.differ or result.tally.preferences.about)
+    ):
+        return None
+    if result.tiers_answer:
+        return Section("The counts", lead.counts_table(result))
+    basis = (
+        f"Head-to-head contests set the order; where they tie or circle, {lead.count_name(result)}."
+    )
+    basis *= result.counts.main != "approvals"
+    return Section("The ranking", lead.counts_table(result), basis)
+
+
+def _tiers(result: SelectiveResult) -> Block:
+    if len(result.tally.items) == 1:
+        return None
+    blocks: list[Block] = []
+    if not result.tiers_answer:
+        cause = _one_tier_cause(result)
+        why = Hinted(f"{_finding(result)} {cause or ''}".strip(), *getattr(cause, "hint", ()))
+        blocks = [why, _top(result), _withheld(result)]
+    if not result.path.cuts:
+        return Section("Why there are no tiers", blocks)
+    plain = _tier_table(result) if result.cuts else []
+    blocks += [slider(result.path, result, plain), _winner(result), _most_overruled(result)]
+    return Section(
+        "The tiers", blocks, "Items in one tier are not equal: the votes do not settle their order."
+    )
 
 
 def _tier_table(result: SelectiveResult) -> list[Block]:
-    if not result.cuts:
-        return [Table(["Tier", "Items"], [[1, sorted(result.tiers[0])]])]
     splits: list[list[Cell]] = [[cut.dissenters, result.margin(cut)] for cut in result.cuts]
     splits.append([None, None])
     rows: list[list[Cell]] = [
-        [place, sorted(tier), *split]
-        for place, (tier, split) in enumerate(zip(result.tiers, splits, strict=True), 1)
+        [place, tier, *split]
+        for place, (tier, split) in enumerate(zip(result.listed_tiers, splits, strict=True), 1)
     ]
     by_majority = result.limit.tau == result.path.spamaj.tau
     limit = "its majority" if by_majority else f"to τ = {tau_text(result.limit.tau)}"
@@ -175,10 +185,9 @@ def _winner(result: SelectiveResult) -> str | None:
     price = f"Saying so overrules at most {price_of(path.cuts[0], path.tally)}."
     if winner := path.condorcet_winner:
         return f"A majority prefers {winner} to each other item (a Condorcet winner). {price}"
-    return (
-        f"There is no single winner. A majority prefers each of {listing(sorted(path.smith_set))} "
-        f"to all the rest (the Smith set). {price}"
-    )
+    names = listing(result.listing.in_order(*path.smith_set))
+    single = "There is no single winner" + " by a majority" * (len(result.leader.items) == 1)
+    return f"{single}. A majority prefers each of {names} to all the rest (the Smith set). {price}"
 
 
 def _most_overruled(result: SelectiveResult) -> Block:
@@ -197,26 +206,23 @@ def _most_overruled(result: SelectiveResult) -> Block:
 
 
 def _pair_by_pair(result: SelectiveResult) -> Block:
-    """In the terminal a line or two, unless ranges were asked for or the tiers fail to answer."""
+    """In the terminal a line or two, unless ranges were asked for."""
     if (standings := result.standings) is None:
         return None
-    words = Wording(standings)
-    says_more = len(standings.claims or ()) > result.comparisons
-    if not (says_more or result.ranges):
+    if not (len(standings.claims or ()) > result.comparisons or result.ranges):
         return None
+    # The report has one shortlist, so this gives verdicts only on request and with no estimate.
+    top = standings.top if result.ranges and not result.estimate else None
+    words = Wording(replace(standings, order=result.listed, top=top))
+    placed = int((~result.listing.set_apart).sum())
     claims = words.claims(f"each overrules at most {_allowed(result)}")
     further = bool(standings.core and len(standings.core.tiers) > len(result.tiers))
     tiers = words.core_tiers() if further else []
-    unanswered = result.top is not None and result.top_cut not in result.cuts
     blocks: list[Block]
-    if result.ranges or (unanswered and not result.estimate):
-        blocks = [
-            words.finding(),
-            *words.ranks(None if result.ranges else _MOST_EXACT_ROWS),
-            *tiers,
-        ]
+    if result.ranges:
+        blocks = [None if result.estimate else words.finding(), *words.ranks(only=placed), *tiers]
     else:
         hint = Hinted("", Option("ranges", True), " shows each item's possible ranks.")
-        brief = tiers[:1] if result.cuts else tiers
-        blocks = [ForAnalyst([*brief, hint]), ForReaders(lambda: [*words.ranks(), *tiers])]
+        shared = ForReaders(lambda: [*words.ranks(only=placed), *tiers])
+        blocks = [ForAnalyst([*tiers[:1], hint]), shared]
     return Section("Possible ranks", blocks, f"Pair by pair, {claims}" if claims else "")

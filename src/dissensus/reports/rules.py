@@ -13,7 +13,7 @@ from dissensus.ranking.scoring import TELEPORT, ScoredRanking
 from dissensus.ranking.selective import selective, weakest_support
 from dissensus.ranking.strict import TAU_MEANING, StrictPath, StrictRanking
 from dissensus.ranking.tiers import Ranking
-from dissensus.reports import plots
+from dissensus.reports import counts, plots
 from dissensus.reports.cells import Amount, Cell
 from dissensus.reports.chart import Chart, Scale
 from dissensus.reports.document import (
@@ -27,8 +27,9 @@ from dissensus.reports.document import (
     Section,
     Table,
 )
-from dissensus.reports.path import head_to_head, slider, trade_off
-from dissensus.reports.rank import MOST_TIERS, leaders
+from dissensus.reports.lead import leaders
+from dissensus.reports.path import head_to_head, slider, trade_off, votes_on
+from dissensus.reports.rank import MOST_TIERS
 from dissensus.wording import counted, listing, number, percent
 
 _MEANINGS = {
@@ -47,7 +48,7 @@ def report(ranking: Ranking | StrictPath) -> Document:
     if isinstance(ranking, StrictPath | StrictRanking):
         return _strict(ranking.at() if isinstance(ranking, StrictPath) else ranking)
     rule = TITLES[ranking.method]
-    headline = f"{leaders(ranking.tiers[0])} by {rule}."
+    headline = f"{leaders(tuple(ranking.listed_tiers[0]))} by {rule}."
     if len(ranking.tiers) == 1:
         headline = f"{rule} puts no item above another."
     dissent = _dissent_by_split(ranking)
@@ -63,7 +64,9 @@ def report(ranking: Ranking | StrictPath) -> Document:
             if isinstance(ranking, KemenyRanking)
             else []
         ),
+        _why(ranking),
         Section("The ranking", table),
+        _counts(ranking),
         ForReaders(lambda: _majority(ranking)),
     ]
     return Document(f"Ranking by {rule}", headline, blocks, ranking.tally.preferences)
@@ -74,6 +77,40 @@ def _finding(ranking: Ranking) -> str:
     if ranking.disagreement is None:
         return f"{tiers}."
     return f"{tiers}, contradicting {percent(ranking.disagreement, 1)} of the answers about pairs."
+
+
+def _why(ranking: Ranking) -> Block:
+    if (pair := ranking.asked) is None:
+        return None
+    ahead, rule = ranking.ahead, TITLES.get(ranking.method, "strict selection")
+    one, other = (pair.second, pair.first) if ahead == pair.second else (pair.first, pair.second)
+    verdict = f"{one} is ahead of {other}" if ahead else f"{one} and {other} share a tier"
+    scores = ""
+    if isinstance(ranking, ScoredRanking):
+        scores = (
+            f", with scores of {number(ranking.scores[one])} and {number(ranking.scores[other])}"
+        )
+    blocks: list[Block] = [f"{verdict} by {rule}{scores}.", f"Head to head: {votes_on(pair)}."]
+    if ahead and (pair.prefer_first - pair.prefer_second) * (1 if one == pair.first else -1) < 0:
+        blocks.append(
+            f"More voters prefer {other}, but {rule} also weighs how each does against the rest."
+        )
+    return Section("Why", blocks)
+
+
+def _counts(ranking: Ranking) -> Block:
+    def table(*, shared: bool) -> list[Block]:
+        preferences = ranking.tally.preferences
+        columns: counts.Columns = {"Item": counts.labels(preferences, short=not shared)}
+        columns |= counts.about_columns(preferences)
+        columns |= counts.count_columns(ranking.counts, shared=shared)
+        return (
+            counts.table(columns, ranking.listed, ranking.counts)
+            if ranking.counts.differ or preferences.about
+            else []
+        )
+
+    return Section("The counts", counts.for_each_reader(table))
 
 
 def proof(ranking: KemenyRanking) -> str:
@@ -109,7 +146,7 @@ def _dissent_by_split(ranking: Ranking) -> list[int]:
 def _table(ranking: Ranking, dissent: list[int]) -> Table:
     columns: dict[str, list[Cell]] = {
         "Tier": [*range(1, len(ranking.tiers) + 1)],
-        "Items": [sorted(tier) for tier in ranking.tiers],
+        "Items": [*ranking.listed_tiers],
     }
     if isinstance(ranking, ScoredRanking):
         columns["Score"] = [*ranking.tier_scores]
@@ -137,9 +174,7 @@ def _majority(ranking: Ranking) -> list[Block]:
     path, rule = selective(ranking.tally), TITLES[ranking.method]
     majority = path.spamaj
     lead = f"{rule} orders items however close the vote. These tiers need a majority of all voters."
-    tiers = Table(
-        ["Tier", "Items"], [[n, sorted(tier)] for n, tier in enumerate(majority.tiers, 1)]
-    )
+    tiers = Table(["Tier", "Items"], [[n, tier] for n, tier in enumerate(majority.listed_tiers, 1)])
     return [
         Section("What a majority supports", [slider(path, majority, [tiers])], lead),
         trade_off(path, majority),
@@ -152,10 +187,11 @@ def _strict(ranking: StrictRanking) -> Document:
         Amount(f"{number(cut.dissenters)} of {number(cut.decided)} dissent", float(cut.tau))
         for cut in ranking.cuts
     )
-    places, names = range(1, len(ranking.tiers) + 1), [sorted(tier) for tier in ranking.tiers]
+    places, names = range(1, len(ranking.tiers) + 1), ranking.listed_tiers
     header = ["Tier", "Items", "Closest pair across the line below"]
     blocks: list[Block] = [
         Note(TAU_MEANING, warning=True),
+        _why(ranking),
         Section(
             "The ranking", [Table(header, list(zip_longest(places, names, splits)), MOST_TIERS)]
         ),

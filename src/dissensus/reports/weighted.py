@@ -7,6 +7,7 @@ shares only in bands that are at least as wide as the heaviest voter; or none, i
 from dataclasses import replace
 from itertools import combinations
 
+from dissensus.choosing.result import Choice
 from dissensus.data.preferences import Preferences
 from dissensus.ranking.comparison import TITLES, Comparison
 from dissensus.ranking.explain import Explanation
@@ -15,10 +16,10 @@ from dissensus.ranking.selective import SelectivePath
 from dissensus.ranking.strict import StrictPath
 from dissensus.ranking.tally import Tally
 from dissensus.ranking.tiers import Ranking
+from dissensus.reports import choose, counts, lead
 from dissensus.reports.cells import Amount, Cell
 from dissensus.reports.compare import rankings
 from dissensus.reports.document import Block, Document, Note, Section, Table
-from dissensus.reports.rank import leaders
 
 _BANDS = (2, 5, 10)  # percent
 _MOST_PAIRED = 12
@@ -46,11 +47,10 @@ def _finding(result: object, full: Document, band: int | None) -> tuple[str, lis
             return _tiers(result.spamaj, band)
         case StrictPath():
             return _tiers(result.at(), band)
-        case SelectiveResult(estimate=estimate, cuts=()) if estimate and band:
-            from dissensus.reports import estimates
-
-            finding = f"This is an estimate. {estimates.wording(estimate).finding()}"
-            return finding, estimates.sections(estimate, leading=True)
+        case SelectiveResult():
+            return lead.headline(result, figures=False), _ranked(result, band)
+        case Choice():
+            return full.headline, choose.without_figures(result)
         case Ranking():
             return _tiers(result, band)
         case Explanation():
@@ -59,17 +59,29 @@ def _finding(result: object, full: Document, band: int | None) -> tuple[str, lis
     raise TypeError(f"{type(result).__name__} has no report without sums")
 
 
+def _ranked(result: SelectiveResult, band: int | None) -> list[Block]:
+    if (estimate := result.estimate) and result.listing.estimated and band:
+        return [lead.set_apart(result), *lead.estimated(result, estimate, figures=False)]
+    if result.tiers_answer or not result.leader.basis:
+        return _tiers(result, band)[1]
+    preferences, listing = result.tally.preferences, result.listing
+    columns: counts.Columns = {"Place": listing.places.tolist(), "Item": counts.labels(preferences)}
+    placed = [at for at in listing.order if not listing.set_apart[at]]
+    table, *_ = counts.table(columns | counts.about_columns(preferences), placed, result.counts)
+    return [lead.set_apart(result), Section("The ranking", [table]), *_tiers(result, band)[1][1:]]
+
+
 def _tiers(ranking: Ranking, band: int | None) -> tuple[str, list[Block]]:
     rule = f" by {TITLES[ranking.method]}" if ranking.method in TITLES else ""
-    headline = f"{leaders(ranking.tiers[0])}{rule}."
+    headline = f"{lead.leaders(ranking.tiers[0])}{rule}."
     if len(ranking.tiers) == 1:
         headline = f"No item stands above the rest{rule}."
-    rows: list[list[Cell]] = [[n, sorted(tier)] for n, tier in enumerate(ranking.tiers, 1)]
-    leading = [name for tier in ranking.tiers for name in sorted(tier)][:_MOST_PAIRED]
-    lead = "The share of the weight behind each side, among the leading items."
+    rows: list[list[Cell]] = [[n, tier] for n, tier in enumerate(ranking.listed_tiers, 1)]
+    leading = [name for tier in ranking.listed_tiers for name in tier][:_MOST_PAIRED]
+    about = "The share of the weight behind each side, among the leading items."
     return headline, [
         Section("The ranking", [Table(["Tier", "Items"], rows)]),
-        Section("Head to head", [_pairs(ranking.tally, leading, band)], lead) if band else None,
+        Section("Head to head", [_pairs(ranking.tally, leading, band)], about) if band else None,
     ]
 
 

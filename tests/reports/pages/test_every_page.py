@@ -28,6 +28,7 @@ def awkward_consultation(town):
 RESULTS = {
     "rank": lambda town: awkward_ballots(),
     "rule": lambda town: ds.rank(awkward_ballots(), "kemeny"),
+    "choose": lambda town: ds.choose(awkward_ballots(), top=2, rule="lottery"),
     "compare": lambda town: ds.compare(awkward_ballots(), repeats=2),
     "consult": lambda town: ds.consult(awkward_consultation(town)),
     "audit": lambda town: ds.audit(awkward_consultation(town), ["mean"], splits=1),

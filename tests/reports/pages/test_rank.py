@@ -25,6 +25,12 @@ ANSWERS = """pairs => pairs.map(names => {
 })"""
 
 
+def listed(ranking):
+    """Its tiers, each in the order of the whole report."""
+    order = ds.rank(ranking.tally).to_frame()["item"].to_list()
+    return [sorted(tier, key=order.index) for tier in ranking.tiers]
+
+
 @pytest.fixture(scope="module")
 def jury(examples):
     return ds.read_preferences(examples / "jury_rankings.csv")
@@ -42,12 +48,12 @@ def assert_slider_follows_the_library(tab, path):
     slider = tab.get_by_role("slider")
     slider.press("Home")
     for step in path.steps:
-        assert tab.evaluate(TIERS) == [sorted(tier) for tier in path.at(step.tau).tiers]
+        assert tab.evaluate(TIERS) == listed(path.at(step.tau))
         words = f"Overruling at most {path_blocks.of_voters(step.dissenters, path.tally)}"
         assert tab.locator("output").text_content() == words
         assert slider.get_attribute("aria-valuetext").startswith(words)
         slider.press("ArrowRight")
-    assert tab.evaluate(TIERS) == [sorted(tier) for tier in path.spamaj.tiers]
+    assert tab.evaluate(TIERS) == listed(path.spamaj)
 
 
 def test_slider_gives_the_librarys_tiers_at_every_step(open_page, jury):
@@ -67,7 +73,7 @@ def test_page_opens_at_the_ranking_asked_for_with_or_without_scripts(open_page, 
     ranking = ds.selective(jury).at("2/7")
     for scripts in (True, False):
         tab = open_page(ranking, java_script_enabled=scripts)
-        assert tab.evaluate(TIERS) == [sorted(tier) for tier in ranking.tiers]
+        assert tab.evaluate(TIERS) == listed(ranking)
         assert tab.locator("h1").inner_text() == (
             "Harbour Library comes first, overruling at most 2 of 7 voters."
         )
@@ -118,7 +124,7 @@ def test_a_long_list_carries_only_the_leading_items_counts(open_page, monkeypatc
     ("ranks", "headline"),
     [
         ([[1]], "a is the only item."),
-        ([[1, 2], [2, 1]], "The votes support no tiers among 2 items."),
+        ([[1, 2], [2, 1]], "The 2 items are level head to head."),
         ([[1, 2, 3], [2, 1, 3]], "a and b lead, overruling nobody."),
     ],
 )

@@ -4,8 +4,12 @@ import dissensus as ds
 def test_estimates_lead_a_sparse_page_and_are_called_estimates(open_page, examples):
     report = ds.rank(examples / "grant_panel.csv", top=20)
     page = open_page(report, width=380)
-    assert "this is an estimate. Top 20: " in page.inner_text("h1")
-    assert page.locator("h2").all_inner_texts()[:3] == ["Estimates", "Ask next", "The tiers"]
+    assert "The top 20 on the estimate: P118, " in page.inner_text("h1")
+    assert page.locator("h2").all_inner_texts()[:3] == [
+        "Estimates",
+        "Would the list change?",
+        "Ask next",
+    ]
     assert "R24" not in page.content()  # the harshest reviewer
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
 
@@ -13,7 +17,7 @@ def test_estimates_lead_a_sparse_page_and_are_called_estimates(open_page, exampl
 def test_exact_ranges_follow_the_tiers_when_pairs_say_more(open_page, examples):
     report = ds.rank(examples / "jury_rankings.csv", tau="1/7")
     page = open_page(report)
-    assert page.locator("h2").all_inner_texts()[:2] == ["The tiers", "Possible ranks"]
+    assert page.locator("h2").all_inner_texts()[:3] == ["The tiers", "The counts", "Possible ranks"]
     assert "20 of 28 pairs are ordered" in page.inner_text("main")
 
 

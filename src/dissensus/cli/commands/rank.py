@@ -11,6 +11,7 @@ from dissensus.cli import options
 from dissensus.cli.groups import expanded
 from dissensus.cli.outputs import Outputs
 from dissensus.cli.preference_file import PreferenceFile
+from dissensus.cli.round_options import NextRound
 from dissensus.cli.table_options import settings_of
 from dissensus.ranking.method_names import TIME_LIMIT, Estimating, Method
 
@@ -19,6 +20,7 @@ from dissensus.ranking.method_names import TIME_LIMIT, Estimating, Method
 def rank(
     file: PreferenceFile,
     outputs: Outputs,
+    next_round: NextRound,
     tau: Annotated[
         str | None,
         Option(
@@ -28,10 +30,11 @@ def rank(
         ),
     ] = None,
     top: Annotated[
-        int | None, Option(metavar="K", help="Set K items apart, or say which are undecided.")
+        int | None, Option(metavar="K", help="List the first K, and say which are undecided.")
     ] = None,
     why: Annotated[
-        tuple[str, str] | None, Option(metavar="A B", help="Say why two items share a tier.")
+        tuple[str, str] | None,
+        Option(metavar="A B", help="Say why one of two items is ahead, or neither."),
     ] = None,
     ranges: Annotated[
         bool, Option("--ranges", help="List the ranks that every item could have.")
@@ -67,7 +70,7 @@ def rank(
     seed: options.Seed = 0,
     scheduler: options.Scheduler = None,
 ) -> None:
-    """Rank items in tiers, and show how many voters each claim overrules."""
+    """Say who leads and on what basis, with the counts and the tiers that a majority supports."""
     call = partial(
         ds.rank,
         file.path,
@@ -84,6 +87,7 @@ def rank(
         all_pairs=pairs_csv is not None,
         seed=seed,
         scheduler=scheduler,
+        **next_round.settings(),
         **settings_of(file),
     )
-    outputs.emit(call, tables={"pairs": pairs_csv}, shards=True)
+    outputs.emit(call, tables={"pairs": pairs_csv, **next_round.tables()}, shards=True)

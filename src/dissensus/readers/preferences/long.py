@@ -1,11 +1,14 @@
 """Long tables: a row for each voter and item, with a rank, a rating or a label."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import permutations
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
+from dissensus.data.about import About
 from dissensus.data.answers import Positions, stored_scores
 from dissensus.data.arrays import paired, unpaired
 from dissensus.data.limits import check_items
@@ -13,6 +16,7 @@ from dissensus.data.names import ITEM_WORDS, VOTER_WORDS, Numbered, key
 from dissensus.data.preferences import Preferences
 from dissensus.hints import Answer, Option
 from dissensus.interpretation import Direction
+from dissensus.readers.panels.about import about_beside_votes, claim_title_and_cost
 from dissensus.readers.preferences.direction import COLUMN_MEANINGS, stated_direction
 from dissensus.readers.preferences.scores import Answered, approvals, scored
 from dissensus.readers.preferences.values import read_cells
@@ -20,10 +24,11 @@ from dissensus.readers.preferences.wide import as_slots
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.contents import content_of, contents, is_prose, is_time
 from dissensus.readers.tables.places import place_in
-from dissensus.readers.tables.repeats import one_answer_each
+from dissensus.readers.tables.repeats import all_criteria, one_answer_each
 from dissensus.readers.tables.roles import (
     COUNT_WORDS,
     WEIGHT_WORDS,
+    Weights,
     ballot_weights,
     column_for,
     weight_column,
@@ -50,41 +55,72 @@ _SAMPLE_ROWS = 50_000
 
 def read_long(table: Table, reading: Reading) -> Preferences | None:
     """`None` unless the table has a column of items, in which they come again and again."""
-    if (found := _voters_and_items(table, reading)) is None:
+    if (found := voters_and_items(table, reading)) is None:
         return None
     who, what = found
     reading.assign(table, what, "item", "it names the items")
     reading.assign(table, [] if who is None else [who], "voter", "it names the voters")
+    claimed = claim_title_and_cost(table, reading, what)
     direction = _direction_column(table, reading)
-    answer = _answer_column(table, reading)
-    weight = weight_column(table, reading)
-    table = rows_that_count(table, reading, item=what)
-    items, item = table.ids(what)
-    check_items(len(items))
-    voters, voter = _review_numbers(item) if who is None else table.ids(who)
-    check_spelling(table, reading, items, item, voter)
-    check_spelling(table, reading, voters if who is not None else (), voter, item)
-    weights = ballot_weights(table, weight, voter)
+    answer = answer_column(table, reading)
+    table, voters, items, cell, weights, about = long_rows(table, reading, who, what, claimed)
     parts = {"a voter": who, "an item": what, "an answer": answer}
     has = (f"{part} ({table.title(c)!r})" for part, c in parts.items() if c is not None)
     reading.evidence.append(f"Each row has {listing(has)}.")
     cells = None if answer is None else read_cells(table, [answer], reading)
     values = np.ones(len(table)) if cells is None else cells.values[:, 0]
-    cell = paired(voter, item, len(items))
     once = one_answer_each(table, reading, cell, values, ("last", "first", "mean"))
     given = stored_scores(
         *unpaired(once.cells, len(items)), once.values, (len(voters), len(items)), in_order=True
     )
     if cells is None or answer is None:
-        return approvals(reading, given, items, voters, weights)
+        return replace(approvals(reading, given, items, voters, weights), about=about)
     answered = Answered(
         *(given, cells, [answer], items, voters, weights, table.header[answer]),
         item_title=table.title(what),
         voter_title="" if who is None else table.title(who),
-        stated={} if direction is None else _directions(table, direction, voter),
+        stated={}
+        if direction is None
+        else _directions(table, direction, unpaired(cell, len(items))[0]),
     )
-    preferences = scored(table, reading, answered)
+    preferences = replace(scored(table, reading, answered), about=about)
     return as_slots(preferences, reading) if who is None else preferences
+
+
+class Rows(NamedTuple):
+    """The rows that count. `cell` numbers each row's voter and item, as `paired` does."""
+
+    table: Table
+    voters: Sequence[str]
+    items: Sequence[str]
+    cell: Positions
+    weights: Weights
+    about: About | None
+
+
+def long_rows(
+    table: Table,
+    reading: Reading,
+    who: int | None,
+    what: int,
+    claimed: Sequence[int],
+    within: int | None = None,
+) -> Rows:
+    """`claimed` columns describe the items. A review has a row for each value of `within`."""
+    weight = weight_column(table, reading)
+    table = rows_that_count(table, reading, item=what)
+    items, item = table.ids(what)
+    check_items(len(items))
+    if who is None:
+        part = 0 if within is None else table.ids(within)[1] * np.int64(len(items))
+        voters, voter = _review_numbers(item + part)
+    else:
+        voters, voter = table.ids(who)
+    check_spelling(table, reading, items, item, voter)
+    check_spelling(table, reading, voters if who is not None else (), voter, item)
+    weights = ballot_weights(table, weight, voter)
+    about = about_beside_votes(table, reading, what, items, claimed)
+    return Rows(table, voters, items, paired(voter, item, len(items)), weights, about)
 
 
 def _review_numbers(item: Positions) -> tuple[Sequence[str], Positions]:
@@ -93,7 +129,7 @@ def _review_numbers(item: Positions) -> tuple[Sequence[str], Positions]:
     return Numbered(int(numbers.to_numpy().max()) + 1, 1), numbers.to_numpy()
 
 
-def _voters_and_items(table: Table, reading: Reading) -> tuple[int | None, int] | None:
+def voters_and_items(table: Table, reading: Reading) -> tuple[int | None, int] | None:
     """By their headers; or by the rule that together, and only together, they tell rows apart."""
     keys = [key(title) for title in table.header]
     if reading.options.items and not ({*keys} & VOTER_WORDS and {*keys} & ITEM_WORDS):
@@ -200,7 +236,7 @@ def _value_rank(title: str) -> int:
     return 0 if bare in COLUMN_MEANINGS else 1 if bare in VALUE_WORDS else 3
 
 
-def _answer_column(table: Table, reading: Reading) -> int | None:
+def answer_column(table: Table, reading: Reading) -> int | None:
     """The one column of answers. With none, each row is an approval."""
     free = [
         column
@@ -215,6 +251,7 @@ def _answer_column(table: Table, reading: Reading) -> int | None:
         raise table.ask(
             f"Each row has several answers: {listing(map(repr, titles))}. Which should be ranked?",
             *(_only(table, column, found) for column in found),
+            *all_criteria(titles),
         )
     reading.assign(table, found, "answers", "it holds the answers")
     return found[0] if found else None

@@ -17,6 +17,8 @@ from dissensus.readers.options import (
     Unranked,
     Values,
 )
+from dissensus.readers.panels.criteria import read_criteria
+from dissensus.readers.panels.described import read_described
 from dissensus.readers.preferences.abif import is_abif, read_abif
 from dissensus.readers.preferences.ballot_lines import is_ballot_lines, read_ballot_lines
 from dissensus.readers.preferences.best_worst import read_best_worst
@@ -25,7 +27,6 @@ from dissensus.readers.preferences.long import read_long
 from dissensus.readers.preferences.pabulib import is_pabulib, read_pabulib
 from dissensus.readers.preferences.pairwise import read_pairwise
 from dissensus.readers.preferences.preflib import is_preflib, read_preflib
-from dissensus.readers.preferences.scores import LOWER_RATINGS
 from dissensus.readers.preferences.survey import read_survey
 from dissensus.readers.preferences.wide import read_wide
 from dissensus.readers.reading import Reading, answerable
@@ -45,7 +46,7 @@ _TEXT_FORMATS = (
     (is_ballot_lines, read_ballot_lines),
 )
 # Each gives `None` for a table that is not its own. A wide table has no marks, so it comes last.
-_LAYOUTS = (read_pairwise, read_best_worst, read_long, read_survey)
+_LAYOUTS = (read_criteria, read_pairwise, read_best_worst, read_long, read_survey)
 
 
 @public
@@ -72,6 +73,8 @@ def read_preferences(
     no_header: bool = False,
     columns: Mapping[str, Any] | None = None,
     ignore: Texts = (),
+    criteria: str | Mapping[str, float] | None = None,
+    about: Tabular = None,
 ) -> Preferences:
     """Read a file ("-" is standard input), or a pandas or Polars frame laid out like one.
 
@@ -102,8 +105,12 @@ def read_preferences(
         no_header: The first row holds votes too. The columns are then called "#1", "#2" and on.
         columns: The header that plays each role, as {"voter": "Juror", "rating": "Overall"}.
         ignore: Headers of columns to leave out.
+        criteria: The weight of each of a review's scores, as "merit=2,budget=1" or a dict. They
+            may have a column each, or a row each.
+        about: The items' ids, then any of `title`, `cost` and columns to group by: a file, a frame
+            or the name of a sheet in the same workbook.
     """
-    return read_with(origin, Options.among(locals()))
+    return read_described(origin, Options.among(locals()), about, read_with)
 
 
 def read_with(origin: Tabular, options: Options, *, whole: bool = True) -> Preferences:
@@ -142,7 +149,7 @@ def _check_direction(preferences: Preferences, reading: Reading) -> None:
         return
     reading.applies("values")
     values = reading.options.values
-    by_header = preferences.meaning == LOWER_RATINGS
+    by_header = preferences.lower_is_better or preferences.criteria
     if values and not by_header and (values == "ranks") != (preferences.kind == "ranks"):
         cause = f"this file can only be read as {preferences.meaning}"
         raise InputError(cause, ("Leave out ", Option("values")))

@@ -83,6 +83,7 @@ def scored(table: Table, reading: Reading, answered: Answered) -> Preferences:
         weighting=answered.weights.kind,
         meaning=LOWER_RATINGS if is_reversed else cells.meaning,
     )
+    preferences = replace(preferences, lower_is_better=is_reversed)
     titles = [answered.title, answered.item_title, answered.voter_title, "top" * cells.are_places]
     are_lists = kind == "ranks" and _has_blanks(answered) and are_rankings(given)
     preferences = with_blanks(preferences, reading, Clues(titles, are_lists, cells.are_excused))

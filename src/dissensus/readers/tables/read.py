@@ -42,12 +42,16 @@ def is_text(source: Source) -> bool:
     return not source.data.startswith((*_WORKBOOK_MARKS, b"PAR1"))
 
 
+def is_workbook(source: Source) -> bool:
+    return source.data.startswith(_WORKBOOK_MARKS)
+
+
 def is_json(source: Source) -> bool:
     return source.suffix in (".json", *LINES_SUFFIXES) or bool(_JSON_START.match(source.head))
 
 
 def _read_file(source: Source, sheet: str | None, headed: bool) -> Table:
-    if source.data.startswith(_WORKBOOK_MARKS):
+    if is_workbook(source):
         from dissensus.readers.tables.workbook import read_workbook
 
         return read_workbook(source, sheet, headed)

@@ -25,6 +25,7 @@ _RULES: dict[Twice, str] = {
     "mean": "The mean of the answers counts",
     "all": "Those with one name are different people",
 }
+_OF_CRITERIA = [("criterion",), ("criteria",), ("dimension",), ("aspect",)]
 _FEW_ROWS = 8  # in which any column might tell two rows apart
 _WIDESPREAD = 0.25  # of the rows
 
@@ -162,9 +163,18 @@ def _ask(
     if by is not None and not (timed and len(table) < _FEW_ROWS):
         text = f"{doubt.text} The rows differ in {table.title(by)!r}. Which count?"
         others = answers[2:] or answers[:1]
+        if "mean" in doubt.rules and words(table.header[by])[:1] in _OF_CRITERIA:
+            others = all_criteria(table.text(by).drop_nulls().unique().sort().to_list())
         reading.doubt(text, *by_value(table, by), *others, line=line)
     elif not (timed or doubt.default):
         reading.doubt(f"{doubt.text} Which row counts?", *answers, line=line)
+
+
+def all_criteria(names: Sequence[str]) -> list[Answer]:
+    """The answer that several scores are criteria, if their names can be typed as a list."""
+    if any(mark in name for name in names for mark in ",="):
+        return []
+    return [Answer("Their mean", (Option("criteria", ",".join(f"{name}=1" for name in names)),))]
 
 
 def _time_column(table: Table, reading: Reading) -> int | None:

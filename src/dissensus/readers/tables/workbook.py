@@ -4,6 +4,8 @@ import io
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -21,17 +23,28 @@ MAX_SHEET_CELLS = 20_000_000
 
 
 def read_workbook(source: Source, sheet: str | None, headed: bool = True) -> Table:
-    try:
-        if source.data.startswith(b"PK"):
-            _check_extent(source)
-        chosen = _choose(source, CalamineWorkbook.from_filelike(io.BytesIO(source.data)), sheet)
+    with _opened(source) as book:
+        chosen = _choose(source, book, sheet)
         rows = [[_text(cell) for cell in row] for row in chosen.to_python(preserve_errors=True)]
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
-        cause = f"is not a spreadsheet that can be read ({error})"
-        raise source.error(cause, "Save it again as .xlsx or CSV, without a password") from error
     first_row = (chosen.start or (0, 0))[0] + 1
     table = table_of(source.name, map(Record, count(first_row), rows), headed)
     return replace(table, format=f"the sheet {chosen.name!r} of a workbook")
+
+
+def sheet_names(source: Source) -> list[str]:
+    with _opened(source, loading=False) as book:
+        return book.sheet_names
+
+
+@contextmanager
+def _opened(source: Source, *, loading: bool = True) -> Iterator[CalamineWorkbook]:
+    try:
+        if loading and source.data.startswith(b"PK"):
+            _check_extent(source)
+        yield CalamineWorkbook.from_filelike(io.BytesIO(source.data))
+    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
+        cause = f"is not a spreadsheet that can be read ({error})"
+        raise source.error(cause, "Save it again as .xlsx or CSV, without a password") from error
 
 
 def _text(cell: object) -> str:

@@ -13,7 +13,7 @@
     return [...made, { after: order.length }].map(({ after, words }) => {
       // Alphabetical, so that a tier does not betray the splits that have not been made.
       const members = Array.from({ length: after - start }, (_, offset) => start + offset);
-      members.sort((one, other) => order[one].alphabetical - order[other].alphabetical);
+      members.sort((one, other) => order[one].listed - order[other].listed);
       start = after;
       const names = element("ul", {}, ...members.map((member) => chips[member]));
       return element("li", {}, names, words ? element("p", {}, words) : "");

@@ -1,0 +1,55 @@
+"""Votes together with the table that describes their items."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from os import PathLike
+
+from dissensus.data.preferences import Preferences
+from dissensus.public import Tabular
+from dissensus.readers.options import Options
+from dissensus.readers.panels.about import matched, with_about
+from dissensus.readers.panels.sheets import (
+    describes_items,
+    lists_conflicts,
+    named_sheet,
+    sheets_of,
+    side_table,
+)
+from dissensus.readers.tables.source import source_of
+
+
+def read_described(
+    origin: Tabular,
+    options: Options,
+    about: Tabular,
+    read: Callable[[Tabular, Options], Preferences],
+) -> Preferences:
+    """In a workbook, the votes are on the sheet that lists neither items nor conflicts."""
+    origin = source_of(origin) if isinstance(origin, str | PathLike) else origin
+    sheets = sheets_of(origin)
+    describing = [name for name, table in sheets.items() if describes_items(name, table)]
+    aside = {*describing, named_sheet(about, sheets)}
+    rest = [
+        name
+        for name, table in sheets.items()
+        if name not in aside and not lists_conflicts(name, table)
+    ]
+    if options.sheet is None and len(rest) == 1 < len(sheets):
+        options = replace(options, sheet=rest[0])
+    preferences = read(origin, options)
+    if about is not None:
+        return described_by(preferences, about, origin, options.encoding)
+    if len(describing) != 1 or named_sheet(options.sheet, sheets) == describing[0]:
+        return preferences
+    table = side_table(describing[0], origin, describes_items)
+    if not matched(table.text(0).drop_nulls().to_list(), preferences.items):
+        return preferences
+    described = with_about(preferences, table)
+    note = f"The sheet {describing[0]!r} describes the items."
+    return replace(described, notes=(note, *described.notes))
+
+
+def described_by(
+    preferences: Preferences, about: Tabular, origin: Tabular = None, encoding: str | None = None
+) -> Preferences:
+    return with_about(preferences, side_table(about, origin, describes_items, encoding))
