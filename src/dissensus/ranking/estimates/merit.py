@@ -57,6 +57,8 @@ def merit(preferences: Preferences, *, draws: int = DRAWS) -> Merit:
     if isinstance(answers, Comparisons):
         raise InputError("Comparisons have no scale of points", "Give ratings")
     panels = [Panel(sample) for sample in samples(preferences, answers.entries())]
+    if not len(panels[0].count):
+        raise InputError("There are no scores", "Give at least one, from a voter with some weight")
     found = [panel_merit(panel, draws // len(panels)) for panel in panels]
     together = frozen(np.concatenate([one.draws for one in found]))
     return replace(found[0], draws=together)
