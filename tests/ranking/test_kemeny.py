@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dissensus as ds
-from dissensus.ranking.kemeny import moves, moves_kernel, proof, search
+from dissensus.ranking.kemeny import ascent, moves, moves_kernel, proof, search
 from dissensus.ranking.kemeny.budget import Budget
 from dissensus.ranking.kemeny.problem import Problem
 from dissensus.ranking.kemeny.rules import kemeny
@@ -38,8 +38,38 @@ def test_kemeny_matches_exhaustive_search(profile, strict):
     assert not strict or len(found.tiers) == len(profile.items)
 
 
+@given(small_profiles, st.booleans(), st.randoms())
+def test_the_ascent_never_passes_the_optimum_from_any_ranking(profile, strict, random):
+    tally = ds.Tally.of(profile.preferences)
+    problem = Problem((tally.wins - tally.ties).astype(np.int64), ties=not strict)
+    levels = np.array([random.randrange(4) for _ in profile.items])
+    bound = ascent.ascend(problem, levels, Budget(), np.inf).bound
+    assert tally.wins.sum() - problem.ideal + bound <= oracle.least_cost(profile, strict) + 1e-9
+
+
+@pytest.mark.parametrize("strict", [False, True])
+@pytest.mark.parametrize("steps", [9, 10**6])
+def test_the_ascent_proves_alone_what_the_relaxation_proves(steps, strict, monkeypatch):
+    rng, alone = np.random.default_rng(0), 0
+    for _ in range(4):
+        scores = np.linspace(0, 1, 60) + rng.normal(0, 0.3, (7, 60))
+        tally = ds.Tally.of(ds.Preferences.from_ratings((scores * steps).round()))
+        with monkeypatch.context() as patch:
+            patch.setattr(proof, "_FEW_ITEMS", 60)
+            least = kemeny(tally, Budget(), strict=strict)
+            patch.setattr(proof, "_FEW_ITEMS", 0)
+            assert kemeny(tally, Budget(), strict=strict).lower_bound == least.cost
+            patch.setattr(proof, "simplex_step", lambda _: np.inf)
+            found = kemeny(tally, Budget(work=10**9), strict=strict)
+        assert found.lower_bound <= least.cost <= found.cost
+        alone += found.optimal
+    assert alone >= 3
+
+
+@pytest.mark.parametrize("few_items", [0, 50])
 @pytest.mark.parametrize("most_ties", [0, 5])
-def test_branching_finds_the_optimum_without_help_from_the_heuristic(most_ties, monkeypatch):
+def test_branching_finds_the_optimum_without_the_heuristic(most_ties, few_items, monkeypatch):
+    monkeypatch.setattr(proof, "_FEW_ITEMS", few_items)
     monkeypatch.setattr(proof, "improve", lambda _, scores: scores)
     branched = 0
     for seed in range(15):
@@ -127,6 +157,13 @@ def test_a_search_that_runs_out_of_time_says_so():
     assert not found.optimal
     assert found.lower_bound < found.cost
     assert "optimal" not in repr(found)
+
+
+def test_a_solve_that_pauses_carries_on(monkeypatch):
+    tally = noise(7, 30)
+    least = kemeny(tally, Budget())
+    monkeypatch.setattr("dissensus.ranking.kemeny.program._MOST_STEPS", 5)
+    assert kemeny(tally, Budget()).lower_bound == least.cost
 
 
 def test_a_budget_of_work_repeats_and_its_bounds_hold():

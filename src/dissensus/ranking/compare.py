@@ -1,6 +1,7 @@
 """Every method on the same votes, with the metrics of Kadekodi, McTavish and Ustun (2025)."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
@@ -17,7 +18,7 @@ from dissensus.ranking.canonical import canonical
 from dissensus.ranking.comparison import RULES, Comparison, MethodFigures, Place
 from dissensus.ranking.kemeny.budget import Budget
 from dissensus.ranking.kemeny.result import KemenyRanking
-from dissensus.ranking.kemeny.rules import bioconsert, kemeny
+from dissensus.ranking.kemeny.rules import bioconsert, bioconsert_and_kemeny, kemeny
 from dissensus.ranking.kemeny.search import loops_for
 from dissensus.ranking.methods import as_preferences
 from dissensus.ranking.overruled import overruled
@@ -34,7 +35,7 @@ from dissensus.ranking.rule_limits import check_size
 from dissensus.ranking.scoring import SCORING_RULES
 from dissensus.ranking.selective import SelectiveRanking, selective
 from dissensus.ranking.tally import Tally
-from dissensus.ranking.tiers import Ranking, share_of_pairs
+from dissensus.ranking.tiers import Ranking, Tiers, share_of_pairs
 from dissensus.results import FrozenDict
 from dissensus.threads import in_threads, spans
 
@@ -82,24 +83,24 @@ def compare(
     loops_for(repeats * 20 * len(tally.items) ** 2)  # one search may not repay Numba, but all may
     rankings = _rank_all(tally, bioconsert(tally), kemeny(tally, Budget(work=_WORK_FOR_THE_VOTES)))
     lump, source = units_per_voter(votes), np.random.default_rng(seed)
-    with (
-        threadpool_limits(1, "blas"),  # the repeats already fill the cores
-        progress.task("Dropping and flipping answers", 2 * repeats) as testing,
-    ):
-        drops, flips = (
-            _repeat(rankings, partial(way, tally, lump), source.spawn(repeats), testing)
-            for way in (dropped, flipped)
-        )
+    drops, flips = (
+        _Series(partial(way, tally, lump), source.spawn(repeats)) for way in (dropped, flipped)
+    )
+    _repeat(rankings, [drops, flips], repeats)
+    medians: dict[Tiers, float] = {}  # methods often agree, and each count reads every ballot
+    for ranking in progress.track(rankings.values(), "Measuring each ranking"):
+        if ranking.tiers not in medians:
+            medians[ranking.tiers] = _median_overruled(votes, ranking)
     methods = {
         name: _figures(
-            votes,
             ranking,
-            summarised(tally, [repeat.changes[name] for repeat in drops], np.median),
-            summarised(tally, [repeat.changes[name] for repeat in flips], np.max),
+            medians[ranking.tiers],
+            summarised(tally, [repeat.changes[name] for repeat in drops.done], np.median),
+            summarised(tally, [repeat.changes[name] for repeat in flips.done], np.max),
         )
-        for name, ranking in progress.track(rankings.items(), "Measuring each ranking")
+        for name, ranking in rankings.items()
     }
-    proved = {"drop": sum(r.proved for r in drops), "flip": sum(r.proved for r in flips)}
+    proved = {"drop": drops.proved, "flip": flips.proved}
     places = tuple(islice(_places(rankings), _PLACES))
     return Comparison(votes, FrozenDict(methods), places, repeats, seed, FrozenDict(proved))
 
@@ -111,40 +112,51 @@ def _rank_all(tally: Tally, searched: KemenyRanking, exact: KemenyRanking) -> di
     return {**landmarks, **scored, "kemeny": exact, "bioconsert": searched}
 
 
-def _repeat(
-    rankings: dict[str, Ranking],
-    perturb: Callable[[np.random.Generator], Tally],
-    generators: list[np.random.Generator],
-    testing: progress.Task,
-) -> list[_Repeat]:
-    """Rank one perturbed tally per generator.
+@dataclass
+class _Series:
+    """The repeats of one way to perturb the tally, and the work left for their proofs."""
 
-    Proofs are tried until their shared work runs out or a whole batch fails. That is decided
-    between batches, so the number of threads has no say in it.
-    """
+    perturb: Callable[[np.random.Generator], Tally]
+    generators: list[np.random.Generator]
+    done: list[_Repeat] = field(default_factory=list)
 
-    def once(work: float, rng: np.random.Generator) -> _Repeat:
-        tally, budget = perturb(rng), Budget(work=work)
-        searched = bioconsert(tally)
-        exact = kemeny(tally, budget, start=searched) if work else searched
+    @property
+    def proved(self) -> int:
+        return sum(repeat.proved for repeat in self.done)
+
+    @property
+    def work(self) -> float:
+        """For each repeat of the next batch: none once it has run out, or a whole batch failed."""
+        spent = sum(repeat.work for repeat in self.done)
+        affordable = spent < _MEAN_WORK_PER_REPEAT * len(self.generators)
+        hopeful = not self.done or any(repeat.proved for repeat in self.done[-_REPEATS_AT_ONCE:])
+        return _WORK_PER_REPEAT if affordable and hopeful else 0
+
+
+def _repeat(rankings: dict[str, Ranking], all_series: list[_Series], repeats: int) -> None:
+    """Rank every perturbed tally. Work is dealt out between batches, so threads have no say."""
+
+    def once(job: tuple[_Series, np.random.Generator]) -> _Repeat:
+        series, rng = job
+        tally, budget = series.perturb(rng), Budget(work=series.work)
+        searched, exact = bioconsert_and_kemeny(tally, budget)
         again = _rank_all(tally, searched, exact)
         testing.done += 1
         changes = {name: change(rankings[name], again[name]) for name in again}
         return _Repeat(changes, exact.optimal, budget.spent)
 
-    done: list[_Repeat] = []
-    work_left: float = _MEAN_WORK_PER_REPEAT * len(generators)
-    for span in spans(len(generators), _REPEATS_AT_ONCE):
-        work = _WORK_PER_REPEAT if work_left > 0 else 0
-        batch = in_threads(partial(once, work), generators[span])
-        hopeful = any(repeat.proved for repeat in batch)
-        work_left = work_left - sum(repeat.work for repeat in batch) if hopeful else 0
-        done += batch
-    return done
+    with (
+        threadpool_limits(1, "blas"),  # the repeats already fill the cores
+        progress.task("Dropping and flipping answers", 2 * repeats) as testing,
+    ):
+        for span in spans(repeats, _REPEATS_AT_ONCE):
+            jobs = [(series, rng) for series in all_series for rng in series.generators[span]]
+            for (series, _), repeat in zip(jobs, in_threads(once, jobs), strict=True):
+                series.done.append(repeat)
 
 
 def _figures(
-    preferences: Preferences, ranking: Ranking, drop: Robustness, flip: Robustness
+    ranking: Ranking, median_overruled: float, drop: Robustness, flip: Robustness
 ) -> MethodFigures:
     tally = ranking.tally
     ordered = ranking.tier_of[:, None] < ranking.tier_of
@@ -152,7 +164,7 @@ def _figures(
     return MethodFigures(
         ranking,
         disagreement=ranking.disagreement,
-        median_disagreement=share_of_pairs(tally, _median_overruled(preferences, ranking)),
+        median_disagreement=share_of_pairs(tally, median_overruled),
         abstention=ranking.abstention,
         tiers=len(ranking.tiers),
         top_items=len(ranking.tiers[0]),

@@ -61,6 +61,8 @@ def flipped(tally: Tally, lump: int, rng: np.random.Generator) -> Tally:
 
 
 def _chosen(counts: Counts, lump: int, rng: np.random.Generator) -> Counts:
+    if lump == 1:
+        return rng.binomial(counts, SHARE).astype(counts.dtype)
     whole, rest = np.divmod(counts, np.int64(lump))
     chosen = rng.binomial(whole, SHARE) * lump + rest * rng.binomial(rest > 0, SHARE)
     return chosen.astype(counts.dtype)
@@ -68,9 +70,10 @@ def _chosen(counts: Counts, lump: int, rng: np.random.Generator) -> Counts:
 
 def change(before: Ranking, after: Ranking) -> Change:
     """Both must rank the same items in the same positions."""
-    was, now = (ranking.tier_of[:, None] < ranking.tier_of for ranking in (before, after))
-    inverted = np.count_nonzero(was & now.T)
-    still_ordered = np.count_nonzero(was & now) + inverted
+    old, new = (ranking.tier_of.astype(np.int16) for ranking in (before, after))
+    ordered = old[:, None] < old
+    inverted = np.count_nonzero(ordered & (new[:, None] > new))
+    still_ordered = np.count_nonzero(ordered & (new[:, None] != new))
     return Change(
         int(inverted),
         int(after.comparisons - still_ordered),

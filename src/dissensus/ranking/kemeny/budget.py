@@ -21,7 +21,16 @@ class Budget:
     def seconds_left(self) -> float:
         return max(self.seconds - (monotonic() - self.started), 0)
 
+    @property
+    def work_left(self) -> float:
+        return self.work - self.spent
+
     def spend(self, work: float) -> bool:
         """Take this much work, and say whether there was enough of it and of time."""
         self.spent += work
         return self.spent < self.work and self.seconds_left > 0
+
+
+def simplex_step(rows: int) -> float:
+    """The work in one step of the simplex method, as measured."""
+    return 10 + rows / 100 + (rows / 400) ** 2

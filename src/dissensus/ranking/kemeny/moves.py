@@ -52,16 +52,34 @@ def move(order: Order, opens: Flags, place: int, target: int, join: bool) -> Non
     order[landing], opens[landing] = item, not join
 
 
+def may_save(gain: Ints, mirror: Ints, order: Order, opens: Flags, place: int) -> bool:
+    """If not, `best_move` saves nothing. Most items are ruled out by this lighter loop."""
+    item, tier_end = order[place], place
+    while not opens[tier_end + 1]:
+        tier_end += 1
+    best = joining = alone = current = 0
+    for at in range(len(order)):
+        other = order[at]
+        joining -= gain[item, other]
+        alone += mirror[item, other] - gain[item, other]
+        if at == tier_end:
+            current = joining
+        if opens[at + 1]:
+            best, joining = max(best, max(alone, joining)), alone
+    return best > current
+
+
 def descend(gain: Ints, mirror: Ints, order: Order, opens: Flags, ties: bool) -> None:
     """BioConsert's search: move one item at a time, until no move saves anything."""
     place = settled = 0
     while settled < len(order):
-        saving, target, join = best_move(gain, mirror, order, opens, place, ties)
         settled += 1
-        if saving > 0:
-            move(order, opens, place, target, join)
-            settled = 0
-        place = (place + 1) % len(order)
+        if may_save(gain, mirror, order, opens, place):
+            saving, target, join = best_move(gain, mirror, order, opens, place, ties)
+            if saving > 0:
+                move(order, opens, place, target, join)
+                settled = 0
+        place = place + 1 if place + 1 < len(order) else 0
 
 
 def total_gain(gain: Ints, order: Order, opens: Flags) -> int:

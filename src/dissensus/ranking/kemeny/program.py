@@ -7,14 +7,14 @@ import highspy
 import numpy as np
 from numpy.typing import NDArray
 
-from dissensus.ranking.kemeny.budget import Budget
+from dissensus.ranking.kemeny.budget import Budget, simplex_step
 from dissensus.ranking.kemeny.moves import Ints
 
 Reals = NDArray[np.float64]
 
 _LARGEST_COST = 2**16  # HiGHS's tolerances are absolute, so larger costs are scaled down
 _SLACK = 0.1
-_MOST_STEPS = 2**31 - 1
+_MOST_STEPS = 3_000  # at once, so that the local search has its turns
 
 
 class Program:
@@ -30,7 +30,7 @@ class Program:
         self._variable_of = np.empty(0, dtype=np.int64)
         self._columns = np.empty((0, row_length), dtype=np.int64)
         self._weights, self._limits = np.empty((0, row_length)), np.empty(0)
-        self._values = np.empty(0)
+        self._values, self._fixed = np.empty(0), np.empty(0, dtype=np.int64)
         self._highs = highspy.Highs()  # type: ignore[no-untyped-call]
         self._highs.silent()
         self._highs.setOptionValue("presolve", "off")
@@ -44,6 +44,11 @@ class Program:
     @property
     def solved(self) -> bool:
         return self._highs.getModelStatus() == highspy.HighsModelStatus.kOptimal
+
+    @property
+    def paused(self) -> bool:
+        """Whether solving again would carry on."""
+        return self._highs.getModelStatus() == highspy.HighsModelStatus.kIterationLimit
 
     def add_rows(self, variables: Ints, weights: NDArray[np.integer], limits: Ints) -> None:
         used = weights != 0
@@ -75,15 +80,17 @@ class Program:
         self._limits = self._limits[~slack]
 
     def solve(self, fixed: dict[int, int], cutoff: float) -> float:
-        """A lower bound with some variables fixed. Stops once it passes `cutoff` or the budget."""
+        """A lower bound with some variables fixed. Stops past `cutoff` or the budget, or pauses."""
         size, rows = len(self._variable_of), len(self._limits)
         lower, upper = np.zeros(size), np.ones(size)
         columns = self._column_of[list(fixed)]
         lower[columns] = upper[columns] = list(fixed.values())
         highs, budget = self._highs, self._budget
-        highs.changeColsBounds(size, np.arange(size), lower, upper)
-        step = 10 + rows / 100 + (rows / 400) ** 2  # the work in one simplex step, as measured
-        steps = int(np.clip((budget.work - budget.spent) / step + 1, 0, _MOST_STEPS))
+        changed = np.union1d(self._fixed, columns)
+        highs.changeColsBounds(len(changed), changed, lower[changed], upper[changed])
+        self._fixed = columns
+        step = simplex_step(rows)
+        steps = int(np.clip(budget.work_left / step + 1, 0, _MOST_STEPS))
         highs.setOptionValue("simplex_iteration_limit", steps)
         highs.setOptionValue("time_limit", highs.getRunTime() + budget.seconds_left)
         highs.setOptionValue("objective_bound", cutoff / self._scale)

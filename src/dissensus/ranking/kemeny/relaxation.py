@@ -57,11 +57,15 @@ class Relaxation:
             return False
         if prune:
             self.program.drop_slack_rows()
-        weights = self._slope[cells] * SIGNS[:, None]
-        shape = len(cells), 3 * self._of_pair.shape[1]
-        limits = -self._base[cells] @ SIGNS
-        self.program.add_rows(self._variables[cells].reshape(shape), weights.reshape(shape), limits)
+        self.add_triples(cells)
         if len(doubled):  # a pair has one outcome
             weights = np.tile([1, 1, 0, 0, 0, 0], (len(doubled), 1))
             self.program.add_rows(np.tile(doubled, 3), weights, np.ones(len(doubled), np.int64))
         return True
+
+    def add_triples(self, cells: Ints) -> None:
+        """Add a transitivity row for each three cells of the flattened `above`."""
+        weights = self._slope[cells] * SIGNS[:, None]
+        shape = len(cells), 3 * self._of_pair.shape[1]
+        limits = -self._base[cells] @ SIGNS
+        self.program.add_rows(self._variables[cells].reshape(shape), weights.reshape(shape), limits)

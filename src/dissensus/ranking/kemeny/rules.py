@@ -1,6 +1,8 @@
 """Exact Kemeny and BioConsert, from a tally to a ranking."""
 
 from collections import deque
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -25,25 +27,33 @@ def bioconsert(tally: Tally, *, strict: bool = False) -> KemenyRanking:
     return setting.ranking("bioconsert", setting.searched(Budget()), bound=0)
 
 
-def kemeny(
-    tally: Tally, budget: Budget, *, strict: bool = False, start: KemenyRanking | None = None
-) -> KemenyRanking:
-    """The ranking of least cost, or the best within the budget. `start` saves the first search."""
+def kemeny(tally: Tally, budget: Budget, *, strict: bool = False) -> KemenyRanking:
+    """The ranking of least cost, or the best within the budget."""
     check_size(len(tally.items), "kemeny")
     setting = _Setting(tally, strict)
-    if start:
-        levels = start.tier_of[[tally.position(name) for name in setting.names]].astype(np.int64)
-    elif len(tally.items) <= _QUICKER_TO_PROVE:
+    if len(tally.items) <= _QUICKER_TO_PROVE:
         levels = search(setting.problem, 0, budget)
     else:
         levels = setting.searched(budget)
     levels, bound = _prove(setting.problem, levels, budget)
-    return setting.ranking("kemeny", levels, bound, timed_out=not budget.seconds_left)
+    found = setting.ranking("kemeny", levels, bound)
+    return replace(found, timed_out=not budget.seconds_left)
+
+
+def bioconsert_and_kemeny(tally: Tally, budget: Budget) -> tuple[KemenyRanking, KemenyRanking]:
+    """Both, for the price of one search."""
+    setting = _Setting(tally, strict=False)
+    searched = setting.ranking("bioconsert", setting.searched(Budget()), bound=0)
+    start = searched.tier_of[[tally.position(name) for name in setting.names]].astype(np.int64)
+    levels, bound = _prove(setting.problem, start, budget)
+    if setting.problem.value(levels) > setting.problem.value(start):
+        return searched, setting.ranking("kemeny", levels, bound)
+    return searched, replace(searched, method="kemeny", **setting.costs(start, bound))
 
 
 def _prove(problem: Problem, levels: Ints, budget: Budget) -> tuple[Ints, int]:
     """The best ranking, and the least that any can lose. Parts take turns, so none is starved."""
-    if problem.value(levels) == problem.ideal:
+    if not budget.work or problem.value(levels) == problem.ideal:
         return levels, 0
     from dissensus.ranking.kemeny.proof import Proof
 
@@ -76,26 +86,26 @@ class _Setting:
     def searched(self, budget: Budget) -> Ints:
         return search(self.problem, kicks_for(self.problem), budget)
 
-    def ranking(
-        self, method: str, levels: Ints, bound: int, *, timed_out: bool = False
-    ) -> KemenyRanking:
+    def costs(self, levels: Ints, bound: int) -> dict[str, Any]:
+        all_tied = int(self._tally.wins.sum(dtype=np.int64))
+        cost = all_tied - self._step * self.problem.value(levels)
+        least = all_tied - self._step * (self.problem.ideal - bound)
+        voters = self._tally.voters
+        return {"cost": voters(cost), "lower_bound": voters(least), "optimal": cost == least}
+
+    def ranking(self, method: str, levels: Ints, bound: int) -> KemenyRanking:
         problem, tally = self.problem, self._tally
         levels = np.unique(problem.merged(levels), return_inverse=True)[1]
         tiers: list[set[str]] = [set() for _ in range(levels.max() + 1)]
         for name, level in zip(self.names, levels.tolist(), strict=True):
             tiers[level].add(name)
-        all_tied = int(tally.wins.sum(dtype=np.int64))
-        cost = all_tied - self._step * problem.value(levels)
-        least = all_tied - self._step * (problem.ideal - bound)
         return KemenyRanking(
             tuple(map(frozenset, tiers)),
             method,
             tally,
-            cost=tally.voters(cost),
-            lower_bound=tally.voters(least),
-            optimal=cost == least,
+            **self.costs(levels, bound),
             strict=not problem.ties,
-            timed_out=timed_out,
+            timed_out=False,
             movable=frozenset(self.names[item] for item in movable(problem, levels)),
             by_name=frozenset(self.names[item] for item in self._parted_twins(levels)),
         )

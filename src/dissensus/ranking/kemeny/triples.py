@@ -15,6 +15,12 @@ _ROWS_PER_PAIR = 4
 _DRAWS = 10
 
 
+def cells_of(triples: Ints, size: int) -> Ints:
+    """For each column (i, j, k), the cells of a flattened matrix that `SIGNS` applies to."""
+    first, middle, last = triples
+    return np.stack([first * size + last, first * size + middle, middle * size + last])
+
+
 def broken_triples(above: NDArray[np.float64], levels: Ints, ties: bool) -> Ints:
     """A spread of the broken rows, each as its three cells of the flattened `above`.
 
@@ -23,10 +29,9 @@ def broken_triples(above: NDArray[np.float64], levels: Ints, ties: bool) -> Ints
     """
     size = len(levels)
     best = (levels[:, None] < levels).astype(np.float32)
-    first, middle, last = _candidates(above.astype(np.float32), best, ties)
-    cells = np.stack([first * size + last, first * size + middle, middle * size + last])
+    cells = cells_of(_candidates(above.astype(np.float32), best, ties), size)
     urgency = SIGNS @ (above + best).take(cells)
-    urgency += np.random.default_rng(0).random(len(first)) / 100  # equals would bunch on one item
+    urgency += np.random.default_rng(0).random(len(urgency)) / 100  # equals would bunch on one item
     cells = cells.take(np.argsort(-urgency), axis=1)
     numbers = np.arange(size * size).reshape(size, size)
     return cells[:, _spread(np.minimum(numbers, numbers.T).take(cells))].T
