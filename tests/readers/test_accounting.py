@@ -298,3 +298,9 @@ def test_real_files_have_their_known_results(cli, shared):
     assert (result.json["voters"], borda(result).split()[0]) == (8, "Qwen/Qwen2-72B")
     notes = ds.read_labels(shared / "crowd/zencrowd/label.csv").notes
     assert "Replaced 278 answers that came twice: the last row counts." in notes
+
+
+def test_a_row_of_a_form_that_has_no_time_is_no_response(cli, write):
+    text = "Timestamp,Q [Oak],Q [Elm]\n1/2/26 9:00,5,1\n1/2/26 9:05,4,2\nTotal,9,3\n"
+    commands = suggestions(cli("rank", write(text), "--values", "ratings", "--json"))
+    assert [cli(*words).json["voters"] for words in commands.values()] == [2, 3]

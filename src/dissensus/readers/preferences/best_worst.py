@@ -52,7 +52,7 @@ def read_best_worst(table: Table, reading: Reading) -> Preferences | None:
 def _headed(table: Table, *ends: str) -> int | None:
     if ends[0] in table.roles:
         return table.header.index(ends[0])
-    found = [c for c, title in enumerate(table.header) if {*ends} & {*words(title)}]
+    found = [c for c, title in enumerate(table.header[:500]) if {*ends} & {*words(title)}]
     return found[0] if len(found) == 1 else None
 
 

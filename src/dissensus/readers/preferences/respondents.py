@@ -7,6 +7,7 @@ from typing import NamedTuple
 import polars as pl
 
 from dissensus.data.names import VOTER_WORDS, Numbered, key
+from dissensus.hints import Answer, Option
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.contents import content_of, is_time, is_yes_or_no
 from dissensus.readers.tables.repeats import one_row_each
@@ -55,6 +56,7 @@ def each_once(
         if column is not None:
             reading.assign(table, column, "voter", "it says who answered")
     table = _submitted(rows_that_count(table, reading, noun="response", among=free), reading)
+    table = _timed(table, reading)
     once = partial(one_row_each, reading=reading, noun="voter", among=free)
     for column in addresses:
         cells = table.text(column).str.to_lowercase()
@@ -90,6 +92,25 @@ def _is_own_address(table: Table, column: int) -> bool:
     return is_plain or (
         column > 0 and is_time(table, column - 1) and content_of(table, column) == "emails"
     )
+
+
+def _timed(table: Table, reading: Reading) -> Table:
+    """A form stamps every response, so a row without a time was added later: a total, say."""
+    if table.places[0] or table.find(*_SUBMITTED) == 0 or content_of(table, 0) != "times":
+        return table
+    cells = table.text(0)
+    untimed = ~cells.str.contains(r"\d").fill_null(False)
+    if not untimed.any() or reading.kept(table.title(0)):
+        return table
+    title, row = table.title(0), int(untimed.arg_true()[0])
+    others = [f"{title}!={cell or ''}" for cell in cells.filter(untimed).unique().sort()]
+    reading.doubt(
+        f"This row has no time under {title!r}, unlike the others. Is it a response?",
+        Answer("Leave out the rows without a time", (Option("where", others),)),
+        Answer("Count the rows without a time", (Option("keep", [title]),)),
+        line=int(table.lines[row]),
+    )
+    return table.where(~untimed)
 
 
 def _submitted(table: Table, reading: Reading) -> Table:

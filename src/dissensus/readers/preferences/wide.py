@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from dissensus.data.answers import Floats, ScoreGrid
-from dissensus.data.limits import check_cells
+from dissensus.data.limits import MAX_ITEMS, check_cells
 from dissensus.data.names import ITEM_WORDS, key
 from dissensus.data.preferences import Preferences
 from dissensus.hints import Answer, Option
@@ -91,7 +91,7 @@ def _layout(table: Table, reading: Reading) -> tuple[int | None, Side, str]:
     if side:
         return names, side, f"because its names are headed {table.title(names)!r}"
     doubt_rank_columns(table, reading, range(len(table.header)))
-    values = rough_numbers(table, range(1, len(table.header)), len(table))
+    values = rough_numbers(table, range(1, len(table.header)), min(len(table), MAX_ITEMS))
     across, down = (not np.isnan(v).all() and rows_are_rankings(v) for v in (values, values.T))
     side = "columns" if across and not down else "rows"
     if across == down or min(values.shape) < 3 or values.size < _CELLS_THAT_SHOW_THE_SIDE:
@@ -184,7 +184,7 @@ def _are_slots(voters: Sequence[str], values: Floats) -> bool:
 
 def _each_item_once(table: Table, reading: Reading, names: int, columns: list[int]) -> Table:
     """The columns that were left out may be what tells two rows of one item apart."""
-    others = [column for column in range(len(table.header)) if column not in (names, *columns)]
+    others = sorted(set(range(len(table.header))) - {names, *columns})
     return one_row_each(table, reading, table.text(names), "item", among=others, sure=False)
 
 
@@ -212,8 +212,7 @@ def voters_in_rows(
     """`among` are the only columns that may be items, where the table holds other questions."""
     if names is not None:
         reading.assign(table, names, "voter", "it names the rows")
-        numeric = [c for c in reading.free(table)[:500] if content_of(table, c) == "numbers"]
-        table = without_summary_rows(table, reading, names, numeric) if numeric else table
+        table = without_summary_rows(table, reading, names, reading.free(table))
         if table.text(names).has_nulls():
             row_names(table.where(table.text(names).is_null()), "voter", names)
     table, who = each_once(table, reading, names, _plainly_items(table, reading))

@@ -108,7 +108,9 @@ def share_names(table: Table, columns: Sequence[int]) -> list[int]:
         texts = set(map(plain, sample_of(table.text(column)))) - set(BLANKS)
         linked = [group for group in groups if not texts.isdisjoint(group[0])]
         groups = [group for group in groups if texts.isdisjoint(group[0])]
-        members = [column, *(other for _, others in linked for other in others)]
-        groups.append((texts.union(*(known for known, _ in linked)), members))
+        known, members = linked.pop() if linked else (set(), [])
+        known.update(texts, *(theirs for theirs, _ in linked))
+        members += [column, *(other for _, others in linked for other in others)]
+        groups.append((known, members))
     largest = max((members for _, members in groups), key=len, default=[])
     return sorted(largest) if len(largest) > 1 else []

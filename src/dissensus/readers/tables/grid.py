@@ -71,7 +71,7 @@ def split_head(
 def _header_position(head: Sequence[Record]) -> int:
     """Titles, comments and `key,value` lines are narrower than the table below them."""
     widest = max(reach(record.cells) for record in head)
-    filled = [sum(bool(cell.strip()) for cell in record.cells) for record in head]
+    filled = [len(list(filter(str.strip, record.cells))) for record in head]
     position = next(
         position
         for position, (_, cells) in enumerate(head)

@@ -144,9 +144,15 @@ def number_column(table: Table, column: int) -> NDArray[np.float64]:
 
 
 def rough_numbers(table: Table, columns: Sequence[int], most: int | None = None) -> Floats:
-    """Up to `most` rows from all over the table, with NaN for whatever is no plain number."""
+    """Up to `most` rows as a sample, with NaN for whatever is no plain number."""
     most = most or min(400, max(20, _SAMPLE_CELLS // len(columns)))
-    sample = table.cells[:, list(columns)].gather_every(-(-len(table) // most) or 1)
-    cells = pl.concat(sample.get_columns()).str.strip_chars_end("% ").str.replace(",", ".")
+    rows = np.arange(0, len(table), -(-len(table) // most) or 1)
+    if len(rows) < len(table) and len(columns) < 1000:
+        parts = [table.text(column).gather(rows) for column in columns]
+    else:  # the first rows are quicker to take
+        parts = [table.text(column).slice(0, len(rows)) for column in columns]
+    cells = pl.concat(parts, rechunk=True)
+    if cells.cast(pl.Float64, strict=False).null_count() > cells.null_count():
+        cells = cells.str.strip_chars_end("% ").str.replace(",", ".", literal=True)
     values = cells.cast(pl.Float64, strict=False).to_numpy().reshape(len(columns), -1).T
     return np.where(np.abs(values) < 1e100, values, np.nan)

@@ -133,9 +133,16 @@ class Table:
         return replace(self, cells=cells, lines=self.lines[kept], positions=positions)
 
     def columns(self, positions: Sequence[int]) -> Self:
+        if list(positions) == list(range(len(self.header))):
+            return self
         header = tuple(self.header[position] for position in positions)
         places = tuple(self.places[position] for position in positions)
-        return replace(self, header=header, places=places, cells=self.cells[:, list(positions)])
+        return replace(
+            self,
+            header=header,
+            places=places,
+            cells=pl.DataFrame([self.text(position) for position in positions]),
+        )
 
 
 @lru_cache(2**16)
