@@ -12,9 +12,12 @@ from .experiments.listing import list_experiments as list_experiments
 from .experiments.result import Bench as Bench
 from .experiments.run import bench as bench
 from .experiments.store import read_cells as read_cells
+from .hints import Answer as Answer
+from .hints import Question as Question
 from .inference.inferred import Inferred as Inferred
 from .inference.protocol import Prediction as Prediction
 from .inference.protocol import VoteModel as VoteModel
+from .interpretation import Interpretation as Interpretation
 from .labels.classifier import Classifier as Classifier
 from .labels.classifier import load_classifier as load_classifier
 from .labels.evaluation import Evaluation as Evaluation

@@ -69,6 +69,7 @@ def test_what_needs_ballots_says_so(cli, folder):
     [
         ("voter,x,y\nann,1,2\n", "c.csv: has a voter who is in .*a.csv too"),
         ("voter,item,score\ndi,x,9\n", "c.csv: is read as ratings"),
+        ("voter,x,y,z\ndi,1,2,\ned,,1,2\n", "c.csv: Its ballots list a top few"),
         ("voter,x,y\ndi,1\n", "c.csv:2: the header has 3 cells"),
     ],
 )
@@ -76,3 +77,8 @@ def test_shards_that_do_not_add_up_are_refused(write, folder, text, message):
     write(text, "shards/c.csv")
     with pytest.raises(ds.InputError, match=message):
         ds.read_shards(folder)
+
+
+def test_a_misspelled_option_is_refused(folder):
+    with pytest.raises(ds.InputError, match="Did you mean 'values'"):
+        ds.read_shards(folder, value="ranks")

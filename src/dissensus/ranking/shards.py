@@ -18,13 +18,13 @@ from dissensus.data.limits import check_items
 from dissensus.data.names import Numbered
 from dissensus.data.preferences import Kind, Preferences
 from dissensus.data.weights import check_total
-from dissensus.errors import InputError
-from dissensus.hints import Option
+from dissensus.errors import InputError, Undecided
+from dissensus.hints import Answer, Option, Question
 from dissensus.progress import track
 from dissensus.public import Place, public
 from dissensus.ranking.tally import Tally
 from dissensus.readers.options import Options
-from dissensus.readers.preferences.read import read_with
+from dissensus.readers.preferences.read import options_for_parts, read_with
 from dissensus.readers.tables.source import sources_in
 from dissensus.wording import counted
 
@@ -62,14 +62,16 @@ def read_shards(folder: Place, *, scheduler: str | None = None, **options: Any) 
     files = [s.name for s in sources_in(place) if not s.filename.startswith(("_", "~$"))]
     if not files:
         raise InputError("holds no files", "Give a folder of shards", str(folder))
-    total, voters, notes, meanings = _Total(), {}, {}, {}
-    counts = results(partial(_count, options=options), files, scheduler)
+    total, voters, notes, meanings, go_last = _Total(), {}, {}, {}, {}
+    counts = results(partial(_count, options=options_for_parts(options)), files, scheduler)
     for at, shard in track(counts, "Counting the shards", len(files)):
         total.add(shard)
+        go_last[files[at]] = shard.above_last is not None
         voters[files[at]], meanings[files[at]] = shard.voters, (shard.kind, shard.meaning)
         notes[files[at]] = [f"{Path(files[at]).name}: {note}" for note in shard.notes]
     kind, meaning = _one_meaning({file: meanings[file] for file in files})
     _check_voters_apart({file: voters[file] for file in files})
+    _check_blanks({file: go_last[file] for file in files})
     items, answers = total.in_order()
     said = [note for file in files for note in notes[file]]
     said[_MOST_NOTES:] = [f"And {len(said) - _MOST_NOTES:,} more notes."] * (
@@ -79,8 +81,8 @@ def read_shards(folder: Place, *, scheduler: str | None = None, **options: Any) 
     return Preferences(items, Numbered(1), answers, weight, total.unit, kind, meaning, tuple(said))
 
 
-def _count(file: str, options: Mapping[str, Any]) -> _Shard:
-    read = read_with(file, Options.among(options), whole=False)
+def _count(file: str, options: Options) -> _Shard:
+    read = read_with(file, options, whole=False)
     names = [] if isinstance(read.voters, Numbered) else read.voters
     above_last = None
     if read.last_place is not None and isinstance(read.answers, ScoreGrid):
@@ -144,6 +146,15 @@ def _one_meaning(meanings: Mapping[str, tuple[Kind, str]]) -> tuple[Kind, str]:
                 cause, ("Keep one kind of file in the folder, or give ", Option("values")), file
             )
     return kind, meaning
+
+
+def _check_blanks(go_last: Mapping[str, bool]) -> None:
+    """Each file tells from its own ballots what a blank means."""
+    if any(go_last.values()) and not all(go_last.values()):
+        text = "Its ballots list a top few, unlike those of other shards. What does a blank mean?"
+        last = Answer("Blanks rank last", (Option("unranked", "last"),))
+        missing = Answer("Blanks are missing", (Option("unranked", "missing"),))
+        raise Undecided([Question(text, (last, missing))], max(go_last, key=go_last.__getitem__))
 
 
 def _check_voters_apart(voters: Mapping[str, NDArray[np.uint64]]) -> None:

@@ -1,13 +1,14 @@
 """One function that opens any file of preferences."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import fields, replace
+from inspect import signature
 from typing import Any
 
 from dissensus.data.preferences import Preferences
-from dissensus.errors import InputError
+from dissensus.errors import InputError, unknown
 from dissensus.hints import Option
-from dissensus.public import Tabular, public
+from dissensus.public import Tabular, check, public
 from dissensus.readers.options import (
     Options,
     Orientation,
@@ -128,6 +129,17 @@ def read_with(origin: Tabular, options: Options, *, whole: bool = True) -> Prefe
         _check_direction(preferences, reading)
         found = reading.finish(strict=whole)
     return replace(preferences, notes=found.notes, interpretation=found)
+
+
+def options_for_parts(given: Mapping[str, Any]) -> Options:
+    """The keywords of `read_preferences`, checked, for reading the votes a file at a time."""
+    parameters = signature(read_preferences).parameters
+    known = [each.name for each in fields(Options) if each.name in parameters]
+    for name, value in given.items():
+        if name not in known:
+            raise unknown("option for a folder of shards called", name, known)
+        check(name, value, parameters[name].annotation)
+    return Options.among(given)
 
 
 def text_reader(source: Source) -> Callable[[Source, Reading], Preferences] | None:
