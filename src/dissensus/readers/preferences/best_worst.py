@@ -27,7 +27,7 @@ def read_best_worst(table: Table, reading: Reading) -> Preferences | None:
     if best is None and worst is None:
         best = table.find("choice", "chosen", "winner", "selected")
     picks = [column for column in (best, worst) if column is not None]
-    if best is None or len(shown := _set_columns(table, picks)) < 3:
+    if best is None or best == worst or len(shown := _set_columns(table, picks)) < 3:
         return None
     are_names = content_of(table, shown[0]) == "text"
     if not (are_names or (worst is not None and _named(table, shown, best).any(axis=1).all())):

@@ -151,7 +151,7 @@ def doubt_directions(
         scores = given.scores * signs[:, None]
         scores[named] *= -1
         measured = not _MEASURED.isdisjoint(words(item_title))
-        voter = _contrary(scores, measured or bool(np.nansum(given.scores * 2 % 1)))
+        voter = _contrary(scores, measured or bool(np.nansum(given.scores % 0.5)))
         if voter is None or voter in settled or voter in named or reading.kept(voters[voter]):
             return
         if not measured and are_rankings(given):  # places cannot be mistaken, so it is dissent
