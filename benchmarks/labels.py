@@ -107,7 +107,7 @@ def speed():
     """Seconds to fit ratings that are in memory, and for a process from one CSV file to another."""
     rows = []
     for items, raters, labels in [(2_000, 50, 2), (200_000, 2_000, 2), (200_000, 2_000, 5)]:
-        seen = crowd(items, raters, 5, labels, spam=0.1, seed=7).seen
+        seen = crowd(items, raters, 5, labels, spam=0.1, others=1, seed=7).seen
         with tempfile.TemporaryDirectory() as folder:
             path = save(seen, Path(folder, "labels.csv"))
             fit = best_seconds(lambda seen=seen: ds.label(replace(seen)), repeats=3)

@@ -147,14 +147,14 @@ def _replay(ratings, gold, budgets, rng):
         while True:
             result = labelled(asked)
             wanted = result.ask_next[(asked < sizes)[result.ask_next]]
-            if not len(batch := wanted[: max(min(len(sizes) // 4, budget - asked.sum()), 0)]):
+            if not len(batch := wanted[: max(min(len(sizes) // 8, budget - asked.sum()), 0)]):
                 break
             asked[batch] += 1
         guided.append((accuracy(result.level, gold), asked.sum() / len(turn)))
     return np.c_[even, guided]
 
 
-def asking(runs=5, budgets=(0.3, 0.45, 0.5, 0.6, 0.75, 1.0)):
+def asking(runs=3, budgets=(0.45, 0.6, 0.75, 1.0)):
     found = [
         np.mean([_replay(*load(name), budgets, np.random.default_rng(s)) for s in range(runs)], 0)
         for name in SETS

@@ -45,6 +45,11 @@ def test_a_consistent_minority_is_told_from_careless_raters():
     assert minority[roles == "honest"].mean() < 0.05
 
 
+def test_a_minority_is_spared_even_where_each_member_alone_looks_random():
+    crowds = [planted(2, 50, 5, minority=16, seed=seed) for seed in range(4)]
+    assert np.mean([flags(each.seen)[:16].astype(bool) for each in crowds]) < 0.2
+
+
 def test_a_harsh_rater_on_a_scale_is_not_careless():
     seen = crowd(600, 10, 5, 5).seen
     harsh = replace(

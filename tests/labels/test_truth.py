@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dissensus as ds
+from dissensus.labels import labelling
 from dissensus.labels.truth import confusion as confusion_model
 from dissensus.labels.truth.confusion import confusion
 from dissensus.labels.truth.model import fit_truth
@@ -23,8 +24,8 @@ def grids(draw):
     return replace(from_grid(grid, labels), ordered=draw(st.booleans()))
 
 
-def accuracy(labelling, truth):
-    return np.mean((labelling.level == truth)[labelling.annotations.rated])
+def accuracy(result, truth):
+    return np.mean((result.level == truth)[result.annotations.rated])
 
 
 @settings(max_examples=40, deadline=None, derandomize=True)
@@ -85,6 +86,15 @@ def test_it_beats_majority_among_spammers_and_is_calibrated(labels):
     result = ds.label(seen)
     assert accuracy(result, truth) > accuracy(ds.label(seen, "majority"), truth) + 0.03
     assert np.nanmean(result.probability) == pytest.approx(accuracy(result, truth), abs=0.05)
+
+
+def test_past_a_limit_the_dict_lists_only_the_likeliest_classes(monkeypatch):
+    result = ds.label(planted(30, raters=10).seen)
+    whole = result.to_dict()["items"][0]["probabilities"]
+    monkeypatch.setattr(labelling, "_MOST_IN_A_DICT", 100)
+    some = result.to_dict()["items"][0]["probabilities"]
+    assert (len(whole), len(some), result.to_frame("probabilities").width) == (30, 10, 31)
+    assert list(some.values()) == sorted(whole.values(), reverse=True)[:10]
 
 
 def test_biased_raters_give_the_weight_to_confusion_matrices():
@@ -155,7 +165,7 @@ def test_asking_where_it_says_beats_asking_evenly():
     assert asked.sum() <= 4 * 600
     guided, even = (ds.label(seen.keeping(turn < each)) for each in (asked[seen.item], 4))
     assert accuracy(guided, truth) > accuracy(even, truth) + 0.02
-    assert np.mean((guided.level == truth)[guided.settled]) > 0.95
+    assert np.mean((guided.level == truth)[guided.settled]) > 0.97
 
 
 def test_classes_split_between_their_two_leaders_and_have_no_grade():

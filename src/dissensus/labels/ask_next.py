@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from dissensus.data.answers import Floats, Positions
 
-SURE = 0.95  # the probability at which a label needs no more ratings
+SURE = 0.98  # the probability at which a label needs no more ratings
 PRECISE = 0.05  # of the range of continuous ratings, on either side of a value: likewise
 
 

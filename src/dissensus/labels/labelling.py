@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from dissensus.labels.evaluation import Evaluation
 
 _MOST_LABELS_ABREAST = 25  # whose probabilities are columns of the main table
+_MOST_IN_A_DICT, _HIGHEST = 5_000_000, 10  # probabilities in all, and past that for each item
 _DECIMALS = 7  # at which no label is impossible, even among a thousand
 _Z = 1.96
 
@@ -165,8 +166,7 @@ class Labelling(Result):
     def _dict(self) -> dict[str, object]:
         items = self._items(abreast=False).to_dicts()
         if self.probabilities is not None:
-            rows = (row for part in self._probabilities("") for row in part.iter_rows(named=True))
-            for item, row in zip(items, rows, strict=True):
+            for item, row in zip(items, self._by_label(), strict=True):
                 item["probabilities"] = None if item["label"] is None else row
         return {
             "method": self.method,
@@ -212,7 +212,7 @@ class Labelling(Result):
             and self.probabilities is not None
             and len(annotations.labels) <= _MOST_LABELS_ABREAST
         ):
-            return table.hstack(pl.concat(self._probabilities("p_")))
+            return table.hstack(pl.concat(self._probabilities()))
         return table
 
     def _added(self) -> dict[str, Any]:
@@ -230,18 +230,31 @@ class Labelling(Result):
             added["gold"] = self.annotations.gold != UNLABELLED
         return added
 
-    def _probabilities(self, prefix: str) -> Iterator[pl.DataFrame]:
+    def _by_label(self) -> Iterator[dict[str, float]]:
+        """Each item's probabilities: all, or where those would fill the memory, the highest."""
+        assert self.probabilities is not None
+        labels, listed = self.annotations.labels, np.array(self.annotations.listed)
+        whole = self.probabilities.size <= _MOST_IN_A_DICT or len(labels) <= _MOST_LABELS_ABREAST
+        for span in spans(len(self.level), 2**20 // len(labels)):
+            part = self.probabilities[span].astype(float).round(_DECIMALS)
+            kept = np.tile(listed, (len(part), 1)) if whole else np.argsort(-part)[:, :_HIGHEST]
+            for levels, row in zip(
+                kept.tolist(), np.take_along_axis(part, kept, 1).tolist(), strict=True
+            ):
+                yield dict(zip(map(labels.__getitem__, levels), row, strict=True))
+
+    def _probabilities(self) -> Iterator[pl.DataFrame]:
         """A column per label, some items at a time."""
         assert self.probabilities is not None
         labels, listed = self.annotations.labels, self.annotations.listed
         for span in spans(len(self.level), 2**21 // len(labels)):
             part = self.probabilities[span].astype(float).round(_DECIMALS)
             part[self.level[span] == UNLABELLED] = np.nan
-            yield frame({prefix + labels[level]: part[:, level] for level in listed})
+            yield frame({f"p_{labels[level]}": part[:, level] for level in listed})
 
     def _with_ids(self) -> Iterator[pl.DataFrame]:
         ids, start = pl.Series("id", self.annotations.items), 0
-        for part in self._probabilities("p_"):
+        for part in self._probabilities():
             yield part.insert_column(0, ids.slice(start, len(part)))
             start += len(part)
 

@@ -8,9 +8,11 @@ positions, so a harsh rater who puts items in the right order has skill.
 
 from collections.abc import Callable, Mapping
 from math import lgamma
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
 from scipy.special import bdtr, rel_entr
 
 from dissensus import progress
@@ -20,19 +22,22 @@ from dissensus.data.arrays import stable_order
 from dissensus.labels.truth.fit import checkable
 
 Flag = Literal["random", "constant", "inverted", "copying"]
+Counts: TypeAlias = "sparse.csr_array[np.int32]"
 HeldOut = Callable[[Positions], Floats]
 
 FEWEST_RATINGS = 20  # for any flag
-_MOST_RATINGS = 400  # of a rater's that are looked at, evenly spread
+_MOST_RATINGS = 400  # of a rater's that are looked at, evenly spread; fewer with many classes
 
 # In standard errors:
 # How far the typical rater is above chance; and how far above it a random one may then be. The
 # less the two can be told apart, the fewer are flagged, so that honest raters stay safe.
-_REACH, _CHANCE = (2.5, 4.0, 7.5), (-1.0, 1.5, 2.2)
+_REACH, _CHANCE = (2.5, 4.0, 7.5), (-1.0, 1.3, 2.2)
 _FAR_BELOW = 2.4  # below the typical rater
 _BEYOND_DOUBT = 3.0
+_AGREES = 1.7  # with a minority that is known to exist
 _NEGLIGIBLE = 0.15  # of the typical rater's skill
 _APART = 0.7  # likewise
+_PEERS = 0.5  # likewise
 _NEARLY_ALWAYS = 0.95
 _MOST_LABELS_TO_SWAP = 25
 
@@ -64,8 +69,9 @@ def judge(annotations: Annotations, held_out: HeldOut) -> Verdicts:
     order = stable_order(annotations.rater)
     order = order[checkable(annotations)[annotations.item[order]]]
     ends = np.cumsum(np.bincount(annotations.rater[order], minlength=len(annotations.raters)))
+    most = _MOST_RATINGS // (1 if len(annotations.labels) <= _MOST_LABELS_TO_SWAP else 3)
     own = {
-        rater: order[start : end : -(-(end - start) // _MOST_RATINGS)]
+        rater: order[start : end : -(-(end - start) // most)]
         for rater, (start, end) in enumerate(zip(np.r_[0, ends], ends, strict=False))
         if end - start >= FEWEST_RATINGS
     }
@@ -88,20 +94,22 @@ def judge(annotations: Annotations, held_out: HeldOut) -> Verdicts:
         for rater, skill in skills.items()
         if skill.value < _APART * typical and skill.below(typical) > 1
     }
-    minority = _minority(annotations, apart)
-    found = {
-        rater: _flag(skills[rater], typical, rater in minority, *evidence(rater)) for rater in apart
+    alone = {rater: _flag(skills[rater], typical, *evidence(rater)) for rater in apart}
+    # Raters with the labels inverted agree with one another too.
+    opposite = {
+        r for r in apart if alone[r] == "inverted" and not 0 < -skills[r].value < 0.6 * typical
     }
-    flags = {rater: flag for rater, flag in found.items() if flag}
-    return Verdicts(flags, minority - flags.keys(), len(skills))
+    peers = {rater for rater in apart if skills[rater].value < _PEERS * typical} - opposite
+    minority, perhaps = _minority(annotations, apart, peers)
+    spared = {rater for rater in perhaps - opposite if alone[rater] != "constant"}
+    flags = {rater: flag for rater, flag in alone.items() if flag and rater not in spared}
+    return Verdicts(flags, minority & spared, len(skills))
 
 
-def _flag(
-    skill: _Skill, typical: float, minority: bool, answers: Levels, truth: Floats
-) -> Flag | None:
+def _flag(skill: _Skill, typical: float, answers: Levels, truth: Floats) -> Flag | None:
     if _constant(answers, truth) and skill.value < 2 * _NEGLIGIBLE * typical:
         return "constant"
-    if skill.z < -_BEYOND_DOUBT and not (minority and skill.value > -0.6 * typical):
+    if skill.z < -_BEYOND_DOUBT:
         return "inverted"
     if skill.below(typical) < _FAR_BELOW:
         return None
@@ -110,7 +118,7 @@ def _flag(
     reach = typical / (skill.guessing + 1e-12) ** 0.5
     chance = np.interp(reach, _REACH, _CHANCE, left=-np.inf)
     nothing = skill.z < chance or (reach > _REACH[-1] and skill.value < _NEGLIGIBLE * typical)
-    return "random" if nothing and not minority and np.ptp(answers) else None
+    return "random" if nothing and np.ptp(answers) else None
 
 
 def _answers(annotations: Annotations, ratings: Positions, truth: Floats) -> Levels:
@@ -179,35 +187,49 @@ def _swapped(answers: Levels, truth: Floats) -> bool:
     return bool(hits > max(chance, 1.5 * np.trace(table)) and surprise > lgamma(labels + 1) + 5)
 
 
-def _minority(annotations: Annotations, apart: Mapping[int, Positions]) -> set[int]:
-    """Those of the raters who stand `apart` who agree with one another more than with the rest."""
-    members = set(apart)
+def _minority(
+    annotations: Annotations, apart: Mapping[int, Positions], members: set[int]
+) -> tuple[set[int], set[int]]:
+    """Who agrees with those who stand `apart` more than with the rest: clearly, and perhaps.
+
+    Few ratings cannot show that of one rater, but random raters do not agree even on average.
+    """
+    clearly, perhaps = set[int](), set[int]()
     # The second round looks only to those whom the first found, and so past the careless.
     for _ in range(2):
         if len(members) < 2:
-            return set()
-        inside = annotations.keeping(np.isin(annotations.rater, list(members)))
+            break
+        chosen = np.isin(annotations.rater, list(members))
+        counts = [_counts(annotations, side) for side in (chosen, ~chosen)]
         sides = {
-            rater: _sides(annotations, inside, ratings, rater in members)
+            rater: _sides(annotations, counts, ratings, rater in members)
             for rater, ratings in apart.items()
         }
-        # Each pair of raters is in this sum twice.
-        together = sum(sides[rater][1] for rater in members) / (2 * len(members)) ** 0.5
-        if together < _FAR_BELOW and sum(min(z) > _BEYOND_DOUBT for z in sides.values()) < 2:
-            return set()
-        members = {
-            rater for rater, (agrees, prefers) in sides.items() if agrees > 1.7 and prefers > 0
-        }
-    return members if len(members) > 1 else set()
+        agree, prefer = np.mean([sides[rater] for rater in members], axis=0)
+        weight = (len(members) / 2) ** 0.5  # each pair of raters is in those means twice
+        together = agree * weight > _BEYOND_DOUBT and prefer * weight > 1
+        if not (together or sum(min(z) > _BEYOND_DOUBT for z in sides.values()) > 1):
+            break
+        clearly = {rater for rater, z in sides.items() if z[0] > _AGREES and z[1] > 0}
+        least = np.clip(agree / 2 - 1 / max(agree, 0.5), -1, _AGREES) if together else _AGREES
+        perhaps = clearly | {rater for rater, z in sides.items() if z[0] > least}
+        members = clearly | (members & perhaps)
+    return (clearly if len(clearly) > 1 else set()), perhaps
+
+
+def _counts(annotations: Annotations, chosen: NDArray[np.bool_]) -> Counts:
+    """Items × labels, of some ratings. Dense, it would not fit with hundreds of classes."""
+    cells = annotations.item[chosen], annotations.level[chosen]
+    shape = len(annotations.items), len(annotations.labels)
+    return sparse.csr_array((np.ones(len(cells[0]), np.int32), cells), shape=shape)
 
 
 def _sides(
-    everyone: Annotations, inside: Annotations, ratings: Positions, member: bool
+    everyone: Annotations, counts: list[Counts], ratings: Positions, member: bool
 ) -> tuple[float, float]:
-    """z-scores: for agreeing with those `inside`, and for doing so more than with the rest."""
+    """z-scores: for agreeing with the first of `counts`, and more so than with the second."""
     items, answers = everyone.item[ratings], everyone.level[ratings]
-    peers = inside.item_counts[items]
-    rest = everyone.item_counts[items] - peers
+    peers, rest = (each[items].toarray() for each in counts)
     (peers if member else rest)[np.arange(len(items)), answers] -= 1
     if (both := peers.any(axis=1) & rest.any(axis=1)).sum() < FEWEST_RATINGS / 2:
         return 0, 0
