@@ -177,7 +177,7 @@ def _with_spammers(ratings, rng, count=5):
     return from_ratings(*joined, (items, raters + count, labels), ordered=False)
 
 
-def raters(runs=30):
+def raters(runs=40):
     def flags(ratings):
         return np.array([(bool(r.flag), r.minority) for r in ds.label(ratings).raters.each]).T
 
@@ -190,7 +190,7 @@ def raters(runs=30):
         (3, 5, 0.6),
         (10, 5, 0.5),
     ]:
-        seeds = range(1000, 1000 + runs)
+        seeds = range(2000, 2000 + runs)
         plain = [planted(labels, 50, each, least=least, random=10, seed=s) for s in seeds]
         split = [planted(labels, 50, each, least=least, minority=16, seed=s) for s in seeds]
         shares = []

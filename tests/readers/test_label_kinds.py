@@ -113,6 +113,10 @@ class TestLists:
         with pytest.raises(ds.InputError, match=r":3: there are 2 raters and 1 label"):
             ds.read_labels(write("item,raters,labels\na,x;y,1;0\nb,x;y,1\n"))
 
+    def test_raters_without_their_labels_are_no_wide_table(self, write):
+        with pytest.raises(ds.InputError, match="lists raters"):
+            ds.read_labels(write("item,raters,said\na,x;y,1;0\nb,x;y,1;1\n"))
+
     def test_a_comma_in_one_raters_name_makes_no_list(self, write):
         text = 'item,rater,label\na,"Li, Ann","a, b"\nb,"Li, Ann","c, d"\n'
         assert ds.read_labels(write(text)).raters == ("Li, Ann",)
@@ -197,6 +201,7 @@ class TestSideFiles:
             ({"gold": "item,gold\na,0\nb,1\n"}, "gold.csv:2: the known answer '0' is not"),
             ({"gold": "item,gold\nA,dog\n"}, "none of its items"),
             ({"gold": "item,gold\na,dog\na,big cat\n"}, "another 'gold' on line 2"),
+            ({"gold": "item,gold\na,\n"}, "no rated item has"),
             ({"gold": "item,p,q\na,dog,dog\n"}, "not clear which"),
             ({"attributes": "rater,age\nx,old\nx,young\n"}, "rater 'x' has two different rows"),
             ({"attributes": "rater,age\nX1,old\n"}, "rater ids match"),

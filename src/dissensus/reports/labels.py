@@ -53,7 +53,7 @@ _GRADES = {
 }
 _EDGES = np.linspace(0, 1, 21)
 _MOST_LISTED, _MOST_ASKED = 15, 5  # in a terminal
-_MOST_ON_A_PAGE, _MOST_ASKED_ON_A_PAGE = 10_000, 50
+_MOST_ON_A_PAGE, _MOST_ASKED_ON_A_PAGE = 10_000, 15
 _MOST_NAMED = 6  # labels, in a sentence or as columns
 _MOST_COLOURS = 8
 
@@ -157,7 +157,8 @@ def _sureness(labelling: Labelling) -> Iterator[str]:
     yield f"Of {items}, {settled:,} need{'s' * (settled == 1)} no more ratings, being {sure}."
     if labelling.probabilities is not None:
         expected = percent(np.nanmean(labelling.probability))
-        yield f"About {expected} of the labels should be right, or fewer if raters share a mistake."
+        unseen = "It cannot see a mistake that most raters share."
+        yield f"The model expects {expected} of the labels to be right. {unseen}"
 
 
 def _details(labelling: Labelling) -> Iterator[str]:
@@ -238,7 +239,7 @@ def _ask_section(labelling: Labelling) -> Section:
         ForAnalyst([Note(everything)] * (len(order) > _MOST_ASKED)),
         ForReaders(lambda: [_items_table(labelling, order[:_MOST_ASKED_ON_A_PAGE], texts=True)]),
     ]
-    lead = f"Of the {counted(len(order), 'item')} still in doubt, a rating would help most here."
+    lead = f"Of the {counted(len(order), 'item')} still in doubt, these would gain most."
     return Section("Label next", blocks, lead)
 
 

@@ -13,7 +13,7 @@ from dissensus.labels.raters.result import NEAR, Rater, Raters
 from dissensus.reports import plots
 from dissensus.reports.cells import Amount, Cell, decimal, interval, share
 from dissensus.reports.chart import Chart, Scale
-from dissensus.reports.document import Block, ForAnalyst, ForReaders, Note, Plot, Section, Table
+from dissensus.reports.document import Block, Card, ForAnalyst, ForReaders, Note, Plot, Section, Table
 from dissensus.wording import counted, listing, percent
 
 # What one rater does, and what several do.
@@ -46,7 +46,7 @@ def findings(labelling: Labelling) -> Iterator[Block]:
     if minority := sum(each.minority for each in labelling.raters.each):
         yield (
             f"{counted(minority, 'rater')} agree with one another where they differ from the "
-            "rest. That is a point of view and no carelessness, so they are not flagged."
+            "rest. That is not carelessness, so they are not flagged."
         )
     for attribute in labelling.groups:
         found = _divided(attribute)
@@ -81,10 +81,11 @@ def sections(labelling: Labelling) -> Iterator[Section]:
         [each.truth, each.given, each.times, share(each.times / each.items)]
         for each in raters.confusions[:_MOST_CONFUSIONS]
     ]
+    header = ["Likeliest label", "Rated as", "Ratings", "Share of its ratings"]
     blocks: list[Block] = [
         ForAnalyst([_table(labelling, raters)]),
         Plot("raters", lambda: _accuracies(raters)),
-        ForReaders(lambda: [Table(["Likeliest label", "Rated as", "Ratings", "Share"], confused)]),
+        ForReaders(lambda: [Card("Most often confused", [Table(header, confused)])]),
     ]
     if any(not np.isnan(each.accuracy.estimate) for each in raters.each):
         yield Section("The raters", blocks, f"Accuracy is {meaning}.")

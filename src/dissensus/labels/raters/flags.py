@@ -31,7 +31,7 @@ _MOST_RATINGS = 400  # of a rater's that are looked at, evenly spread; fewer wit
 # In standard errors:
 # How far the typical rater is above chance; and how far above it a random one may then be. The
 # less the two can be told apart, the fewer are flagged, so that honest raters stay safe.
-_REACH, _CHANCE = (2.5, 4.0, 7.5), (-1.0, 1.3, 2.2)
+_REACH, _CHANCE = (2.5, 4.0, 7.5), (-1.0, 1.37, 2.2)
 _FAR_BELOW = 2.4  # below the typical rater
 _BEYOND_DOUBT = 3.0
 _AGREES = 1.7  # with a minority that is known to exist

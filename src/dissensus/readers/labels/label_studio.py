@@ -15,7 +15,7 @@ from dissensus.readers.tables.grid import Body, Record, tidy_table
 from dissensus.readers.tables.json_records import json_values
 from dissensus.readers.tables.read import is_json, is_text
 from dissensus.readers.tables.source import Source
-from dissensus.readers.tables.table import Table
+from dissensus.readers.tables.table import Table, plain
 from dissensus.wording import counted
 
 _WHOLE_ITEM = ("choices", "rating", "number", "taxonomy")  # the other kinds mark parts of one
@@ -79,8 +79,11 @@ def _answers(source: Source, line: int, task: Any, left_out: Counter[str]) -> It
             rater = _rater(source, line, annotation.get("completed_by"))
             for result in annotation["result"]:
                 value = result.get("value") or {}
-                if result.get("type") in _WHOLE_ITEM and not value.keys() & {"start", "x"}:
-                    yield _Answer(line, item, rater, result["from_name"], _labels(result))
+                kind = plain(result["type"])
+                if kind in _WHOLE_ITEM and not value.keys() & {"start", "x"}:
+                    yield _Answer(line, item, rater, result["from_name"], _labels(value.get(kind)))
+                else:
+                    left_out[f"{kind!r} result"] += 1
 
 
 def _rater(source: Source, line: int, user: Any) -> str:
@@ -91,10 +94,9 @@ def _rater(source: Source, line: int, user: Any) -> str:
     return name
 
 
-def _labels(result: Any) -> list[str]:
+def _labels(answer: Any) -> list[str]:
     """A taxonomy's answer is a path from its root."""
-    given = result["value"].get(result["type"]) or []
-    each = given if isinstance(given, list) else [given]
+    each = answer if isinstance(answer, list) else [answer] if answer else []
     return [" / ".join(label if isinstance(label, list) else [label]) for label in each]
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from dissensus.data.names import key
+from dissensus.hints import Option
 from dissensus.readers.labels.layouts import HEADERS
 from dissensus.readers.tables.table import Table, first_true
 from dissensus.wording import counted
@@ -18,8 +19,11 @@ _QUOTED_OR_WORD = r"""("[^"]*"|'[^']*'|\S+)"""
 def without_lists(table: Table) -> Table:
     """With a row per rating, if two columns hold such lists. Any other table stays as it is."""
     rater, label = _named(table, "rater"), _named(table, "label")
-    if rater is None or label is None or (separator := _separator(table, rater)) is None:
+    if rater is None or (separator := _separator(table, rater)) is None:
         return table
+    if label is None:
+        cause = f"{table.header[rater]!r} lists raters, but no column is called 'labels'"
+        raise table.error(cause, ("Name their list with ", Option("columns", {"label": "HEADER"})))
     raters, labels = (_split(table.text(column), separator) for column in (rater, label))
     sizes, given = raters.list.len(), labels.list.len()
     if (differ := sizes != given).any():

@@ -40,6 +40,8 @@ def with_gold(
         gold[known], added = _levels(table, column, rows, scale)
         annotations = replace(annotations, labels=(*annotations.labels, *added))
         notes += [f"No rater chose {listing(map(repr, added))}, a known answer."] * bool(added)
+    if (gold == UNLABELLED).all():
+        raise table.error("no rated item has a known answer", f"Fill in {table.header[column]!r}")
     if spare:
         notes.append(f"Left out the known answers of {counted(spare, 'item')} that nobody rated.")
     if blank := len(known) - np.count_nonzero(gold != UNLABELLED):
