@@ -13,7 +13,16 @@ from dissensus.labels.raters.result import NEAR, Rater, Raters
 from dissensus.reports import plots
 from dissensus.reports.cells import Amount, Cell, decimal, interval, share
 from dissensus.reports.chart import Chart, Scale
-from dissensus.reports.document import Block, Card, ForAnalyst, ForReaders, Note, Plot, Section, Table
+from dissensus.reports.document import (
+    Block,
+    Group,
+    ForAnalyst,
+    ForReaders,
+    Note,
+    Plot,
+    Section,
+    Table,
+)
 from dissensus.wording import counted, listing, percent
 
 # What one rater does, and what several do.
@@ -85,7 +94,7 @@ def sections(labelling: Labelling) -> Iterator[Section]:
     blocks: list[Block] = [
         ForAnalyst([_table(labelling, raters)]),
         Plot("raters", lambda: _accuracies(raters)),
-        ForReaders(lambda: [Card("Most often confused", [Table(header, confused)])]),
+        ForReaders(lambda: [Group("Most often confused", [Table(header, confused)])]),
     ]
     if any(not np.isnan(each.accuracy.estimate) for each in raters.each):
         yield Section("The raters", blocks, f"Accuracy is {meaning}.")
