@@ -15,9 +15,9 @@ from dissensus.reports.cells import Amount, Cell, decimal, interval, share
 from dissensus.reports.chart import Chart, Scale
 from dissensus.reports.document import (
     Block,
-    Group,
     ForAnalyst,
     ForReaders,
+    Group,
     Note,
     Plot,
     Section,
