@@ -2,8 +2,11 @@
 
 Votes are hidden from a full matrix. The error is the worst group's on each statement, averaged
 over statements, among groups of 25 or more.
+
+    python -m benchmarks.party_truth [floor]
 """
 
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +14,7 @@ import polars as pl
 
 import dissensus as ds
 from benchmarks.harness import DATA, print_table
-from dissensus.data.votes import Grouping
+from dissensus.data.votes import NONE, Grouping
 from tests.landscape.simulate import blocs, cast, late_statements_seen_less, thinned
 
 REPEATS = 5
@@ -65,5 +68,44 @@ def main():
     print_table(["Votes", "Error", "Counting", "Ratio", "Covered"], rows)
 
 
+def floor():
+    """The error on smartvote, were a part of the model fitted on votes that are hidden."""
+    (matrix, parties), rng, scores = smartvote(), np.random.default_rng(7), []
+    people, statements = np.arange(len(matrix))[:, None], np.arange(matrix.shape[1])
+
+    def predicted(cells, grouping):
+        votes = replace(ds.Consultation.from_matrix(cells), attributes={"group": grouping})
+        return ds.infer(votes).prediction(people, statements)
+
+    def error(approval):
+        large = [parties.group == at for at in np.flatnonzero(parties.sizes >= 25)]
+        gaps = [abs(approval(own) - (matrix[own] > 0).mean(axis=0)) for own in large]
+        return np.max(gaps, axis=0).mean()
+
+    for _ in range(REPEATS):
+        seen = rng.random(matrix.shape) < 0.15
+        thin, folds = np.where(seen, matrix, np.nan), statements % 5
+        # Copies with all their votes, and no party, settle the statements' parameters.
+        copies = Grouping(parties.names, np.r_[parties.group, np.full(len(matrix), NONE)])
+        by_fold = (
+            (folds == fold) * predicted(np.where(folds == fold, thin, matrix), parties)
+            for fold in range(5)
+        )
+        models = predicted(thin, parties), predicted(np.r_[thin, matrix], copies), sum(by_fold)
+        filled = [np.where(seen, matrix > 0, probability) for probability in models]
+        scores.append([error(lambda own, cells=cells: cells[own].mean(axis=0)) for cells in filled])
+        overall, agree = np.nanmean(thin > 0, axis=0, where=seen), thin > 0
+
+        def counting(own, seen=seen, agree=agree, overall=overall):
+            sides = seen[own].sum(axis=0)
+            return np.where(sides > 0, agree[own].sum(axis=0) / sides.clip(1), overall)
+
+        scores[-1].append(error(counting))
+    *ours, counted = np.mean(scores, axis=0)
+    known = ["Nothing", "Each statement's loadings and bias", "Four fifths of the other statements"]
+    rows = [[name, f"{x:.3f}", f"{x / counted:.2f}×"] for name, x in zip(known, ours, strict=True)]
+    print_table(["Known from all the votes", "Error", "Against counting"], rows)
+
+
 if __name__ == "__main__":
-    main()
+    floor() if sys.argv[1:] == ["floor"] else main()

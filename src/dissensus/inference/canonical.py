@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dissensus.data.consultation import Consultation
+from dissensus.data.votes import NONE, Grouping
 from dissensus.inference.protocol import Indices
 
 Hashes = NDArray[np.uint64]
@@ -29,6 +30,11 @@ def hashed(numbers: NDArray[np.integer]) -> Hashes:
     return np.asarray(mixed ^ (mixed >> np.uint64(31)))
 
 
+def _by_size(grouping: Grouping) -> Hashes:
+    """A group's size stands in for its name."""
+    return hashed(np.append(grouping.sizes, 0))[grouping.group]
+
+
 def canonical_order(seen: Consultation) -> Order:
     """Sort by colour refinement: each side is hashed in turn from its votes and the other's hashes.
 
@@ -40,11 +46,22 @@ def canonical_order(seen: Consultation) -> Order:
     >>> (canonical_order(one).participants + canonical_order(other).participants).tolist()
     [3, 3, 3, 3]
     """
-    votes, pairs = seen.votes, seen.pairwise
-    people = np.concatenate([votes.participant, *[pairs.participant] * 2], dtype=np.intp)
-    statements = np.concatenate([votes.statement, pairs.first, pairs.second], dtype=np.intp)
-    kind = hashed(np.r_[votes.value + 1, pairs.choice + 10, pairs.choice + 20]) | np.uint64(1)
-    of_people, of_statements = (np.zeros(count, np.uint64) for count in seen.shape)
+    votes, pairs, authors = seen.votes, seen.pairwise, seen.authors
+    signed = np.flatnonzero(authors != NONE)
+    links: tuple[tuple[Indices, Indices, Indices], ...] = (
+        (votes.participant, votes.statement, votes.value + 1),
+        (pairs.participant, pairs.first, pairs.choice + 10),
+        (pairs.participant, pairs.second, pairs.choice + 20),
+        (authors[signed], signed, np.full(len(signed), 30)),
+    )
+    people, statements, kinds = (
+        np.concatenate(part, dtype=np.intp) for part in zip(*links, strict=True)
+    )
+    kind = (hashed(np.arange(31)) | np.uint64(1)).take(kinds)
+    of_people = np.zeros(len(seen.participants), np.uint64)
+    for attribute in seen.attributes.values():
+        of_people += _by_size(attribute)
+    of_statements = _by_size(Grouping.from_labels([about.question for about in seen.details]))
     for _ in range(_ROUNDS):
         np.add.at(of_statements, statements, hashed(of_people).take(people) * kind)
         np.add.at(of_people, people, hashed(of_statements).take(statements) * kind)

@@ -114,10 +114,12 @@ class Estimator:
             groups = slice(start, start := start + len(grouping.names))
             if np.ptp(grouping.group) and not self.posterior.has_effects(grouping):
                 shift, doubt = missed_effects(self.posterior.residuals, grouping)
-                # The votes that made a group overstate its effects, by about as much again.
-                slope = found.slope[:, groups] / (2 if grouping in self.made_from_votes else 1)
-                mean[:, groups] += slope * shift[: len(mean)]
-                variance[:, groups] += slope**2 * doubt[: len(mean)]
+                if grouping in self.made_from_votes:
+                    # Such groups tell the model nothing new, and only show where it fits badly.
+                    # The votes that made them overstate that, by about as much again.
+                    shift, doubt = shift / 2, 0 * doubt
+                mean[:, groups] += found.slope[:, groups] * shift[: len(mean)]
+                variance[:, groups] += found.slope[:, groups] ** 2 * doubt[: len(mean)]
         return found._replace(approval=mean, variance=variance)
 
 

@@ -28,9 +28,9 @@ _STATEMENTS_AT_ONCE, _PEOPLE_AT_ONCE = 96, 512
 # In a large consultation a sample of participants stands in for the rest. With this many for each
 # vote that a statement has, sampling widens its interval by about one percent.
 _SAMPLED_PER_VOTE, _LEAST_SAMPLE, _LEAST_SAMPLE_OF_A_SET = 16, 2048, 300
-# The fit takes its priors as known, and participants as independent of statements. Without this
-# allowance, 95% intervals hold the truth about 94% of the time.
-_UNCOUNTED = 1.15
+# The more votes a statement has, the more of its error is the model's own misfit, which the
+# posterior does not hold. Without this allowance, 95% intervals cover about 94% of the time.
+_MISFIT, _VOTES_FOR_HALF = 0.25, 100
 _RAREST = 0.2  # dissenters for each time as many people as have voted
 
 
@@ -75,6 +75,7 @@ def forecast(
     votes, statements = consultation.votes, len(consultation.statements)
     cells = votes.participant, votes.statement
     seen = csc_array((np.ones(len(votes), bool), cells), shape=consultation.shape)
+    received = np.diff(seen.indptr)
     totals = counted.agree, counted.sides, counted.missing
     found = Forecast(*np.empty((4, statements, weights.shape[1])))
 
@@ -82,7 +83,7 @@ def forecast(
         sample = np.flatnonzero(hashed(np.arange(len(chance))) / 2.0**64 < chance)
         asked = audience.people[:, sample][audience.of_statement[block]]
         missing = asked & ~seen[:, block].tocsr()[sample].toarray().T
-        sums = _Sums(posterior, block, weights.shape[1])
+        sums = _Sums(posterior, block, received[block], weights.shape[1])
         for span in spans(len(sample), _PEOPLE_AT_ONCE):
             rows = sample[span]
             sums.add(rows, missing[:, span].astype("f"), weights[rows], chance[rows, None])
@@ -93,7 +94,7 @@ def forecast(
         task.done += len(block)
 
     with progress.task("Estimating approval", statements) as task:
-        in_threads(lambda job: fill(*job), _blocks(np.diff(seen.indptr), weights))
+        in_threads(lambda job: fill(*job), _blocks(received, weights))
     return found
 
 
@@ -112,7 +113,9 @@ def _blocks(votes: Indices, weights: Floats) -> Iterator[tuple[Indices, Floats]]
 class _Sums:
     """Running sums over the missing cells of some statements, by statement and set."""
 
-    def __init__(self, posterior: Posterior, block: Indices, sets: int) -> None:
+    def __init__(self, posterior: Posterior, block: Indices, votes: Indices, sets: int) -> None:
+        self._votes = votes[:, None]
+        self._allowance = 1 + _MISFIT * self._votes / (self._votes + _VOTES_FOR_HALF)
         self._posterior = posterior
         self._columns = [block, block + posterior.statements][: 1 + posterior.has_passes]
         self._moments = [posterior.of_columns(columns) for columns in self._columns]
@@ -154,7 +157,7 @@ class _Sums:
         unsampled = missing * (scale == 0)
         p = np.where(s > 0, q / s.clip(1e-30), (agree + 0.5) / (sides + 1))
         # However one-sided the votes, a few dissenters may have been missed.
-        rarest = _RAREST / (sides.max(axis=1, keepdims=True) + 2)
+        rarest = _RAREST / (self._votes + 2)
         p, raised = p.clip(rarest, 1 - rarest), (rarest - np.minimum(p, 1 - p)).clip(0)
         added = scale * s + unsampled
         deciding = sides + added
@@ -173,7 +176,9 @@ class _Sums:
 
     def _doubt(self, stage: int, gradient: Floats) -> Floats:
         covariance = self._posterior.columns.covariance[self._columns[stage]]
-        return np.asarray(_UNCOUNTED * np.vecdot(gradient @ covariance, gradient), float).clip(0)
+        return np.asarray(np.vecdot(gradient @ covariance, gradient) * self._allowance, float).clip(
+            0
+        )
 
 
 def _beyond_linear(mean: Floats, linear: Floats) -> Floats:

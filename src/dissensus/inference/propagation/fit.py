@@ -78,6 +78,7 @@ class Fit:
         self._person_variance = cells.joined(length.take(cells.column), 1)
         self._noise = cells.joined(np.ones_like(bias), 1)
         self._shared_noise = self._noise
+        self._change, self._swinging = np.inf, False
         self._probability = np.zeros(cells.count, np.float32)
 
     def sweep(self) -> float:
@@ -89,7 +90,10 @@ class Fit:
         self._update_noise()
         mean, variance = self._leaning()
         before, (self._probability, _) = self._probability, normal(mean / np.sqrt(variance))
-        return float(np.sqrt(np.sum((self._probability - before) ** 2) / max(len(mean), 1)))
+        change = float(np.sqrt(np.sum((self._probability - before) ** 2) / max(len(mean), 1)))
+        self._swinging |= change > self._change
+        self._change = change
+        return change
 
     def residuals(self) -> Residuals:
         cells, slope = self.cells, self._slope(*self._leaning())
@@ -106,6 +110,7 @@ class Fit:
         self._effect_precision = np.hstack([self._effect_precision, *(1 / v for v in variances)])
         self.membership = np.hstack([self.membership, *map(indicators, groupings)])
         self.groupings += groupings
+        self._change = np.inf
 
     def _update_columns(self) -> None:
         cells, before = self.cells, self._of_columns
@@ -135,8 +140,12 @@ class Fit:
         self.people, cavity = self._by_person.fit(
             [(loadings, self._column_slot)], site, self._electorate.prior
         )
-        self._positions, self._person_variance = cavity.coefficients, cavity.variance
-        self._mean = cavity.mean + offset
+        positions, fitted = cavity.coefficients, cavity.mean
+        if self._swinging:  # half steps let the two sides settle
+            positions = (positions + self._positions) / 2
+            fitted = np.vecdot(positions, loadings.take(self._column_slot, 0))[self._by_person.slot]
+        self._positions, self._person_variance = positions, cavity.variance
+        self._mean = fitted + offset
 
     def _leaning(self) -> tuple[Floats, Floats]:
         """Each observation's cavity mean after the columns' update, and its variance with noise."""
