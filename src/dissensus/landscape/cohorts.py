@@ -14,6 +14,7 @@ from scipy.special import rel_entr
 
 from dissensus.data.consultation import Consultation
 from dissensus.data.votes import Votes
+from dissensus.threads import in_threads
 
 Mask = NDArray[np.bool_]
 Floats = NDArray[Any]
@@ -58,16 +59,17 @@ class Exposure:
         return np.asarray(self.seen.T @ people.astype("f"))
 
 
-def unlike_cohorts(exposure: Exposure, votes: Votes) -> Iterator[Unseen]:
+def unlike_cohorts(exposure: Exposure, votes: Votes) -> list[Unseen]:
     """Those who missed the statements at one end of an axis, if nobody like them saw any."""
     sides = votes.without_passes()
-    for axis in _axes(exposure):
-        for position in (axis, -axis):
-            cuts = _stopping_short(exposure, np.argsort(position, kind="stable"))
-            for cohort in (_widened(exposure, people) for people in cuts):
-                if _is_unlike(exposure, cohort, sides[~cohort.statements[sides.statement]]):
-                    yield cohort
-                    break
+
+    def first_along(position: Floats) -> Unseen | None:
+        cuts = _stopping_short(exposure, np.argsort(position, kind="stable"))
+        cohorts = (_widened(exposure, people) for people in cuts)
+        return next((cohort for cohort in cohorts if _is_unlike(exposure, cohort, sides)), None)
+
+    ends = [sign * axis for axis in _axes(exposure) for sign in (1, -1)]
+    return [cohort for cohort in in_threads(first_along, ends) if cohort is not None]
 
 
 def _axes(exposure: Exposure) -> Floats:
@@ -117,14 +119,12 @@ def _widened(exposure: Exposure, people: Mask) -> Unseen:
 def _is_unlike(exposure: Exposure, cohort: Unseen, votes: Votes) -> bool:
     """Whether the cohort lies further from the viewers than they lie from one another.
 
-    Both are judged on the other statements' `votes`, by moments that the noise in votes does not
+    Both are judged on the other statements, by moments that the noise in votes does not
     bias. A viewer weighs as much as they have votes on the cohort's statements.
     """
-    who, what, agreed = (
-        votes.participant.astype(np.intp),
-        votes.statement.astype(np.intp),
-        votes.value > 0,
-    )
+    other = ~cohort.statements.take(votes.statement)
+    who, what = (ids[other].astype(np.intp) for ids in (votes.participant, votes.statement))
+    agreed = votes.value[other] > 0
     viewer = exposure.votes_on(cohort.statements).astype(float)
 
     def approval(weight: Floats) -> tuple[Floats, Floats]:

@@ -17,7 +17,7 @@ from dissensus.hints import Option
 from dissensus.landscape.clustering import Floats, Labels, adjusted_rand_index
 from dissensus.landscape.group_count import VALLEY, Trial, choose_count
 from dissensus.landscape.splitting import Splitter
-from dissensus.progress import task, track
+from dissensus.progress import task
 from dissensus.threads import in_threads
 
 MIN_GROUP_SIZE = 10
@@ -84,8 +84,10 @@ def find_groups(
     ]
     whole, *samples = _splitters([votes, *parts], consultation.shape, placed)
     fewest, most = (count - 1, count + 1) if count else (2, _MOST_GROUPS_SOUGHT)
-    tried = track(range(max(fewest, 2), min(most, MOST_GROUPS) + 1), "Looking for groups")
-    splits = {k: split for k in tried if (split := whole.split(k, min_size, seed)) is not None}
+    tried = range(max(fewest, 2), min(most, MOST_GROUPS) + 1)
+    with task("Looking for groups"):
+        found = in_threads(lambda k: whole.split(k, min_size, seed), tried)
+    splits = {k: split for k, split in zip(tried, found, strict=True) if split is not None}
     if count and count not in splits:
         raise InputError(
             f"The {placed.sum():,} participants with enough votes do not form "

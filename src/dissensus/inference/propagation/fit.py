@@ -19,6 +19,7 @@ from dissensus.inference.propagation.probit import Floats, Slope, normal
 from dissensus.inference.propagation.regressions import Cavity, Normals, Prior, Regressions
 from dissensus.inference.protocol import Indices
 
+_PROBES = 100_000  # at most so many observations show whether the fit has settled
 _FIRST_LOADING = 0.4
 _FIRST_READINESS = 0.1  # the variance of the loadings on it, which start at 1
 
@@ -50,7 +51,7 @@ class Fit:
         (participants, columns), size = cells.shape, factors + cells.stages
         self._by_person = Regressions(cells.participant[: cells.count], participants)
         self._by_column = Regressions(cells.column, columns)
-        pairs = self._by_column.slots + np.arange(cells.count - cells.winners.start)
+        pairs = self._by_column.slots + np.arange(cells.pairs)
         single = self._by_column.slot[: cells.winners.start]
         self._column_slot = self._by_person.by_slot(np.r_[single, pairs])
         self._person_slot = self._by_column.by_slot(cells.spread(self._by_person.slot))
@@ -79,7 +80,8 @@ class Fit:
         self._noise = cells.joined(np.ones_like(bias), 1)
         self._shared_noise = self._noise
         self._change, self._swinging = np.inf, False
-        self._probability = np.zeros(cells.count, np.float32)
+        self._probes = slice(None, None, cells.count // _PROBES + 1)
+        self._probability = np.zeros(cells.count, np.float32)[self._probes]
 
     def sweep(self) -> float:
         """Update everything once. Gives the root mean square change in the votes' probabilities."""
@@ -88,7 +90,7 @@ class Fit:
         self._update_columns()
         self._learn_agendas()
         self._update_noise()
-        mean, variance = self._leaning()
+        mean, variance = (part[self._probes] for part in self._leaning())
         before, (self._probability, _) = self._probability, normal(mean / np.sqrt(variance))
         change = float(np.sqrt(np.sum((self._probability - before) ** 2) / max(len(mean), 1)))
         self._swinging |= change > self._change
@@ -131,7 +133,7 @@ class Fit:
 
     def _update_people(self) -> None:
         cells, loadings = self.cells, self._of_columns.coefficients
-        if cells.count > cells.winners.start:
+        if cells.pairs:
             winner, loser = (self._by_column.slot[part] for part in (cells.winners, cells.losers))
             loadings = np.vstack([loadings, loadings[winner] - loadings[loser]])
         mean, variance = self._leaning()

@@ -33,15 +33,19 @@ class Observations:
         signs = sides.value, took_a_side, np.repeat([1, -1], len(pairs))
         self.sign = np.concatenate(signs, dtype=np.float32)
         single = len(sides) + len(shown)
-        self.count = single + len(pairs)
+        self.pairs, self.count = len(pairs), single + len(pairs)
         self.winners, self.losers = slice(single, self.count), slice(self.count, None)
 
     def joined(self, of_cells: Floats, loser: int) -> Floats:
         """A figure per observation: its cell's, or its winner's plus `loser` times its loser's."""
+        if not self.pairs:
+            return of_cells
         joined = of_cells[: self.count].copy()
         joined[self.winners] += loser * of_cells[self.losers]
         return joined
 
     def spread(self, of_observations: Floats, loser: int = 1) -> Floats:
         """A figure per cell: its observation's, times `loser` for the loser of a pairwise vote."""
+        if not self.pairs:
+            return of_observations
         return np.concatenate([of_observations, loser * of_observations[self.winners]])

@@ -5,8 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from dissensus.threads import in_threads, spans
+
 Floats = NDArray[Any]  # single precision throughout
 
+_CELLS_AT_ONCE = 1 << 16
 _FARTHEST = 5  # standard deviations; the tail's relative error passes 0.2% beyond this
 _STEP = 0.2316419
 _COEFFICIENTS = (1.330274429, -1.821255978, 1.781477937, -0.356563782, 0.319381530)
@@ -40,11 +43,18 @@ class Slope(NamedTuple):
     @classmethod
     def at(cls, sign: Floats, mean: Floats, variance: Floats) -> "Slope":
         """`variance` is that of the noise and the leaning together."""
-        scale = sign / np.sqrt(variance)
-        z = (mean * scale).clip(-_FARTHEST, _FARTHEST)
-        probability, density = normal(z)
-        ratio = density / probability
-        return cls(ratio * scale, ratio * (ratio + z) / variance)
+        slope = cls(*np.empty((2, len(mean)), np.float32))
+
+        def fill(span: slice) -> None:
+            scale = sign[span] / np.sqrt(variance[span])
+            z = (mean[span] * scale).clip(-_FARTHEST, _FARTHEST)
+            probability, density = normal(z)
+            ratio = density / probability
+            slope.score[span] = ratio * scale
+            slope.information[span] = ratio * (ratio + z) / variance[span]
+
+        in_threads(fill, spans(len(mean), _CELLS_AT_ONCE))
+        return slope
 
     def site(self, mean: Floats, variance: Floats) -> tuple[Floats, Floats]:
         """The normal pseudo-observation that does to one term of the leaning what the outcome does.

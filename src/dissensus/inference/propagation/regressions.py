@@ -10,7 +10,8 @@ from dissensus.inference.propagation.probit import Floats
 from dissensus.inference.protocol import Indices
 from dissensus.threads import in_threads
 
-_CELLS_AT_ONCE = 16_000  # few enough to stay in the processor's cache
+_CELLS_AT_ONCE = 24_000  # few enough to stay in the processor's cache
+_FEW_MATRICES = 80
 _ROWS_AT_ONCE = 1500
 _PADDING_PER_BATCH = 300  # empty cells that cost about as much as starting another batch
 _MOST_LEVERAGE = 0.999  # rounding could take it to 1
@@ -104,10 +105,11 @@ class Regressions:
         size, shared = prior.mean.shape[1], regressors[0][0].shape[1]
         fitted = Normals(*(np.empty((self._rows, *[size] * axes), "f") for axes in (1, 2)))
         coefficients, figures = np.empty((self.slots, shared), "f"), np.empty((3, self.slots), "f")
-        fresh = np.array([*map(self.by_slot, site)])
+        fresh = np.zeros((2, len(self.slot) + 1), np.float32)  # the last is for empty slots
+        fresh[0, :-1], fresh[1, :-1] = site
 
         def solve(piece: _Piece) -> None:
-            damped, new = self._site[:, piece.slots], fresh[:, piece.slots]
+            damped, new = self._site[:, piece.slots], fresh.take(self._cell[piece.slots], 1)
             damped[:] = new + self._damping[piece.slots] * (damped - new)
             precision, shift = damped
             design, work = (np.empty((rows, len(shift)), "f") for rows in (size, size + 1))
@@ -174,7 +176,13 @@ def _solve(system: Floats, prior: Prior, rows: Indices) -> None:
 
 
 def invert(matrices: Floats) -> None:
-    """Invert positive definite matrices, stacked on the last axis, in place by bordering."""
+    """Invert positive definite matrices, stacked on the last axis, in place.
+
+    Bordering treats them all in each step, which beats LAPACK's one by one unless they are few.
+    """
+    if matrices.shape[-1] < _FEW_MATRICES:
+        matrices.T[:] = np.linalg.inv(matrices.T)
+        return
     for size in range(len(matrices)):
         inverse, border = matrices[:size, :size], matrices[size, :size]
         solved = np.einsum("abn,bn->an", inverse, border)
