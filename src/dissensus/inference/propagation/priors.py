@@ -11,13 +11,15 @@ from dissensus.inference.propagation.regressions import Normals, Prior
 
 _MOST_DIRECTIONS = 384
 _CONSTANT = 1e-3  # a feature that varies less than this is left out
-_EXPLAINED = np.geomspace(1e-3, 30, 24)  # by covariates, as a multiple of the variance left
+_EXPLAINED = np.geomspace(0.01, 100, 24)  # by covariates, as a multiple of the variance left
 _SCATTER = 1.5  # the standard deviation of the logarithms of related variances
 _FIRST_VARIANCE = 0.6  # wide, until the factors have found their directions
 _PRIOR_ROWS, _PRIOR_VARIANCE = 6, 0.2
 _LARGEST_VARIANCE = 4  # votes that follow a rule without fail would have it grow for ever
 _LEAST_INFORMATION = 0.1  # keeps Newton's steps short where the votes say almost nothing
-_TIGHTEST = 1.5
+_STRIDE = 0.6  # of Newton's step, whose curvature is only approximate
+_MOST_LEVERAGE = 0.9
+_TIGHTEST = 1.5  # the log of the most that covariates may scale a precision by
 
 
 def related_variances(grid: Floats, log_likelihood: Floats) -> tuple[Floats, float]:
@@ -47,10 +49,11 @@ class Covariates:
         kept = np.flatnonzero(strength > _CONSTANT**2 * len(weight))[-_MOST_DIRECTIONS:]
         variance = max(strength[kept].sum() / weight.sum(), _CONSTANT)
         self._features = (centred @ directions[:, kept] / variance**0.5).astype(np.float32)
+        self._squares, self._weight = self._features**2, weight[:, None]
         self._strength = strength[kept, None] / variance
 
-    def fit(self, target: Floats, information: Floats) -> tuple[Floats, Floats]:
-        """The fitted values and degrees of freedom, for each column of pseudo-observations.
+    def fit(self, target: Floats, information: Floats) -> Floats:
+        """For each column of pseudo-observations, each row's prediction from all the other rows.
 
         A row's precision is its weight times the column's `information`, and `target` is already
         multiplied by that.
@@ -60,13 +63,19 @@ class Covariates:
         variance = grid / (1 + certainty * grid)
         likelihood = (score**2 * variance - np.log1p(certainty * grid)).sum(axis=1) / 2
         variance = np.einsum("gk,gfk->fk", related_variances(_EXPLAINED, likelihood)[0], variance)
-        return self._features @ (score * variance).astype("f"), (variance * certainty).sum(axis=0)
+        fitted, doubt = (
+            self._features @ (score * variance).astype("f"),
+            self._squares @ variance.astype("f"),
+        )
+        leverage = np.minimum(doubt * self._weight * information.astype("f"), _MOST_LEVERAGE)
+        return np.asarray((fitted - doubt * target) / (1 - leverage))
 
 
 class Population:
     """The normal distribution that the rows come from, learnt by empirical Bayes.
 
-    Its mean depends on covariates. Its covariance lets factors that the votes do not need fade.
+    A row's mean is what covariates predict from the other rows, so the covariance includes the
+    error of that prediction. It lets factors that the votes do not need fade.
     """
 
     def __init__(self, centre: Floats, cells: NDArray[Any], features: Sequence[Floats]) -> None:
@@ -105,32 +114,28 @@ class Population:
         score = deviation * weight[:, None]
 
         scatter = score.T @ deviation + _PRIOR_ROWS * _PRIOR_VARIANCE * to_axes.T @ to_axes
-        degrees = len(score) * known
+        scale = from_axes.T / np.sqrt(len(score) * known + _PRIOR_ROWS)
+        variances, axes = np.linalg.eigh(scale @ scatter @ scale.T)
+        self.covariance = (axes * variances.clip(max=_LARGEST_VARIANCE)) @ axes.T
         if tightness and self.covariates:
             seen = size - weight * np.einsum("nab,ab->n", covariance, prior.precisions[..., 0])
             self._learn_tightness(np.vecdot(score, deviation), seen)
-        information = (known + _LEAST_INFORMATION * unknown) * weight.mean()
-        step = self.weight[:, None] * information.astype("f")
         if intercept:
-            along = to_axes[-1]
-            change = (score.sum(axis=0) @ along - self.centre[-1]) / (
-                len(score) * information @ along**2 + 1
-            )
-            self.centre[-1] += change
+            along, cautious = to_axes[-1], known + _LEAST_INFORMATION * unknown
+            gradient = score.sum(axis=0) @ along - self.centre[-1]
+            self.centre[-1] += gradient / (len(score) * cautious @ along**2 + 1)
+        information = ((known + _CONSTANT) * weight.mean()).astype("f")
+        curvature = self.weight[:, None] * information
         for block, covariates in enumerate(self.covariates):
             before = self._fitted.get(block, np.zeros_like(score)) @ to_axes
-            after, used = covariates.fit(score + step * before, information)
-            score -= step * (after - before)
-            degrees -= used * known
-            self._fitted[block] = after @ from_axes
-        scale = from_axes.T / np.sqrt(degrees.clip(0) + _PRIOR_ROWS)
-        variances, axes = np.linalg.eigh(scale @ scatter @ scale.T)
-        self.covariance = (axes * variances.clip(max=_LARGEST_VARIANCE)) @ axes.T
+            step = _STRIDE * (covariates.fit(score + curvature * before, information) - before)
+            score -= curvature * step
+            self._fitted[block] = (before + step) @ from_axes
 
     def _learn_tightness(self, distance: Floats, degrees: Floats) -> None:
         """Some groups are more of one mind than others. This is a log-linear variance model."""
         information = degrees.mean(keepdims=True) / 2 + _LEAST_INFORMATION
         score = (degrees - distance * degrees.sum() / max(distance.sum(), _CONSTANT)) / 2
         target = score + self.weight * information * self._log_tightness
-        fitted, _ = self.covariates[0].fit(target[:, None], information)
+        fitted = self.covariates[0].fit(target[:, None], information)
         self._log_tightness = fitted[:, 0].clip(-_TIGHTEST, _TIGHTEST)
