@@ -33,7 +33,8 @@ def test_common_ground_runs_both_ways_and_a_lone_vote_is_only_too_few(camps):
 
 
 def test_every_statement_is_compared_for_every_group(camps):
-    assert camps.differences["A"].estimate[:10].tolist() == [1] * 4 + [-1] * 4 + [0, 0]
+    first = camps.groups.names[camps.groups.grouping.group[0]]
+    assert camps.differences[first].estimate[:10].tolist() == [1] * 4 + [-1] * 4 + [0, 0]
     assert len(camps.differences["B"].low) == 11
 
 

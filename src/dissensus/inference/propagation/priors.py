@@ -18,6 +18,7 @@ _PRIOR_ROWS, _PRIOR_VARIANCE = 6, 0.2
 _LARGEST_VARIANCE = 4  # votes that follow a rule without fail would have it grow for ever
 _LEAST_INFORMATION = 0.1  # keeps Newton's steps short where the votes say almost nothing
 _STRIDE = 0.6  # of Newton's step, whose curvature is only approximate
+_FULL_STRIDES = 16  # later steps shorten, since axes that are equally well known never hold still
 _MOST_LEVERAGE = 0.9
 _TIGHTEST = 1.5  # the log of the most that covariates may scale a precision by
 
@@ -85,6 +86,7 @@ class Population:
         self.weight = ((cells + 0.1) / (cells + 10)).astype(np.float32)
         self.weight /= self.weight.mean()
         self.covariates = [Covariates(block, self.weight) for block in features if block.size]
+        self._steps = 0
         self._fitted: dict[int, Floats] = {}
         self._log_tightness = np.zeros(len(cells), np.float32)
 
@@ -125,10 +127,12 @@ class Population:
             gradient = score.sum(axis=0) @ along - self.centre[-1]
             self.centre[-1] += gradient / (len(score) * cautious @ along**2 + 1)
         information = ((known + _CONSTANT) * weight.mean()).astype("f")
+        self._steps += 1
+        stride = _STRIDE * min(_FULL_STRIDES / self._steps, 1) ** 3
         curvature = self.weight[:, None] * information
         for block, covariates in enumerate(self.covariates):
             before = self._fitted.get(block, np.zeros_like(score)) @ to_axes
-            step = _STRIDE * (covariates.fit(score + curvature * before, information) - before)
+            step = stride * (covariates.fit(score + curvature * before, information) - before)
             score -= curvature * step
             self._fitted[block] = (before + step) @ from_axes
 
