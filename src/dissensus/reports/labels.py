@@ -21,6 +21,7 @@ from dissensus.reports.document import (
     Note,
     Plot,
     Section,
+    Sheet,
     Table,
 )
 from dissensus.reports.label_errors import evaluation_section, verdict
@@ -67,7 +68,8 @@ def report(result: Labelling | Evaluation) -> Document:
         for step in result.path
     ]
     path = Table(["From τ", "Tiers", "Balanced error"], steps) if len(steps) > 1 else None
-    evaluation = result.evaluation
+    evaluation, items = result.evaluation, np.arange(len(result.level))
+    everything = Sheet("All items", lambda: _items_table(result, items, texts=True))
     blocks = [
         *_sureness(result),
         *_details(result),
@@ -75,7 +77,9 @@ def report(result: Labelling | Evaluation) -> Document:
         *raters.findings(result),
         _question(result),
         ForAnalyst([Note(Hinted(_figure(result), Option("csv"), " lists every item."))]),
-        Section("The labels", [Plot("grades", lambda: _histogram(result)), _classes(result)]),
+        Section(
+            "The labels", [Plot("grades", lambda: _histogram(result)), _classes(result), everything]
+        ),
         _split_section(result),
         _ask_section(result),
         *raters.sections(result),

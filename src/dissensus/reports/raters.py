@@ -17,7 +17,6 @@ from dissensus.reports.document import (
     Block,
     ForAnalyst,
     ForReaders,
-    Group,
     Note,
     Plot,
     Section,
@@ -94,7 +93,9 @@ def sections(labelling: Labelling) -> Iterator[Section]:
     blocks: list[Block] = [
         ForAnalyst([_table(labelling, raters)]),
         Plot("raters", lambda: _accuracies(raters)),
-        ForReaders(lambda: [Group("Most often confused", [Table(header, confused)])]),
+        ForReaders(
+            lambda: ["Raters most often confuse these." * bool(confused), Table(header, confused)]
+        ),
     ]
     if any(not np.isnan(each.accuracy.estimate) for each in raters.each):
         yield Section("The raters", blocks, f"Accuracy is {meaning}.")

@@ -42,6 +42,8 @@ def test_the_page_of_classes_fits_a_phone_and_names_no_rater(open_page, examples
     result = ds.label(examples / "animals" / "labels.csv", panels=2)
     tab = open_page(result, width=380)
     shown = tab.inner_text("body")
-    assert all(part in shown for part in ("How sure the labels are", "Label next", "at random"))
+    assert all(
+        part in shown for part in ("How sure the labels are", "Label next", "at random", "Rated as")
+    )
     assert not any(rater in tab.content() for rater in result.annotations.raters)
     assert tab.evaluate("document.documentElement.scrollWidth") <= 380
