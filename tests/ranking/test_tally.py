@@ -140,7 +140,7 @@ def test_a_page_about_many_items_takes_little_more_memory_than_two_bytes_a_pair(
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-    assert peak < 2 * size**2 + 60e6
+    assert peak < 2 * size**2 + 30e6
 
 
 def test_a_table_of_too_many_pairs_is_refused_before_any_work(cli, write, tmp_path, monkeypatch):

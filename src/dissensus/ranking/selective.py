@@ -242,7 +242,9 @@ def selective(preferences: Preferences | Tally) -> SelectivePath:
     if isinstance(tally, ThinTally):
         return SelectivePath(tuple(sorted(tally.items)), (), tally)
     half = tally.total // 2
-    order = np.argsort(-np.count_nonzero(tally.wins > half, axis=1), kind="stable")
+    blocks = spans(len(tally.items), _CELLS_AT_ONCE // len(tally.items))
+    victories = np.hstack([np.count_nonzero(tally.wins[rows] > half, axis=1) for rows in blocks])
+    order = np.argsort(-victories, kind="stable")
     support = weakest_support(tally.wins, order)
     afters = (np.flatnonzero(support > half) + 1).tolist()
     dissent = [tally.total - int(support[after - 1]) for after in afters]
