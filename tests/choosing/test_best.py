@@ -127,3 +127,12 @@ def test_impossible_limits_name_the_clash(options, message):
     priced = described(reviews, [10, 20, 30, 40], track="AABB", size=["small"] * 3 + ["big"])
     with pytest.raises(ds.InputError, match=message):
         ds.choose(priced, **options)
+
+
+@pytest.mark.parametrize("rule", ["best", "greedy", "lottery"])
+def test_what_nobody_judged_is_not_chosen(rule):
+    reviews = ds.Preferences.from_ratings([[9, 2, 1, None], [8, 3, 1, None]], names(4))
+    for limit in ({"top": 2}, {"budget": 2}):
+        last = ds.choose(described(reviews, [1] * 4), rule=rule, **limit).to_dict()["items"]
+        (unread,) = (row for row in last if row["item"] == "p03")
+        assert (unread["probability"], unread["reason"]) == (0, "Nobody judged it.")

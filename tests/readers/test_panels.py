@@ -132,7 +132,7 @@ def test_the_table_about_the_items_as_people_type_it(write):
         ("id,cost\nP1,5\nP2,-3\n", r"about.csv:3: '-3' .* not an amount"),
         ("id,cost\nP1,5\nP2,2 mil\n", r"about.csv:3: '2 mil' .* not an amount"),
         ("id,cost\nP1,5\nP1,6\n", "about.csv:3: 'P1' has another 'cost' above"),
-        ("title,id\nOne,P1\n", "names none of the items"),
+        ("track,cost\nArts,1\n", "names none of the items"),
     ],
 )
 def test_a_faulty_table_about_the_items_is_refused(write, about, message):
@@ -150,7 +150,7 @@ def test_a_faulty_table_about_the_items_is_refused(write, about, message):
         "CHF 1'250'000.-",
         "12,50,000",
         "1.25M",
-        "1250k",
+        "1250k", "1.25E+06",
     ],
 )
 def test_amounts(text):
@@ -210,3 +210,8 @@ def test_a_slip_in_a_conflict_is_never_passed_over(write):
     with pytest.raises(ds.InputError, match=r"coi.csv:3: .*'Anne'. Did you mean 'Ann'"):
         read_conflicts(write("reviewer,item\nBo,P1\nAnne,P2\n", "coi.csv"), None, reviews)
     assert not read_conflicts(write("reviewer,item\n", "coi.csv"), None, reviews).any()
+
+
+def test_the_ids_may_stand_after_a_cost_that_looks_like_them(write):
+    votes = ds.Preferences.from_ratings([[5, 4], [5, 4]], [1, 2])
+    assert ds.choose(votes, top=1, about=write("cost,id\n2,1\n1,2\n")).spent == 2

@@ -170,8 +170,6 @@ def cheapest(limits: Limits, required: Mask | None = None) -> Mask | None:
 
 def check_possible(limits: Limits, names: tuple[str, ...]) -> None:
     """Refuse limits that no list keeps, naming as few of them as still clash."""
-    if not limits.eligible.any():
-        raise InputError("No item reaches the threshold", "Check min_project_score_threshold")
     lowest = int(np.where(limits.eligible, limits.costs, np.inf).argmin())
     if limits.costs[lowest] > limits.budget:
         price = money(limits.money(limits.costs[lowest]))

@@ -23,6 +23,7 @@ from dissensus.hints import Option
 from dissensus.public import Count, Seed, Tabular, public
 from dissensus.ranking.assignment import Asked, Assignment, asked_for, assignment
 from dissensus.ranking.counts import counts_of_support
+from dissensus.ranking.exposure import votes_per_item
 from dissensus.ranking.graphs import Mask
 from dissensus.ranking.methods import as_preferences
 from dissensus.ranking.standings import CONFIDENCE, check_confidence
@@ -87,10 +88,7 @@ def choose(
         cause = Option("completion"), f" applies to equal-shares, not to {rule}"
         raise InputError(cause, "Leave it out")
     support = _support(votes, rule)
-    eligible = np.ones(len(votes.items), dtype=bool)
-    if support and about.terms.threshold:
-        eligible = support.totals >= about.terms.threshold
-    limits = _limits(about, top, budget, eligible)
+    limits = _limits(about, top, budget, _eligible(votes, support, about.terms))
     limits = limits.with_quotas([quota] if isinstance(quota, str) else quota, about)
     check_possible(limits, about.ids)
     worth = Worth.counted(counts_of_support(votes, support)) if support else estimated_worth(votes)
@@ -117,6 +115,17 @@ def _support(votes: Preferences, rule: Rule) -> Support | None:
         cause = "Equal shares needs ballots on which every voter could support any item"
         raise InputError(cause, ("For these votes, use ", Option("rule", "best")))
     return Support.of(votes)
+
+
+def _eligible(votes: Preferences, support: Support | None, terms: Terms) -> Mask:
+    """A panel's item that nobody judged would be placed by the prior alone."""
+    if support is None:
+        eligible = votes_per_item(votes) > 0
+    else:
+        eligible = support.totals >= (terms.threshold or -np.inf)
+    if not eligible.any():
+        raise InputError("No item reaches the threshold" if support else "There are no votes")
+    return eligible
 
 
 def _limits(about: About, top: int | None, budget: float | str | None, eligible: Mask) -> Limits:

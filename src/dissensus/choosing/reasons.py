@@ -45,6 +45,8 @@ def _each(contest: Contest, reason: Callable[[int], str]) -> tuple[str, ...]:
     limits = contest.limits
 
     def line(item: int) -> str:
+        if not limits.eligible[item] and contest.support is None:
+            return "Nobody judged it."
         if not limits.eligible[item]:
             return f"Below the threshold of {number(contest.about.terms.threshold)}."
         if limits.costs[item] > limits.budget:
@@ -59,7 +61,7 @@ def _standing(contest: Contest, decision: Decision, item: int) -> str:
     standing = f"{ordinal(contest.places[item])} by {MEASURES[str(counts.main)]}"
     if not contest.worth.is_estimated:
         return f"Tied {standing}" if decision.close[item] else standing
-    if counts.thin[item]:
+    if counts.thin[item] and "votes" in counts.columns:
         standing += f", on only {counted(counts.columns['votes'][item], 'vote')}"
     return standing
 

@@ -92,7 +92,8 @@ class Choice(Result):
         def select(varied: Preferences) -> Mask:
             worth = estimated_worth(varied, draws=2).mean
             if self.rule == "greedy":
-                return greedy(in_order(worth, limits, ids), limits).chosen
+                order = (item for item in in_order(worth, limits, ids) if limits.eligible[item])
+                return greedy(order, limits).chosen
             return best_list(worth, limits, ids)[0]
 
         return sensitivity(self.preferences, self.decision.picked, select)

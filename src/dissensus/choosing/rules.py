@@ -53,7 +53,7 @@ def by_best(contest: Contest) -> Decision:
 def best_chances(limits: Limits, picked: Mask, draws: Floats) -> Reals:
     """How often each item is on the best list. `picked` is any list that keeps the limits."""
     if limits.places and not limits.quotas:
-        return top_chances(draws, limits.budget)
+        return top_chances(np.where(limits.eligible, draws, -np.inf), limits.budget)
     return Knapsack(limits).chances(draws, picked)
 
 
@@ -69,8 +69,9 @@ def by_greedy(contest: Contest, *, skip: bool = True, chances: bool = True) -> D
 
 def greedy_chances(limits: Limits, picked: Mask, draws: Floats) -> Reals:
     if limits.places and not limits.quotas:
-        return top_chances(draws, limits.budget)
-    orders = np.argsort(-draws[:_MOST_WALKS], axis=1).tolist()
+        return best_chances(limits, picked, draws)
+    items = np.flatnonzero(limits.eligible)
+    orders = items[np.argsort(-draws[:_MOST_WALKS, items], axis=1)].tolist()
     return np.asarray(np.mean([greedy(one, limits, witness=picked).chosen for one in orders], 0))
 
 
@@ -80,13 +81,13 @@ def _with_chances(contest: Contest, decision: Decision) -> Decision:
     if not contest.worth.is_estimated:
         pairs = reasons.equals(contest, contest.candidates, picked)
         return replace(decision, close=reasons.tied(contest, picked, pairs))
-    keys = np.column_stack([worth.mean, limits.costs, limits.strata])
+    keys = np.column_stack([worth.mean, limits.eligible, limits.costs, limits.strata])
     _, alike, sizes = np.unique(keys, axis=0, return_inverse=True, return_counts=True)
     chances = (np.bincount(alike.ravel(), decision.probability) / sizes)[alike.ravel()].round(4)
     close = np.where(picked, chances, 1 - chances).round(4) < contest.confidence
     # A model orders even noise, and places an item with next to no votes by its prior alone.
     unsure = worth.counts.thin | (worth.p_value >= 1 - contest.confidence)
-    affordable = limits.costs <= limits.budget
+    affordable = limits.eligible & (limits.costs <= limits.budget)
     close |= unsure & affordable & (not picked[affordable].all())
     return replace(decision, probability=chances, close=close)
 

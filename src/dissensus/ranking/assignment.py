@@ -7,6 +7,7 @@ first alone would leave the closest calls unread, and the second would decide fe
 dealt out to lower the expected doubt the most.
 """
 
+from dissensus.ranking.exposure import votes_per_item
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -95,7 +96,8 @@ def asked_for(
             raise InputError((Option(name), " is for the next round"), ("Add ", Option("assign")))
         return None
     named = not (preferences.slots or isinstance(preferences.voters, Numbered))
-    if not named or preferences.kind == "pairs" or is_cast(preferences):
+    scored = preferences.kind != "pairs" and not is_cast(preferences)
+    if not (named and scored and votes_per_item(preferences).any()):
         cause = Option("assign"), " needs scores by reviewers who have names"
         raise InputError(cause, "Give a table with a reviewer, an item and a score in each row")
     if conflicts is None:

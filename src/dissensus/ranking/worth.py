@@ -51,6 +51,8 @@ def has_merit(preferences: Preferences, counts: Counts) -> bool:
 def estimated_worth(preferences: Preferences, draws: int | None = None) -> Worth:
     """Merit, where voters score on one scale; otherwise the expected share of head-to-head wins."""
     counts = counts_of(preferences)
+    if len(preferences.items) == 1:
+        return Worth.counted(replace(counts, main=counts.main or "win_share", strength=np.ones(1)))
     if counts.scale and "votes" in counts.columns and counts.columns["votes"].max() <= 1:
         mean = counts.scale.upright(counts.strength.clip(min=counts.scale.worst))
         return Worth(mean, mean[None], counts)  # one score each says nothing of their noise

@@ -189,9 +189,10 @@ def _cautions(choice: Choice) -> Iterator[str]:
         yield Hinted(tie, *lots) if contest.limits.places else tie
     if contest.worth.p_value >= 1 - contest.confidence:
         yield "The votes do not show that the items differ: chance could explain their order."
-    if contest.worth.counts.thin.any():
-        thin = listing(_names(choice, contest.worth.counts.thin))
-        yield f"Too few votes to judge {thin}, which the model takes to be near the average."
+    if contest.support is None and not contest.limits.eligible.all():
+        yield f"Nobody judged {listing(_names(choice, ~contest.limits.eligible))}."
+    if thin := listing(_names(choice, contest.worth.counts.thin & contest.limits.eligible)):
+        yield f"Too few votes to judge {thin}, so the model keeps close to the average there."
     if (merit := contest.worth.merit) and merit.communities.parts > 1:
         yield Hinted(
             f"The items fall into {merit.communities.parts} piles that share no reviewer, so a "

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from dissensus.data.about import About
-from dissensus.data.names import Numbered, key
+from dissensus.data.names import ITEM_WORDS, Numbered, key
 from dissensus.data.preferences import Preferences
 from dissensus.errors import InputError
 from dissensus.readers.panels.money import amount_of, dot_groups
@@ -19,6 +19,7 @@ from dissensus.readers.tables.table import Table, keyword, words
 from dissensus.results import FrozenDict
 from dissensus.wording import counted, listing
 
+ID_WORDS = ITEM_WORDS - {"name"} | {"id", "ref", "code", "no"}
 _COSTS = ("cost", "costs", "amount", "requested", "request", "price", "budget")
 _OF_A_COST = frozenset({*_COSTS, "total", "project", "estimated", "funding", "grant", "in"})
 _OF_A_TITLE = frozenset({"title", "project", "proposal", "application", "full"})
@@ -78,7 +79,7 @@ def _repeats(table: Table, item: int) -> bool:
 
 def with_about(preferences: Preferences, table: Table) -> Preferences:
     """The table's first column holds the ids. Its columns replace any of the same kind."""
-    known = preferences.about or About(preferences.items)
+    known, table = preferences.about or About(preferences.items), _ids_first(table)
     nameless, table = table.text(0).null_count(), table.where(table.text(0).is_not_null())
     names = table.text(0).unique(maintain_order=True).to_list()
     spelled = matched(names, known.ids, preferences.items)
@@ -110,6 +111,15 @@ def with_about(preferences: Preferences, table: Table) -> Preferences:
     if unvoted := [name for name in names if name not in spelled]:
         notes.append(f"Left out {counted(len(unvoted), 'item')} with no votes: {listing(unvoted)}.")
     return replace(preferences, about=about, notes=(*preferences.notes, *notes))
+
+
+def _ids_first(table: Table) -> Table:
+    """Where a title or a cost stands before a column that is headed as the ids."""
+    every = range(len(table.header))
+    headed = [column for column in every if key(table.header[column]) in ID_WORDS]
+    if not headed or 0 not in (title_column(table, every), cost_column(table, every)):
+        return table
+    return table.columns([headed[0], *(column for column in every if column != headed[0])])
 
 
 def matched(given: Sequence[str], ids: Sequence[str], names: Sequence[str] = ()) -> dict[str, str]:

@@ -9,7 +9,7 @@ from dissensus.data.names import ITEM_WORDS, VOTER_WORDS, key
 from dissensus.errors import InputError
 from dissensus.public import Tabular
 from dissensus.readers.options import Options
-from dissensus.readers.panels.about import cost_column, title_column
+from dissensus.readers.panels.about import ID_WORDS, cost_column, title_column
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.opening import open_table, opened
 from dissensus.readers.tables.read import is_workbook, read_table
@@ -26,7 +26,7 @@ def describes_items(name: str, table: Table) -> bool:
     others, keys = range(1, len(table.header)), {key(title) for title in table.header}
     described = title_column(table, others) is not None or cost_column(table, others) is not None
     once = table.text(0).drop_nulls().is_unique().all()
-    of_items = key(table.header[0]) in ITEM_WORDS | {"id", "ref", "code", "no"}
+    of_items = key(table.header[0]) in ID_WORDS | {"name"}
     return (
         described and once and of_items and not keys & (VOTER_WORDS | {"score", "rating", "rank"})
     )
