@@ -3,8 +3,11 @@
 import numpy as np
 import pytest
 from hypothesis import given
+from scipy.stats import rankdata
 
 import dissensus as ds
+from dissensus.ranking.counts import counts_of
+from dissensus.ranking.support import Support
 from dissensus.reports import document_of
 from tests.ranking.profiles import profiles
 
@@ -47,6 +50,21 @@ def test_top_three_ballots_have_a_leader_and_the_usual_counts():
     ]
     assert result.to_frame().columns[:4] == ["item", "place", "first_choices", "points"]
     assert result.to_frame()["place"].to_list() == [1, 2, 3, 3]
+
+
+@pytest.mark.parametrize("blanks", [0, 0.5])
+@pytest.mark.parametrize("size", [1, 4, 300])
+def test_the_points_from_the_tally_are_those_from_each_ballot(size, blanks):
+    rng = np.random.default_rng(size)
+    ranks = rankdata(rng.integers(0, 2 * size, (9, size)), "min", axis=1).astype(float)
+    ranks[ranks > size * (1 - blanks * 2 * rng.random((9, 1)))] = np.nan
+    ballots = ds.Preferences.from_ranks(ranks, weights=rng.integers(1, 9, 9) / 4)
+    ballots = ballots.unranked_last() if blanks else ballots
+    longest = (~np.isnan(ranks)).sum(axis=1).max()
+    each = np.nan_to_num(longest + 1 - rankdata(ranks, axis=1, nan_policy="omit"))
+    expected = ballots.weights * float(ballots.unit) @ each
+    assert counts_of(ballots).columns["points"] == pytest.approx(expected)
+    assert Support.of(ballots).totals == pytest.approx(expected)
 
 
 def test_a_circle_has_no_leader():

@@ -150,7 +150,8 @@ def test_a_faulty_table_about_the_items_is_refused(write, about, message):
         "CHF 1'250'000.-",
         "12,50,000",
         "1.25M",
-        "1250k", "1.25E+06",
+        "1250k",
+        "1.25E+06",
     ],
 )
 def test_amounts(text):

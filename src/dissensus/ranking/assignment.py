@@ -7,7 +7,6 @@ first alone would leave the closest calls unread, and the second would decide fe
 dealt out to lower the expected doubt the most.
 """
 
-from dissensus.ranking.exposure import votes_per_item
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -22,6 +21,7 @@ from dissensus.data.preferences import Preferences
 from dissensus.errors import InputError
 from dissensus.hints import Option
 from dissensus.public import Tabular
+from dissensus.ranking.exposure import votes_per_item
 from dissensus.ranking.graphs import Mask
 from dissensus.ranking.standings import CONFIDENCE
 from dissensus.ranking.support import Reals, is_cast

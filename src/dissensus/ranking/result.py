@@ -64,7 +64,7 @@ class SelectiveResult(SelectiveRanking):
     @cached_property
     def counts(self) -> Counts:
         """The plain counts; and beside a model of scores, the means adjusted for harshness."""
-        preferences, plain = self.tally.preferences, counts_of(self.tally.preferences)
+        preferences, plain = self.tally.preferences, counts_of(self.tally.preferences, self.tally)
         if self.estimate and self.estimate.route == "model" and has_merit(preferences, plain):
             return estimated_worth(preferences, draws=2).counts
         return plain

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dissensus.data.answers import Comparisons, Floats
+from dissensus.data.answers import Comparisons, Floats, ScoreGrid
 from dissensus.data.preferences import Preferences
 from dissensus.ranking.support import Reals
 
 _OTHER_UNITS = 5  # one voter's scores are in other units if all are this many times another's
+_MOST_MEASURES = 300  # more voters than this are people
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,14 +32,22 @@ class Scale:
 def scale_of(preferences: Preferences) -> Scale | None:
     """`None` for pairs, and for columns such as benchmarks that each have units of their own."""
     answers = preferences.answers
-    if isinstance(answers, Comparisons) or not len((rows := answers.entries()).score):
+    if isinstance(answers, Comparisons):
         return None
-    if preferences.kind == "ratings" and preferences.ballot != "assigned":
-        largest = np.zeros(len(preferences.voters))
-        np.maximum.at(largest, rows.voter, np.abs(rows.score))
-        full = largest[2 * np.bincount(rows.voter, minlength=len(largest)) > len(preferences.items)]
-        whole = (rows.score % 1 == 0).all() and largest.max() <= 10
-        if len(full) and not whole and full.max() > _OTHER_UNITS * full.min():
-            return None
-    lower = preferences.kind == "ranks" or preferences.lower_is_better
-    return Scale(float(rows.score.min()), float(rows.score.max()), lower)
+    scores = answers.scores if isinstance(answers, ScoreGrid) else answers.score
+    worst = float(np.fmin.reduce(scores, axis=None, initial=np.inf))
+    best = float(np.fmax.reduce(scores, axis=None, initial=-np.inf))
+    columns = preferences.kind == "ratings" and preferences.ballot != "assigned"
+    if worst > best or (columns and isinstance(answers, ScoreGrid) and _in_own_units(scores)):
+        return None
+    return Scale(worst, best, preferences.kind == "ranks" or preferences.lower_is_better)
+
+
+def _in_own_units(grid: Reals) -> bool:
+    sizes = np.abs(grid[:_MOST_MEASURES])
+    sizes = sizes[2 * np.isnan(sizes).sum(axis=1) < grid.shape[1]]
+    if len(grid) > _MOST_MEASURES or not len(sizes):
+        return False
+    largest = np.nanmax(sizes, axis=1)
+    are_marks = not np.nansum(sizes % 1) and largest.max() <= 10
+    return not are_marks and bool(largest.max() > _OTHER_UNITS * largest.min())

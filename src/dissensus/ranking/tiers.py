@@ -50,7 +50,7 @@ class Ranking(Result):
     @cached_property
     def counts(self) -> Counts:
         """The plain counts that suit these ballots, such as first choices or mean scores."""
-        return counts_of(self.tally.preferences)
+        return counts_of(self.tally.preferences, self.tally)
 
     @cached_property
     def listed(self) -> Positions:

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from dissensus.data.names import ITEM_WORDS, VOTER_WORDS, key
+from dissensus.data.names import VOTER_WORDS, key
 from dissensus.errors import InputError
 from dissensus.public import Tabular
 from dissensus.readers.options import Options
