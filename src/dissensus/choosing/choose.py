@@ -17,7 +17,7 @@ from dissensus.choosing.rule_names import Completion, Rule
 from dissensus.choosing.served import preferring
 from dissensus.data.about import About, Terms
 from dissensus.data.answers import Floats
-from dissensus.data.preferences import Preferences
+from dissensus.data.preferences import Preferences, Weighting
 from dissensus.errors import InputError
 from dissensus.hints import Option
 from dissensus.public import Count, Seed, Tabular, public
@@ -25,7 +25,7 @@ from dissensus.ranking.assignment import Asked, Assignment, asked_for, assignmen
 from dissensus.ranking.counts import counts_of_support
 from dissensus.ranking.exposure import votes_per_item
 from dissensus.ranking.graphs import Mask
-from dissensus.ranking.methods import as_preferences
+from dissensus.ranking.methods import as_preferences, weighted_as
 from dissensus.ranking.standings import CONFIDENCE, check_confidence
 from dissensus.ranking.support import Reals, Support, is_cast, is_ranked
 from dissensus.ranking.worth import Worth, estimated_worth
@@ -47,6 +47,7 @@ def choose(
     quota: str | Iterable[str] = (),
     completion: Completion | None = None,
     confidence: float | None = None,
+    weights: Weighting | None = None,
     seed: Seed = 0,
     assign: bool = False,
     conflicts: Tabular = None,
@@ -67,6 +68,7 @@ def choose(
         completion: For equal shares, "add1" raises the shares to use the budget up. That is the
             default, unless a Pabulib file's rule is equal shares without it.
         confidence: The chance from which a panel's decision counts as sure. Without it, 0.95.
+        weights: For a panel, whether the weights are "survey" weights or "counts" of voters.
         seed: Decides a lottery's draw, and nothing else.
         assign: Whether to say who should review what next, as `rank` does.
         conflicts: For that, a table of reviewers and the items that they must not review.
@@ -81,6 +83,7 @@ def choose(
         raise InputError(("Give ", Option("top"), " or ", Option("budget"), ", not both"))
     check_confidence(sure := CONFIDENCE if confidence is None else confidence)
     votes = as_preferences(preferences, reading)
+    votes = weighted_as(votes, weights) if weights else votes
     asked = asked_for(assign, capacity, conflicts, preferences, votes)
     about = votes.about or About(votes.items)
     rule = rule or _default_rule(votes, about.terms)

@@ -1,6 +1,6 @@
 """Options that every command spells the same way."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Option
 
@@ -23,6 +23,10 @@ def confidence_option(help: str) -> Any:
 
 
 Confidence = Annotated[float | None, confidence_option("How sure estimated ranks are.")]
+Weights = Annotated[
+    Literal["survey", "counts"] | None,
+    Option(help="For estimates: whether a weight is a voter's say, or a number of voters."),
+]
 Encoder = Annotated[
     str | None,
     Option(

@@ -103,7 +103,7 @@ def rank(
         check_pairs(len(votes.items))
     asked = asked_for(assign, capacity, conflicts, preferences, votes)
     if weights:
-        votes = preferences = _weighted_as(votes, weights)
+        votes = preferences = weighted_as(votes, weights)
     if votes.slots and len(votes.items) > MOST_ITEMS_UNASKED and method == "selective":
         from dissensus.ranking.estimates.sample import separated
 
@@ -126,7 +126,7 @@ def rank(
     )
 
 
-def _weighted_as(votes: Preferences, weighting: Weighting) -> Preferences:
+def weighted_as(votes: Preferences, weighting: Weighting) -> Preferences:
     if votes.weighting is None:
         raise InputError((Option("weights"), " is given, but the votes have none"), "Leave it out")
     return replace(votes, weighting=weighting)

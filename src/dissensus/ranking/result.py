@@ -222,14 +222,14 @@ class SelectiveResult(SelectiveRanking):
         )
 
     def _summary(self) -> Summary:
-        if self.cuts or not self.leader.basis:
+        if self.tiers_answer or not self.leader.basis:
             return (
                 self.estimate._summary() if self.estimate and not self.cuts else super()._summary()
             )
         columns = {"item": self.tally.items, **self.counts.table()}
         places = np.where(self.listing.set_apart, "–", self.listing.places.astype(str))
         rows = ([places[at], *(cells[at] for cells in columns.values())] for at in self.listed)
-        title = f"No tiers; {listing(self.leader.items)} first, by {self.leader.basis}"
+        title = f"First by {self.leader.basis}: {listing(self.leader.items)}"
         headers = (name.replace("_", " ").capitalize() for name in ["place", *columns])
         return Summary(title.replace("head_to_head", "head-to-head wins"), list(headers), rows)
 

@@ -125,6 +125,8 @@ def _method(choice: Choice) -> str:
     method = _METHODS[choice.rule].format(MEASURES[str(choice.contest.worth.counts.main)])
     if choice.rule == "best" and choice.budget is not None:
         return f"{method} Two cheap items can outweigh a better one that costs as much as both."
+    if choice.lottery and choice.budget is not None:
+        return f"{method} The chances are low enough that no draw can overspend."
     if (shares := choice.decision.shares) is None or choice.budget is None:
         return method
     each = f"{method} The share is {money(round(shares.initial, 2))}"

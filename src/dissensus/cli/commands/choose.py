@@ -46,6 +46,7 @@ def choose(
     confidence: Annotated[
         float | None, options.confidence_option("From what chance a place is sure.")
     ] = None,
+    weights: options.Weights = None,
     seed: Annotated[int, Option(min=0, help="Decides a lottery's draw, and nothing else.")] = 0,
 ) -> None:
     """Choose the final list for some places or a budget, with a reason for each item."""
@@ -58,6 +59,7 @@ def choose(
         quota=quota or (),
         completion=completion,
         confidence=confidence,
+        weights=weights,
         seed=seed,
         **next_round.settings(),
         **settings_of(file),

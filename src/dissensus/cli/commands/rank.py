@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Option
 
@@ -47,10 +47,7 @@ def rank(
         ),
     ] = None,
     confidence: options.Confidence = None,
-    weights: Annotated[
-        Literal["survey", "counts"] | None,
-        Option(help="For estimates: whether a weight is a voter's say, or a number of voters."),
-    ] = None,
+    weights: options.Weights = None,
     method: Annotated[
         Method, Option(help="Tiers that limit dissent, or a standard rule.")
     ] = "selective",
