@@ -108,7 +108,7 @@ class Tally(Displayed):
         """`wins` and `answered` of some pairs, which never fills in a sparse tally."""
         first, second = np.broadcast_arrays(first, second)
         wins, answered = (
-            counts[first.ravel(), second.ravel()].astype(np.int64).reshape(first.shape)
+            counts[first.flatten(), second.flatten()].astype(np.int64).reshape(first.shape)
             for counts in self.stored
         )
         return wins, answered
