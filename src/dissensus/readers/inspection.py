@@ -1,10 +1,9 @@
 """What a file is taken for, and why, without computing anything from it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from inspect import signature
 from os import PathLike
-from pathlib import Path
 from typing import Any, Literal
 
 from dissensus.data.annotations import Annotations
@@ -19,6 +18,8 @@ from dissensus.readers.consultations.read import holds_votes, read_consultation
 from dissensus.readers.labels.layouts import holds_labels
 from dissensus.readers.labels.read import read_labels
 from dissensus.readers.options import Options
+from dissensus.readers.panels.described import sheet_of_votes
+from dissensus.readers.panels.sheets import sheets_of
 from dissensus.readers.preferences.read import read_preferences, text_reader
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.named_columns import with_columns_it_has
@@ -144,8 +145,8 @@ def inspect(path: Tabular, *, kind: Kind | None = None, **options: Any) -> Inspe
     is_path = isinstance(path, str | PathLike)
     name = str(path) if is_path else "FILE"
     try:
-        origin = source_of(path) if is_path and not holds_files(Path(path)) else path
-        kind = kind or _kind_of(origin, options)
+        origin = source_of(path) if is_path and not holds_files(path) else path
+        kind = kind or kind_of(origin, options)
         for option in sorted(options.keys() - _options_of(kind)):
             cause = f"is read as {'a ' * (kind == 'consultation')}{kind}"
             raise InputError(cause, ("Leave out ", Option(option)), name)
@@ -160,8 +161,8 @@ def _options_of(kind: Kind) -> set[str]:
     return set(signature(_READERS[kind]).parameters)
 
 
-def _kind_of(origin: Tabular, options: Mapping[str, Any]) -> Kind:
-    if isinstance(origin, str | PathLike):
+def kind_of(origin: Tabular, options: Mapping[str, Any]) -> Kind:
+    if holds_files(origin):
         return "consultation"
     given = Options.among(options)
     origin = opened(origin, Reading(given))
@@ -169,6 +170,8 @@ def _kind_of(origin: Tabular, options: Mapping[str, Any]) -> Kind:
         isinstance(origin, Source) and text_reader(origin)
     ):
         return "preferences"
+    if given.sheet is None:
+        given = replace(given, sheet=sheet_of_votes(sheets_of(origin)))
     table = main_table(origin, Reading(given))
     table = with_columns_it_has(table, given.columns, ())
     if holds_votes(table):

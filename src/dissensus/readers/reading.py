@@ -22,7 +22,7 @@ from dissensus.errors import InputError, Undecided
 from dissensus.hints import Answer, Hinted, Option, Question, with_options
 from dissensus.interpretation import LEFT_OUT, Column, Direction, Interpretation
 from dissensus.readers.options import Options
-from dissensus.readers.tables.source import Source, source_of
+from dissensus.readers.tables.source import Folder, Source, source_of
 from dissensus.readers.tables.table import Table
 from dissensus.wording import counted, shortened
 
@@ -253,6 +253,8 @@ def _attempt(
 def _size(origin: Any) -> int:
     if isinstance(origin, Source):
         return len(origin.data)
+    if isinstance(origin, Folder):
+        return sum(file.size for file in origin.files)
     if isinstance(origin, str | PathLike):
         path = Path(origin)
         return sum(file.stat().st_size for file in (path.iterdir() if path.is_dir() else [path]))

@@ -12,7 +12,7 @@ from dissensus.readers.consultations.remesh import is_remesh
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.opening import main_table, opened
 from dissensus.readers.tables.read import read_table
-from dissensus.readers.tables.source import Source, sources_in
+from dissensus.readers.tables.source import Folder, Source, sources_in
 from dissensus.readers.tables.table import Table
 from dissensus.wording import listing
 
@@ -33,7 +33,7 @@ _TABLE_NAME = re.compile(
 def export_tables(export: Tabular, reading: Reading) -> dict[str, Table]:
     """The tables of a folder or zip by their role. A file or frame on its own holds the votes."""
     sheet = reading.options.sheet
-    if not isinstance(export, str | PathLike) or not holds_files(Path(export)):
+    if not holds_files(export):
         return {"votes": main_table(opened(export, reading), reading)}
     if sheet is not None:
         remedy = ("Leave out ", Option("sheet"))
@@ -48,7 +48,7 @@ def export_tables(export: Tabular, reading: Reading) -> dict[str, Table]:
     return tables | {r: read_table(opened(file, reading, side=True)) for r, file in files.items()}
 
 
-def export_sources(export: str | PathLike[str]) -> dict[str, Source]:
+def export_sources(export: str | PathLike[str] | Folder) -> dict[str, Source]:
     files = sources_in(export)
     roles: dict[str, Source] = {}
     for file in files:
@@ -74,8 +74,10 @@ def export_sources(export: str | PathLike[str]) -> dict[str, Source]:
     return roles
 
 
-def holds_files(path: Path) -> bool:
-    return path.is_dir() or path.suffix.lower() == ".zip"
+def holds_files(origin: Tabular) -> bool:
+    if not isinstance(origin, str | PathLike):
+        return isinstance(origin, Folder)
+    return Path(origin).is_dir() or Path(origin).suffix.lower() == ".zip"
 
 
 def would_join(export: Path, output: Path) -> bool:

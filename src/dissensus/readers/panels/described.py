@@ -16,6 +16,7 @@ from dissensus.readers.panels.sheets import (
     side_table,
 )
 from dissensus.readers.tables.source import source_of
+from dissensus.readers.tables.table import Table
 
 
 def read_described(
@@ -24,18 +25,11 @@ def read_described(
     about: Tabular,
     read: Callable[[Tabular, Options], Preferences],
 ) -> Preferences:
-    """In a workbook, the votes are on the sheet that lists neither items nor conflicts."""
     origin = source_of(origin) if isinstance(origin, str | PathLike) else origin
     sheets = sheets_of(origin)
     describing = [name for name, table in sheets.items() if describes_items(name, table)]
-    aside = {*describing, named_sheet(about, sheets)}
-    rest = [
-        name
-        for name, table in sheets.items()
-        if name not in aside and not lists_conflicts(name, table)
-    ]
-    if options.sheet is None and len(rest) == 1 < len(sheets):
-        options = replace(options, sheet=rest[0])
+    if options.sheet is None:
+        options = replace(options, sheet=sheet_of_votes(sheets, named_sheet(about, sheets)))
     preferences = read(origin, options)
     if about is not None:
         return described_by(preferences, about, origin, options.encoding)
@@ -47,6 +41,16 @@ def read_described(
     described = with_about(preferences, table)
     note = f"The sheet {describing[0]!r} describes the items."
     return replace(described, notes=(note, *described.notes))
+
+
+def sheet_of_votes(sheets: dict[str, Table], about: str | None = None) -> str | None:
+    """Of several sheets, the only one that lists neither items nor conflicts."""
+    rest = [
+        name
+        for name, table in sheets.items()
+        if name != about and not (describes_items(name, table) or lists_conflicts(name, table))
+    ]
+    return rest[0] if len(rest) == 1 < len(sheets) else None
 
 
 def described_by(

@@ -6,7 +6,8 @@ import re
 import sys
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice
@@ -25,10 +26,10 @@ _SAMPLE_LINES = 500
 
 @dataclass(frozen=True)
 class Source:
-    """One file, read when first needed. `name` is how messages refer to it."""
+    """One file, read when first needed. Its `name` is for messages and evidence, never a path."""
 
     name: str
-    open: Callable[[], IO[bytes]]
+    open: Callable[[], AbstractContextManager[IO[bytes]]]
     size: int = 0  # 0 for a pipe
     given_encoding: str | None = None
 
@@ -131,6 +132,17 @@ class Source:
             return file.read()
 
 
+@dataclass(frozen=True)
+class Folder:
+    """The files of a folder or archive, wherever their bytes are kept."""
+
+    name: str
+    files: tuple[Source, ...]
+
+    def __str__(self) -> str:
+        return self.name
+
+
 def source_of(path: str | PathLike[str]) -> Source:
     """The file at `path`, or standard input for "-"."""
     if str(path) == "-":
@@ -143,32 +155,34 @@ def source_of(path: str | PathLike[str]) -> Source:
     return Source(str(path), lambda: file.open("rb"), file.stat().st_size)
 
 
-def sources_in(path: str | PathLike[str]) -> list[Source]:
+def sources_in(path: str | PathLike[str] | Folder) -> list[Source]:
     """The files of a folder or zip archive in order of name, or a single file on its own."""
-    place = Path(path)
-    if place.is_dir():
-        found = [source_of(file) for file in place.iterdir() if file.is_file()]
-    elif place.suffix.lower() == ".zip":
-        found = _members(source_of(path))
+    if isinstance(path, Folder):
+        found = list(path.files)
+    elif Path(path).is_dir():
+        found = [source_of(file) for file in Path(path).iterdir() if file.is_file()]
+    elif Path(path).suffix.lower() == ".zip":
+        found = members_of(source_of(path))
     else:
         return [source_of(path)]
     # Dot files include the "._name" twins that macOS adds to archives.
     return sorted((s for s in found if not s.filename.startswith(".")), key=lambda s: s.name)
 
 
-def _members(archive: Source) -> list[Source]:
+def members_of(archive: Source) -> list[Source]:
     try:
-        with zipfile.ZipFile(archive.name) as opened:
+        with archive.open() as file, zipfile.ZipFile(file) as opened:
             entries = [entry for entry in opened.infolist() if not entry.is_dir()]
     except (OSError, zipfile.BadZipFile) as error:
         raise archive.error("is not a readable zip archive", "Download it again") from error
     archive.check_size(sum(entry.file_size for entry in entries))
-
-    def open_member(entry: zipfile.ZipInfo) -> IO[bytes]:
-        with zipfile.ZipFile(archive.name) as opened:
-            return opened.open(entry)  # stays readable after the archive is closed
-
     return [
-        Source(f"{archive.name}/{entry.filename}", partial(open_member, entry), entry.file_size)
-        for entry in entries
+        Source(f"{archive.name}/{each.filename}", partial(_member, archive, each), each.file_size)
+        for each in entries
     ]
+
+
+@contextmanager
+def _member(archive: Source, entry: zipfile.ZipInfo) -> Iterator[IO[bytes]]:
+    with archive.open() as file, zipfile.ZipFile(file) as opened, opened.open(entry) as member:
+        yield member
