@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 import subprocess
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -71,6 +71,31 @@ class Hinted(str):
         sentence = super().__new__(cls, text)
         sentence.hint = hint
         return sentence
+
+
+class Shareable(Hinted):
+    """A reader's note that reports for sharing may show: as it is, or in its `shared` wording.
+
+    That wording names no voter and no unused column, and quotes no cell but an item or a label.
+    """
+
+    shared: str
+
+    def __new__(cls, text: str, *hint: str | Option, shared: str | None = None) -> Self:
+        note = super().__new__(cls, text, *hint)
+        note.shared = text if shared is None else shared
+        return note
+
+
+def for_sharing(notes: Sequence[str]) -> list[str]:
+    """A note that is not known to be safe is withheld.
+
+    >>> for_sharing([Shareable("Left out 'Ann'.", shared="Left out a row."), "Ann voted twice."])
+    ['Left out a row.', 'Further notes on the input are withheld, since they may name people.']
+    """
+    safe = [note.shared for note in notes if isinstance(note, Shareable)]
+    withheld = "Further notes on the input are withheld, since they may name people."
+    return safe if len(safe) == len(notes) else [*safe, withheld]
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,7 +25,7 @@ from dissensus.data.votes import (
     locate,
 )
 from dissensus.errors import InputError
-from dissensus.hints import Option
+from dissensus.hints import Option, Shareable
 from dissensus.interpretation import Interpretation
 from dissensus.public import check
 from dissensus.wording import counted
@@ -71,7 +71,9 @@ class Source:
         if not count:
             return self
         counts = {**self.counts, f"{noun}s {fate}": count}
-        return replace(self, counts=counts, notes=(*self.notes, f"{counted(count, noun)} {fate}."))
+        return replace(
+            self, counts=counts, notes=(*self.notes, Shareable(f"{counted(count, noun)} {fate}."))
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -222,7 +224,7 @@ class Consultation:
         """What was replaced or left out, and what else the export held."""
         notes = list(self.source.notes)
         if pairwise := len(self.pairwise):
-            notes.insert(0, f"{counted(pairwise, 'pairwise vote')} as well.")
+            notes.insert(0, Shareable(f"{counted(pairwise, 'pairwise vote')} as well."))
         return tuple(notes)
 
     @property

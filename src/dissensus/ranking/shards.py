@@ -19,7 +19,7 @@ from dissensus.data.names import Numbered
 from dissensus.data.preferences import Kind, Preferences
 from dissensus.data.weights import check_total
 from dissensus.errors import InputError, Undecided
-from dissensus.hints import Answer, Option, Question
+from dissensus.hints import Answer, Option, Question, Shareable, for_sharing
 from dissensus.progress import track
 from dissensus.public import Place, public
 from dissensus.ranking.tally import Tally
@@ -68,17 +68,22 @@ def read_shards(folder: Place, *, scheduler: str | None = None, **options: Any) 
         total.add(shard)
         go_last[files[at]] = shard.above_last is not None
         voters[files[at]], meanings[files[at]] = shard.voters, (shard.kind, shard.meaning)
-        notes[files[at]] = [f"{Path(files[at]).name}: {note}" for note in shard.notes]
+        notes[files[at]] = [_of_shard(files[at], note) for note in shard.notes]
     kind, meaning = _one_meaning({file: meanings[file] for file in files})
     _check_voters_apart({file: voters[file] for file in files})
     _check_blanks({file: go_last[file] for file in files})
     items, answers = total.in_order()
     said = [note for file in files for note in notes[file]]
-    said[_MOST_NOTES:] = [f"And {len(said) - _MOST_NOTES:,} more notes."] * (
+    said[_MOST_NOTES:] = [Shareable(f"And {len(said) - _MOST_NOTES:,} more notes.")] * (
         len(said) > _MOST_NOTES
     )
     weight, meaning = np.array([total.voters]), f"{meaning}, from {counted(len(files), 'file')}"
     return Preferences(items, Numbered(1), answers, weight, total.unit, kind, meaning, tuple(said))
+
+
+def _of_shard(file: str, note: str) -> str:
+    """A file may be named after its voter."""
+    return Shareable(f"{Path(file).name}: {note}", shared=f"One file: {for_sharing([note])[0]}")
 
 
 def _count(file: str, options: Options) -> _Shard:

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from dissensus import progress
 from dissensus.data.names import key
 from dissensus.errors import InputError, Undecided
-from dissensus.hints import Answer, Hinted, Option, Question, with_options
+from dissensus.hints import Answer, Option, Question, Shareable, with_options
 from dissensus.interpretation import LEFT_OUT, Column, Direction, Interpretation
 from dissensus.readers.options import Options
 from dissensus.readers.tables.source import Folder, Source, source_of
@@ -71,10 +71,11 @@ class Reading:
     def leave_columns(
         self, table: Table, columns: Sequence[int], why: str, role: str = "unused"
     ) -> None:
-        """`why` follows a colon, and suits one column or several."""
+        """`why` follows a colon, suits one column or several, and quotes nothing from the file."""
         self.assign(table, columns, role, why)
         if columns:
-            self.notes.append(f"Left out {table.listed(columns)}: {why}.")
+            shared = f"Left out {counted(len(columns), 'column')}: {why}."
+            self.notes.append(Shareable(f"Left out {table.listed(columns)}: {why}.", shared=shared))
 
     def leave_rows(
         self,
@@ -83,12 +84,14 @@ class Reading:
         why: str,
         *hint: str | Option,
         noun: str = "row",
+        exactly: str = "",
     ) -> Table:
+        """`why` quotes nothing from the file. The analyst is told `exactly` why, if that does."""
         mask = pl.Series(unwanted).fill_null(False)
         if not mask.any():
             return table
-        note = f"Left out {counted(int(mask.sum()), noun)} {why}."
-        self.notes.append(Hinted(note, *hint) if hint else note)
+        gone = f"Left out {counted(int(mask.sum()), noun)}"
+        self.notes.append(Shareable(f"{gone} {exactly or why}.", *hint, shared=f"{gone} {why}."))
         return table.where(~mask)
 
     def doubt(self, text: str, *answers: Answer, line: int | None = None) -> None:
@@ -144,7 +147,8 @@ class Reading:
             ]
             self.assign(table, filters, "filter", "as was given")
             if free := self.free(table):
-                self.notes.append(f"{unused} {table.listed(free)}.")
+                shared = f"{unused} {counted(len(free), 'column')}."
+                self.notes.append(Shareable(f"{unused} {table.listed(free)}.", shared=shared))
         if self._questions:
             raise self.undecided()
         if self._table:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from dissensus.hints import Option
+from dissensus.hints import Option, for_sharing
 from dissensus.reports.cells import Cell
 from dissensus.wording import listing
 
@@ -163,9 +163,11 @@ class Document:
         """The blocks for one kind of reader, with none that is empty or meant for another."""
         blocks = list(_shown(self.blocks, analyst, widgets))
         if self.source:
-            reading = [] if analyst else [f"{self.source.reading}."]  # a terminal opens with it
+            notes = self.source.notes
+            if not analyst:  # a terminal opens with the reading
+                notes = [f"{self.source.reading}.", *for_sharing(notes)]
             opening = next((n for n, b in enumerate(blocks) if isinstance(b, Section)), len(blocks))
-            blocks[opening:opening] = map(Note, [*reading, *self.source.notes])
+            blocks[opening:opening] = map(Note, notes)
             if analyst and (found := getattr(self.source, "interpretation", None)) and found.voters:
                 names = listing(map(repr, found.voters), most=12)
                 blocks.insert(opening, Note(f"Voters, by column: {names}."))

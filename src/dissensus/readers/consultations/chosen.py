@@ -7,6 +7,7 @@ from typing import NamedTuple
 import polars as pl
 
 from dissensus.data.names import key
+from dissensus.hints import Shareable
 from dissensus.readers.consultations import polis
 from dissensus.readers.consultations.export import Export
 from dissensus.readers.consultations.plain_votes import PARTICIPANT, STATEMENT
@@ -99,7 +100,7 @@ def _accounted_for(votes: Table, reading: Reading) -> Table:
 def only_participants(export: Export, wanted: Collection[str], reading: Reading) -> Export:
     votes = export.votes.filter(pl.col("participant").is_in(list(wanted)))
     gone = export.votes["participant"].n_unique() - votes["participant"].n_unique()
-    reading.notes.append(f"Left out {counted(gone, 'participant')} by a condition.")
+    reading.notes.append(Shareable(f"Left out {counted(gone, 'participant')} by a condition."))
     return replace(
         export, votes=votes, pairwise=[row for row in export.pairwise if row[0] in wanted]
     )

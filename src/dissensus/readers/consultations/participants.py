@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 import polars as pl
 
+from dissensus.hints import Shareable
 from dissensus.progress import notice
 from dissensus.readers.consultations.export import Labels, check_ids_match
 from dissensus.readers.consultations.plain_votes import PARTICIPANT
@@ -58,12 +59,22 @@ def _without_blanks(labels: dict[str, str], title: str) -> tuple[dict[str, str],
     used = set(labels.values())
     blanks = {label for label in used if plain(label) in BLANKS and plain(label) != "none"}
     codes = used - blanks
-    notes = []
+    notes: list[str] = []
     if "NA" in blanks and codes and all(re.fullmatch("[A-Z]{2}", code) for code in codes):
         blanks.remove("NA")
-        notes.append(f"Took 'NA' under {title!r} as a group, since the others are such codes too.")
+        notes.append(
+            Shareable(
+                f"Took 'NA' under {title!r} as a group, since the others are such codes too.",
+                shared="Took 'NA' as a group in one attribute.",
+            )
+        )
     if blanks:
-        notes.append(f"Took {listing(map(repr, sorted(blanks)))} under {title!r} as blank.")
+        notes.append(
+            Shareable(
+                f"Took {listing(map(repr, sorted(blanks)))} under {title!r} as blank.",
+                shared="Took NA or the like as blank in one attribute.",
+            )
+        )
     return {name: label for name, label in labels.items() if label not in blanks}, notes
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dissensus.data.names import key
 from dissensus.data.preferences import Weighting
 from dissensus.errors import InputError
-from dissensus.hints import Hinted, Option
+from dissensus.hints import Option, Shareable
 from dissensus.readers.consultations.plain_votes import PARTICIPANT
 from dissensus.readers.tables.roles import WEIGHT_WORDS, ballot_weights, column_for
 from dissensus.readers.tables.table import Table, distinct
@@ -47,14 +47,13 @@ def read_weights(
     title = table.header[column]
     weighting = weighting or ("counts" if key(title) in _COUNT_WORDS else "survey")
     if weighting == "counts":
-        note = f"Took {title!r} as the number of people who voted as each participant did."
+        meaning = "the number of people who voted as each participant did"
         hint = Option("weights", "survey"), " takes them as survey weights."
     else:
-        note = (
-            f"Took {title!r} as survey weights, which change a participant's say and add no votes."
-        )
+        meaning = "survey weights, which change a participant's say and add no votes"
         hint = Option("weights", "counts"), " takes them as numbers of people."
-    return Weights(by_id, weighting, (Hinted(note, *hint),))
+    note = Shareable(f"Took {title!r} as {meaning}.", *hint, shared=f"Took a column as {meaning}.")
+    return Weights(by_id, weighting, (note,))
 
 
 def _by_id(table: Table, column: int, voters: Collection[str]) -> dict[str, float]:

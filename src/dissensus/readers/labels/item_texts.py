@@ -9,7 +9,7 @@ import numpy as np
 from dissensus.data.annotations import UNLABELLED, Annotations, Levels, Texts
 from dissensus.data.answers import Positions
 from dissensus.data.names import ITEM_WORDS, key
-from dissensus.hints import Hinted, Option
+from dissensus.hints import Option, Shareable
 from dissensus.progress import notice
 from dissensus.public import Tabular, public
 from dissensus.readers.labels.label_scale import LabelScale
@@ -91,9 +91,16 @@ def with_texts(
     notes = list(annotations.notes)
     if chosen:
         annotations = replace(annotations, texts=_texts(table, annotations.items, rows, chosen))
-        notes.append(f"Took the texts from {listing(repr(table.header[c]) for c in chosen)}.")
+        notes.append(
+            Shareable(
+                f"Took the texts from {listing(repr(table.header[c]) for c in chosen)}.",
+                shared=f"Took the texts from {counted(len(chosen), 'column')}.",
+            )
+        )
     if spare:
-        notes.append(f"Left out the texts of {counted(spare, 'item')} that nobody rated.")
+        notes.append(
+            Shareable(f"Left out the texts of {counted(spare, 'item')} that nobody rated.")
+        )
     annotations = replace(annotations, notes=tuple(notes))
     if expert_column is None:
         return annotations
@@ -105,11 +112,15 @@ def with_expert(annotations: Annotations, table: Table, scale: LabelScale) -> An
     if annotations.continuous:
         note = f"Did not use {table.header[1]!r}: continuous ratings have no expert's baseline."
         hint = ("Give it as ", Option("gold"), " to anchor them.")
-        return replace(annotations, notes=(*annotations.notes, Hinted(note, *hint)))
+        note = Shareable(note, *hint, shared="Continuous ratings have no expert's baseline.")
+        return replace(annotations, notes=(*annotations.notes, note))
     rows, _ = rows_of(annotations.items, table, 0, [1])
     levels = _expert_levels(table, rows, 1, scale)
     given = counted(np.count_nonzero(levels != UNLABELLED), "expert label")
-    note = f"Took {given} from {table.header[1]!r}, as a baseline only."
+    note = Shareable(
+        f"Took {given} from {table.header[1]!r}, as a baseline only.",
+        shared=f"Took {given}, as a baseline only.",
+    )
     return replace(annotations, expert=levels, notes=(*annotations.notes, note))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from dissensus.errors import Undecided, unknown
-from dissensus.hints import Answer, Option, Question
+from dissensus.hints import Answer, Option, Question, Shareable
 from dissensus.readers.labels.item_texts import is_text_header
 from dissensus.readers.tables.grid import Body, Record, tidy_table
 from dissensus.readers.tables.json_records import json_values
@@ -62,8 +62,13 @@ def read_label_studio(source: Source, question: str | None) -> Export:
     # A task with no answer keeps one row without a label, so that it is reported as unrated.
     rated = {each.item for each in answers}
     rows += [(n, task["id"], rows[0][2], "") for n, task in tasks if task["id"] not in rated]
-    notes = [f"Took the labels from {question!r}."]
-    notes += [f"Left out {counted(count, noun)}." for noun, count in left_out.items()]
+    notes: list[str] = [
+        Shareable(
+            f"Took the labels from {question!r}.",
+            shared="Took the labels from a Label Studio export.",
+        )
+    ]
+    notes += [Shareable(f"Left out {counted(count, noun)}.") for noun, count in left_out.items()]
     return Export(_table(source, ["item", "rater", title], rows), _texts(source, tasks), notes)
 
 

@@ -7,7 +7,7 @@ import polars as pl
 
 from dissensus.data.annotations import MAX_LABELS
 from dissensus.data.answers import Floats
-from dissensus.hints import Option
+from dissensus.hints import Option, Shareable
 from dissensus.readers.labels.label_scale import LabelScale, skipped_words, word
 from dissensus.readers.labels.layouts import Cells
 from dissensus.readers.reading import Reading
@@ -37,7 +37,9 @@ def measurements(cells: Cells, reading: Reading) -> Floats | None:
     if len(np.unique(values[~np.isnan(values)])) <= MAX_LABELS:
         return None
     if left_out := int(np.isnan(values).sum()):
-        reading.notes.append(f"Skipped {counted(left_out, 'rating')} with no number that counts.")
+        reading.notes.append(
+            Shareable(f"Skipped {counted(left_out, 'rating')} with no number that counts.")
+        )
     return values
 
 

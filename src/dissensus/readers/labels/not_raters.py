@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from dissensus.data.names import key
-from dissensus.hints import Option
+from dissensus.hints import Option, Shareable
 from dissensus.readers.labels.label_scale import word
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.margins import is_outcome
@@ -41,7 +41,10 @@ def without_other_rows(table: Table, reading: Reading, column: int) -> Table:
     """A table with a row per rater, without the rows that are none."""
     names = table.text(column).fill_null("").to_list()
     others = [(is_outcome(name) or _is_expert(name)) and not reading.kept(name) for name in names]
-    reading.notes += [f"Left out the row {name!r}." for name in compress(names, others)]
+    reading.notes += [
+        Shareable(f"Left out the row {name!r}.", shared="Left out a row that is no rater.")
+        for name in compress(names, others)
+    ]
     return table.where(~np.array(others))
 
 

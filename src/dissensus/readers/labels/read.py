@@ -11,7 +11,7 @@ from dissensus.data.annotations import MAX_CELLS, UNLABELLED, Annotations, Conti
 from dissensus.data.answers import Floats
 from dissensus.data.names import as_text
 from dissensus.errors import InputError
-from dissensus.hints import Answer, Hinted, Option, Phrase
+from dissensus.hints import Answer, Option, Phrase, Shareable
 from dissensus.public import Tabular, public
 from dissensus.readers.labels.item_texts import with_expert, with_texts
 from dissensus.readers.labels.label_order import shows_no_order
@@ -151,7 +151,12 @@ def _with_own_expert(
     if annotations.expert is None:
         return with_expert(annotations, cells.expert, scale)
     unused = cells.expert.header[1]
-    reading.notes.append(f"The texts have expert labels, so the ratings' {unused!r} is unused.")
+    reading.notes.append(
+        Shareable(
+            f"The texts have expert labels, so the ratings' {unused!r} is unused.",
+            shared="The expert's labels are those beside the texts.",
+        )
+    )
     return annotations
 
 
@@ -192,7 +197,9 @@ def _slips(annotations: Annotations) -> list[str]:
     pairs = listing(f"{rare!r} like {common!r}" for rare, common in found.items())
     note = f"Kept rare classes that are spelled like common ones: {pairs}."
     return [
-        Hinted(note, "If they are slips, add ", Option("rename", dict([*found.items()][:6])), ".")
+        Shareable(
+            note, "If they are slips, add ", Option("rename", dict([*found.items()][:6])), "."
+        )
     ]
 
 
@@ -214,9 +221,17 @@ def _levels(
     for each, level in zip(spellings, levels, strict=True):
         if level == UNLABELLED:
             amount = counted(uses[each], "rating") if each else counted(blanks, "row")
-            reading.notes.append(f"Skipped {amount} {f'of {each!r}' if each else 'with no label'}.")
+            note = f"Skipped {amount} {f'of {each!r}' if each else 'with no label'}."
+            reading.notes.append(
+                Shareable(note, shared=f"Skipped {amount} with no label that counts.")
+            )
     if absent := [each for each in skip if word(each) not in map(word, uses)]:
-        reading.notes.append(f"Found no rating of {listing(map(repr, absent))} to skip.")
+        reading.notes.append(
+            Shareable(
+                f"Found no rating of {listing(map(repr, absent))} to skip.",
+                shared="Found no rating to skip.",
+            )
+        )
     if len(cells.items) * len(scale.labels) > MAX_CELLS:
         sizes = f"{len(cells.items):,} items × {len(scale.labels):,} labels"
         raise refuse(f"{sizes} are more than the limit of {MAX_CELLS:,}", "Split the items", None)
@@ -242,6 +257,6 @@ def _assembled(cells: Cells, reading: Reading, scale: LabelScale, given: Floats)
     )
     if unrated := np.count_nonzero(~annotations.rated):
         reading.notes.append(
-            f"Left {counted(unrated, 'item')} with no rating, and so with no label."
+            Shareable(f"Left {counted(unrated, 'item')} with no rating, and so with no label.")
         )
     return annotations

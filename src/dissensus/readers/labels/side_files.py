@@ -7,7 +7,7 @@ import numpy as np
 from dissensus.data.annotations import UNLABELLED, Annotations, Levels
 from dissensus.data.answers import Positions
 from dissensus.data.votes import Grouping
-from dissensus.hints import Option
+from dissensus.hints import Option, Shareable
 from dissensus.readers.consultations.participants import read_attributes
 from dissensus.readers.labels.item_texts import expert_in, id_column, rows_of
 from dissensus.readers.labels.label_scale import LabelScale
@@ -39,13 +39,19 @@ def with_gold(
     else:
         gold[known], added = _levels(table, column, rows, scale)
         annotations = replace(annotations, labels=(*annotations.labels, *added))
-        notes += [f"No rater chose {listing(map(repr, added))}, a known answer."] * bool(added)
+        notes += [Shareable(f"No rater chose {listing(map(repr, added))}, a known answer.")] * bool(
+            added
+        )
     if (gold == UNLABELLED).all():
         raise table.error("no rated item has a known answer", f"Fill in {table.header[column]!r}")
     if spare:
-        notes.append(f"Left out the known answers of {counted(spare, 'item')} that nobody rated.")
+        notes.append(
+            Shareable(f"Left out the known answers of {counted(spare, 'item')} that nobody rated.")
+        )
     if blank := len(known) - np.count_nonzero(gold != UNLABELLED):
-        notes.append(f"Left out {counted(blank, 'known answer')} with no label that counts.")
+        notes.append(
+            Shareable(f"Left out {counted(blank, 'known answer')} with no label that counts.")
+        )
     return replace(annotations, gold=gold, notes=(*annotations.notes, *notes))
 
 

@@ -11,6 +11,7 @@ from dissensus.data.about import About
 from dissensus.data.names import ITEM_WORDS, Numbered, key
 from dissensus.data.preferences import Preferences
 from dissensus.errors import InputError
+from dissensus.hints import Shareable
 from dissensus.readers.panels.money import amount_of, dot_groups
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.frames import FRAME
@@ -105,11 +106,16 @@ def with_about(preferences: Preferences, table: Table) -> Preferences:
         costs=found.costs or known.costs,
         groups=FrozenDict({**known.groups, **found.groups}),
     )
-    notes = [f"Left out {counted(nameless, 'row')} about no item."] * bool(nameless)
+    notes = [Shareable(f"Left out {counted(nameless, 'row')} about no item.")] * bool(nameless)
     if missing := sorted(set(known.ids) - set(spelled.values())):
-        notes.append(f"The table about the items has no row for {listing(missing)}.")
+        notes.append(Shareable(f"The table about the items has no row for {listing(missing)}."))
     if unvoted := [name for name in names if name not in spelled]:
-        notes.append(f"Left out {counted(len(unvoted), 'item')} with no votes: {listing(unvoted)}.")
+        notes.append(
+            Shareable(
+                f"Left out {counted(len(unvoted), 'item')} with no votes: {listing(unvoted)}.",
+                shared=f"Left out {counted(len(unvoted), 'item')} with no votes.",
+            )
+        )
     return replace(preferences, about=about, notes=(*preferences.notes, *notes))
 
 

@@ -13,7 +13,7 @@ from dissensus.data.criteria import Criteria
 from dissensus.data.names import key
 from dissensus.data.preferences import Preferences
 from dissensus.errors import InputError, unknown
-from dissensus.hints import Answer, Option
+from dissensus.hints import Answer, Option, Shareable
 from dissensus.interpretation import Direction
 from dissensus.readers.options import Twice
 from dissensus.readers.panels.about import claim_title_and_cost
@@ -262,7 +262,9 @@ def _on_one_scale(
     for at in np.flatnonzero(other).tolist():
         spans = (f"{number(a)} to {number(b)}" for a, b in [(low[at], high[at]), (worst, best)])
         reading.notes.append(
-            "Put {!r}, which runs from {}, on the scale from {}.".format(names[at], *spans)
+            Shareable(
+                "Put {!r}, which runs from {}, on the scale from {}.".format(names[at], *spans)
+            )
         )
     return -scores if all(lower) else np.where(lower, worst + best - scores, scores)
 
@@ -272,9 +274,13 @@ def _notes(criteria: Criteria, lower: Sequence[bool]) -> list[str]:
         f"{name} × {number(weight)}{' (reversed)' * (turned and not all(lower))}"
         for name, weight, turned in zip(criteria.names, criteria.weights, lower, strict=True)
     )
-    notes = [f"A review's score is the weighted mean of {listing(parts, most=12)}."]
+    notes: list[str] = [
+        Shareable(f"A review's score is the weighted mean of {listing(parts, most=12)}.")
+    ]
     if partial := int(np.isnan(criteria.given).any(axis=1).sum()):
         notes.append(
-            f"In {counted(partial, 'review')} a criterion is blank, and the others stand in."
+            Shareable(
+                f"In {counted(partial, 'review')} a criterion is blank, and the others stand in."
+            )
         )
     return notes

@@ -5,6 +5,7 @@ from dataclasses import replace
 from os import PathLike
 
 from dissensus.data.preferences import Preferences
+from dissensus.hints import Shareable
 from dissensus.public import Tabular
 from dissensus.readers.options import Options
 from dissensus.readers.panels.about import matched, with_about
@@ -39,7 +40,9 @@ def read_described(
     if not matched(table.text(0).drop_nulls().to_list(), preferences.items):
         return preferences
     described = with_about(preferences, table)
-    note = f"The sheet {describing[0]!r} describes the items."
+    note = Shareable(
+        f"The sheet {describing[0]!r} describes the items.", shared="A sheet describes the items."
+    )
     return replace(described, notes=(note, *described.notes))
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from dissensus.data.answers import ScoreGrid, SparseScores, stored_scores
 from dissensus.errors import InputError
+from dissensus.hints import Shareable
 from dissensus.wording import counted
 
 Id = TypeVar("Id", bound=Hashable)
@@ -55,5 +56,7 @@ class BallotBox(Generic[Id]):
 
     @property
     def notes(self) -> list[str]:
-        note = f"An item is listed twice on {counted(self._repaired, 'ballot')}, and counts once."
+        note = Shareable(
+            f"An item is listed twice on {counted(self._repaired, 'ballot')}, and counts once."
+        )
         return [note] if self._repaired else []

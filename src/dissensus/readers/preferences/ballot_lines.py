@@ -13,7 +13,7 @@ import polars as pl
 from dissensus.data.names import Numbered, composed, key
 from dissensus.data.preferences import Preferences
 from dissensus.errors import located
-from dissensus.hints import Option
+from dissensus.hints import Option, Shareable
 from dissensus.readers.preferences.blanks import Clues, with_blanks, with_blanks_as
 from dissensus.readers.preferences.written import EXAMPLE, Tiers, collected, orders, tiers_of
 from dissensus.readers.reading import Reading
@@ -151,7 +151,9 @@ def _by_the_parameters(
         return value == "true"
 
     if not is_on("Weight Allowed", "false") and any(ballot.weight != 1 for ballot in ballots):
-        reading.notes.append("Weights count for nothing, since 'Weight Allowed' is not true.")
+        reading.notes.append(
+            Shareable("Weights count for nothing, since 'Weight Allowed' is not true.")
+        )
         ballots = [ballot._replace(weight=1) for ballot in ballots]
     declared = [
         *dict.fromkeys(filter(None, map(str.strip, given.get("candidates", "").split(";"))))
@@ -160,7 +162,12 @@ def _by_the_parameters(
     named = {name for ballot in tiers for tie in ballot for name in tie}
     if declared and (strangers := named - set(declared)):
         names = listing(map(repr, sorted(strangers)))
-        reading.notes.append(f"Passed over {counted(len(strangers), 'undeclared name')}: {names}.")
+        reading.notes.append(
+            Shareable(
+                f"Passed over {counted(len(strangers), 'undeclared name')}: {names}.",
+                shared=f"Passed over {counted(len(strangers), 'undeclared name')}.",
+            )
+        )
         kept = ([[name for name in tie if name not in strangers] for tie in each] for each in tiers)
         tiers = [list(filter(None, ballot)) for ballot in kept]
     items, answers = collected(table, reading, tiers, declared)

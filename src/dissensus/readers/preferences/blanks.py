@@ -13,7 +13,7 @@ import numpy as np
 from dissensus.data.answers import Floats, Positions, ScoreGrid, SparseScores
 from dissensus.data.limits import MAX_CELLS
 from dissensus.data.preferences import Ballot, Preferences
-from dissensus.hints import Answer, Hinted, Option
+from dissensus.hints import Answer, Option, Shareable
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.table import words
 
@@ -65,7 +65,7 @@ def with_blanks(preferences: Preferences, reading: Reading, clues: Clues) -> Pre
         ballot = "points"
     if ballot in _NOTES and not reading.options.unranked:
         hint = (Option("unranked", "missing"), " takes blanks as no answer.")
-        reading.notes.append(Hinted(_NOTES[ballot], *hint))
+        reading.notes.append(Shareable(_NOTES[ballot], *hint))
     return with_blanks_as(preferences, reading, ballot)
 
 

@@ -11,6 +11,7 @@ from fractions import Fraction
 from dissensus.data.limits import check_items
 from dissensus.data.names import Numbered, bad_name_message, first_bad_name
 from dissensus.data.preferences import Preferences
+from dissensus.hints import Shareable
 from dissensus.readers.preferences.ballot_box import BallotBox
 from dissensus.readers.preferences.ballot_lines import Line, lines_of
 from dissensus.readers.preferences.blanks import with_blanks_as
@@ -60,7 +61,7 @@ def read_blt(source: Source, reading: Reading) -> Preferences:
         box.add_tiers(number, list(filter(None, tiers)))
         counts.append(float(Fraction(count)))
     if gone := [names[number - 1] for number in sorted(withdrawn) if 0 < number <= size]:
-        reading.notes.append(f"Passed over {listing(map(repr, gone))}, who withdrew.")
+        reading.notes.append(Shareable(f"Passed over {listing(map(repr, gone))}, who withdrew."))
     reading.notes += box.notes
     reading.evidence.append("It is a BLT file, with numbered candidates and their names below.")
     made = Preferences.of(

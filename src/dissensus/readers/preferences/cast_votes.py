@@ -13,7 +13,7 @@ from dissensus.data.answers import stored_scores
 from dissensus.data.limits import check_items
 from dissensus.data.names import Numbered, key
 from dissensus.data.preferences import Preferences
-from dissensus.hints import Answer, Hinted, Option
+from dissensus.hints import Answer, Option, Shareable
 from dissensus.readers.preferences.blanks import with_blanks_as
 from dissensus.readers.preferences.respondents import respondents
 from dissensus.readers.reading import Reading
@@ -173,11 +173,13 @@ def _counting(
 
     if overvoted.any():
         note = said(overvoted, _OVERVOTE_RULES[rule], "with an overvote ")
-        reading.notes.append(Hinted(note, Option("overvote"), " chooses another rule."))
+        reading.notes.append(Shareable(note, Option("overvote"), " chooses another rule."))
     written_in = (marks == _WRITTEN_IN).any(axis=1)
     repaired = (gaps, repeated.any(axis=1), written_in, ~counts.any(axis=1))
     pairs = zip(repaired, _REPAIRS, strict=True)
-    reading.notes += [said(kept & which, verbs) for which, verbs in pairs if (kept & which).any()]
+    reading.notes += [
+        Shareable(said(kept & which, verbs)) for which, verbs in pairs if (kept & which).any()
+    ]
     return counts, kept
 
 

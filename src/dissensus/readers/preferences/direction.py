@@ -8,7 +8,7 @@ import numpy as np
 
 from dissensus.data.answers import Floats, ScoreGrid
 from dissensus.data.names import Numbered, key
-from dissensus.hints import Answer, Hinted, Option
+from dissensus.hints import Answer, Option, Shareable
 from dissensus.interpretation import Direction
 from dissensus.readers.options import Values
 from dissensus.readers.preferences.rankings import Scores, are_rankings, form_rankings
@@ -194,4 +194,4 @@ def _contrary(scores: Floats, measured: bool) -> int | None:
 def turned_note(voters: Sequence[str], turned: Sequence[int], end: Direction) -> str:
     """Voters are named only to the analyst."""
     names = listing((repr(voters[voter]) for voter in turned), most=12)
-    return Hinted(f"For {counted(len(turned), 'voter')}, {end} is better.", f"That is {names}.")
+    return Shareable(f"For {counted(len(turned), 'voter')}, {end} is better.", f"That is {names}.")

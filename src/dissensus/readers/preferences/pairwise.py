@@ -13,7 +13,7 @@ from dissensus.data.arrays import frozen
 from dissensus.data.limits import check_items
 from dissensus.data.names import ITEM_WORDS, VOTER_WORDS, Numbered, key
 from dissensus.data.preferences import Preferences
-from dissensus.hints import Answer, Option
+from dissensus.hints import Answer, Option, Shareable
 from dissensus.readers.preferences.verdicts import Sides, outcomes, with_a_verdict
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.contents import content_of, share_names
@@ -81,7 +81,9 @@ def log_voters(table: Table, reading: Reading, partner: Positions) -> LogVoters:
     rest = table.columns(reading.free(table))
     column = column_for(rest, VOTER_WORDS - {"ballots"}, "voter")
     if column is None and (column := rest.find("session_id", "session")) is None:
-        reading.notes.append("There is no column of voters, so each row counts as one voter.")
+        reading.notes.append(
+            Shareable("There is no column of voters, so each row counts as one voter.")
+        )
         return LogVoters(
             Numbered(len(table), 1), np.arange(len(table)), ballot_weights(table, weight)
         )
@@ -100,8 +102,10 @@ def compared(
 ) -> Preferences:
     if not isinstance(voters.names, Numbered) and (repeats := answers.repeats):
         reading.notes.append(
-            f"In {counted(repeats, 'row')} a voter meets a pair again. For tiers, each voter "
-            "counts once per pair, preferring an item if over half of their answers do."
+            Shareable(
+                f"In {counted(repeats, 'row')} a voter meets a pair again. For tiers, each voter "
+                "counts once per pair, preferring an item if over half of their answers do."
+            )
         )
     values, kind = voters.weights
     made = Preferences.of(
@@ -208,7 +212,9 @@ def _with_winners(table: Table, reading: Reading) -> _Log | None:
     if ids and ids != sides:
         texts, numbers = (pl.concat(map(table.text, pair)) for pair in (sides, ids))
         if texts.n_unique() != numbers.n_unique():
-            reading.notes.append("Items go by their ids, as ids and texts do not match one to one.")
+            reading.notes.append(
+                Shareable("Items go by their ids, as ids and texts do not match one to one.")
+            )
             sides = ids
     outcome = np.ones(len(table), dtype=np.int8)
     if tie is not None and (marked := table.text(tie).is_not_null()).any():

@@ -10,6 +10,7 @@ from dissensus.data.answers import Comparisons
 from dissensus.data.limits import check_items
 from dissensus.data.names import Numbered, bad_name_message, composed, first_bad_name
 from dissensus.data.preferences import Preferences
+from dissensus.hints import Shareable
 from dissensus.readers.preferences.ballot_box import BallotBox
 from dissensus.readers.preferences.blanks import Clues, with_blanks, with_blanks_as
 from dissensus.readers.reading import Reading
@@ -64,7 +65,9 @@ def read_preflib(source: Source, reading: Reading) -> Preferences:
         "and the totals that it declares were checked."
     )
     if "NUMBER EDGES" in parts.header or source.suffix == ".wmd":
-        note = "A graph has no voters, so each edge counts as one ballot with the edge's weight."
+        note = Shareable(
+            "A graph has no voters, so each edge counts as one ballot with the edge's weight."
+        )
         reading.notes.append(note)
         return _graph(source, parts, items, positions)
     made = _orders(source, parts, items, positions)

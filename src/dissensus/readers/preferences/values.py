@@ -10,7 +10,7 @@ import polars as pl
 
 from dissensus.data.answers import Floats
 from dissensus.errors import InputError
-from dissensus.hints import Answer, Option
+from dissensus.hints import Answer, Option, Shareable
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.contents import sample_of
 from dissensus.readers.tables.numbers import (
@@ -61,7 +61,12 @@ def read_cells(
         raise table.error("every answer is blank", "Fill in the ranks or ratings")
     if marked := filled - given:
         marks = listing([*map(repr, skip), "NA or the like"])
-        reading.notes.append(f"Took {counted(marked, 'cell')} marked {marks} as blank.")
+        reading.notes.append(
+            Shareable(
+                f"Took {counted(marked, 'cell')} marked {marks} as blank.",
+                shared=f"Took {counted(marked, 'marked cell')} as blank.",
+            )
+        )
     sample = [cell for column in table.cells[:, :20] for cell in sample_of(column)]
     said = set(map(keyword, {*sample, *skip}))
     answers = said - {*BLANKS, *map(keyword, skip)}

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dissensus.data.names import key
-from dissensus.hints import Answer, Hinted, Option
+from dissensus.hints import Answer, Option, Shareable
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.scales import parse_order
 from dissensus.readers.tables.table import Table, distinct, keyword, plain, spelled_as, words
@@ -31,7 +31,8 @@ def with_a_verdict(table: Table, reading: Reading, sides: Sides, verdict: int) -
     table = reading.leave_rows(table, table.text(verdict).is_null(), "with no answer")
     if (skip := reading.options.skip) and (rows := spelled_as(table.text(verdict), skip)).any():
         reading.applies("skip")
-        table = reading.leave_rows(table, rows, f"answered {listing(map(repr, skip))}")
+        answered = f"answered {listing(map(repr, skip))}"
+        table = reading.leave_rows(table, rows, "with an answer that was skipped", exactly=answered)
     if _is_signed(table, sides, verdict):
         return table
     alone = table.text(sides[0]) == table.text(sides[1])
@@ -47,7 +48,7 @@ def outcomes(table: Table, reading: Reading, sides: Sides, verdict: int) -> NDAr
     if bad := [place for place, word in enumerate(said) if word in _BOTH_BAD]:
         skip = Option("skip", [spellings[place] for place in bad])
         note = f"Counted {uses[bad].sum():,} 'both bad' as ties."
-        reading.notes.append(Hinted(note, skip, " leaves them out."))
+        reading.notes.append(Shareable(note, skip, " leaves them out."))
     if not reading.options.order:
         first, second = ((cells == table.text(side)).fill_null(False).to_numpy() for side in sides)
         named = first | second

@@ -11,7 +11,7 @@ from dissensus.data.answers import Floats, ScoreGrid
 from dissensus.data.limits import MAX_ITEMS, check_cells
 from dissensus.data.names import ITEM_WORDS, key
 from dissensus.data.preferences import Preferences
-from dissensus.hints import Answer, Option
+from dissensus.hints import Answer, Option, Shareable
 from dissensus.readers.preferences.answer_columns import answer_columns
 from dissensus.readers.preferences.cast_votes import doubt_rank_columns
 from dissensus.readers.preferences.rankings import rows_are_rankings
@@ -152,7 +152,12 @@ def _items_in_rows(table: Table, reading: Reading, names: int) -> Preferences:
             raise weight_row.error("a weight is negative or blank", "Give each voter 0 or more", 0)
         else:
             weights = Weights(row[0].astype(np.float64), "survey")
-            reading.notes.append(f"Took {name!r} as the weight of each ballot.")
+            reading.notes.append(
+                Shareable(
+                    f"Took {name!r} as the weight of each ballot.",
+                    shared="Took a row as the weight of each ballot.",
+                )
+            )
     _check_side(table, reading, cells, values.T, names)
     answered = Answered(
         *(ScoreGrid(values.T), cells, columns, items, voters, weights),
@@ -168,7 +173,9 @@ def _items_in_rows(table: Table, reading: Reading, names: int) -> Preferences:
 
 
 def as_slots(preferences: Preferences, reading: Reading) -> Preferences:
-    reading.notes.append("The reviews name no reviewers, so nobody's harshness is allowed for.")
+    reading.notes.append(
+        Shareable("The reviews name no reviewers, so nobody's harshness is allowed for.")
+    )
     return replace(preferences, slots=True, ballot="assigned")
 
 
@@ -290,7 +297,12 @@ def _weight_column(table: Table, reading: Reading) -> int | None:
                 Answer(f"{title!r} is an item", (Option("keep", [title]),)),
             )
     reading.assign(table, column, role, "its header says so")
-    reading.notes.append(f"Took {title!r} as the {role} of each ballot.")
+    reading.notes.append(
+        Shareable(
+            f"Took {title!r} as the {role} of each ballot.",
+            shared=f"Took a column as the {role} of each ballot.",
+        )
+    )
     return column
 
 

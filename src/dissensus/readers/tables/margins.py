@@ -13,7 +13,7 @@ import polars as pl
 
 from dissensus.data.answers import Floats
 from dissensus.data.names import key
-from dissensus.hints import Answer, Option
+from dissensus.hints import Answer, Option, Shareable
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.numbers import rough_numbers
 from dissensus.readers.tables.table import Table, words
@@ -155,7 +155,12 @@ def without_summary_rows(table: Table, reading: Reading, names: int, columns: li
     values = rough_numbers(table, columns, len(table))
     for row in rows:
         if _sums_up(values[row], np.delete(values, rows, 0)):
-            reading.notes.append(f"Left out {named[row]!r}, which sums up the other cells.")
+            reading.notes.append(
+                Shareable(
+                    f"Left out {named[row]!r}, which sums up the other cells.",
+                    shared="Left out a row of totals.",
+                )
+            )
             continue
         reading.doubt(
             f"{named[row]!r} looks like a summary, but does not add up. Does it count?",

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from dissensus.errors import InputError
-from dissensus.hints import Hinted, Option
+from dissensus.hints import Option, Shareable
 from dissensus.public import Tabular
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.conditions import Condition, conditions, meeting
@@ -37,8 +37,9 @@ def opened(origin: Tabular, reading: Reading, *, side: bool = False) -> Tabular:
         return origin.read_as(encoding)
     if not origin.is_unicode:
         note = f"Read {origin.filename if side else 'the text'} as {origin.encoding}."
+        shared = f"Read {'a side file' if side else 'the text'} as {origin.encoding}."
         hint = ("If names look wrong, give another ", Option("encoding"), ".")
-        reading.notes.append(Hinted(note, *hint))
+        reading.notes.append(Shareable(note, *hint, shared=shared))
     return origin
 
 
@@ -50,7 +51,9 @@ def open_table(origin: Tabular, reading: Reading) -> Table:
         raise table.error("there is a header but no rows", "Add the votes below it")
     describe(table, reading)
     if table.preamble:
-        reading.notes.append(f"Skipped {counted(len(table.preamble), 'line')} above the header.")
+        reading.notes.append(
+            Shareable(f"Skipped {counted(len(table.preamble), 'line')} above the header.")
+        )
     table = _without_footer(table, reading)
     reading.account_for(table)
     _check_header(table, reading)
@@ -139,7 +142,7 @@ def _without_footer(table: Table, reading: Reading) -> Table:
         end -= 1
     if end == len(table):
         return table
-    reading.notes.append(f"Skipped {counted(len(table) - end, 'line')} below the table.")
+    reading.notes.append(Shareable(f"Skipped {counted(len(table) - end, 'line')} below the table."))
     short = table.short if table.short and table.short.line < table.lines[end] else None
     return replace(table.where(np.arange(len(table)) < end), short=short)
 

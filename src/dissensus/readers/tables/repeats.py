@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from dissensus.data.answers import Floats, Positions
 from dissensus.data.arrays import sorted_with_order, stable_order
 from dissensus.errors import InputError
-from dissensus.hints import Answer, Hinted, Option
+from dissensus.hints import Answer, Option, Shareable
 from dissensus.readers.options import Twice
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.contents import is_time
@@ -60,7 +60,7 @@ def one_answer_each(
     again = np.flatnonzero(np.diff(cell[order]) == 0)
     clashes = again[values[order[again]] != values[order[again + 1]]]
     if same := len(again) - len(clashes):
-        reading.notes.append(f"Counted {counted(same, f'repeated {noun}')} only once.")
+        reading.notes.append(Shareable(f"Counted {counted(same, f'repeated {noun}')} only once."))
     starts = np.flatnonzero(np.diff(cell[order], prepend=-1))
     if not len(clashes):
         return Once(cell[order[starts]], values[order[starts]])
@@ -140,13 +140,15 @@ def _settled(
     if when is not None:
         order = order[np.lexsort((when[order], cell[order]))]
     if rule == "mean":
-        reading.notes.append(f"Averaged {amount} with others by the same voter for the same item.")
+        reading.notes.append(
+            Shareable(f"Averaged {amount} with others by the same voter for the same item.")
+        )
     else:
         which = (("last row", "latest"), ("first row", "earliest"))[rule == "first"][
             when is not None
         ]
         note = f"Replaced {amount} that came twice: the {which} counts."
-        reading.notes.append(Hinted(note, Option("twice"), " chooses another rule."))
+        reading.notes.append(Shareable(note, Option("twice"), " chooses another rule."))
     edges = np.diff(cell[order], prepend=-1) if rule == "first" else np.diff(cell[order], append=-1)
     return order[np.flatnonzero(edges)]
 

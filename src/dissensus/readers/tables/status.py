@@ -146,7 +146,9 @@ def _without(table: Table, reading: Reading, column: int, void: list[str], noun:
             f"There are only rows {why}. Do they count?", Answer(f"Count the rows {why}", (keep,))
         )
         return table
-    return reading.leave_rows(table, rows, why, keep, " counts them.", noun=noun)
+    return reading.leave_rows(
+        table, rows, "marked as not counting", keep, " counts them.", noun=noun, exactly=why
+    )
 
 
 def one_value(table: Table, reading: Reading, column: int, what: str) -> None:
