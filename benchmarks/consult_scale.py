@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 import dissensus as ds
-from benchmarks.group_stability import red_dwarf, save_votes
+from benchmarks.group_stability import POLIS, red_dwarf, save_votes
 from benchmarks.harness import COMMAND, DATA, ROOT, print_table, run_process
 from dissensus.data.votes import Votes
 from tests.landscape.simulate import cast
@@ -37,10 +37,7 @@ def large_consultation(participants=54_000, statements=4_400, votes=900_000, see
 
 
 def main():
-    sets = {
-        name: ds.read_consultation(DATA / "polis" / name).votes
-        for name in ("seattle", "vtaiwan", "bowling-green")
-    }
+    sets = {name: ds.read_consultation(DATA / "polis" / name).votes for name in POLIS}
     sets["simulated, 54,000 × 4,400"] = large_consultation()
     rows = []
     with tempfile.TemporaryDirectory() as folder:

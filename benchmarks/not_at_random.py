@@ -13,7 +13,7 @@ import dissensus as ds
 from benchmarks.harness import print_table
 from tests.landscape import simulate
 
-RUNS = 10
+RUNS = 20
 WORLDS = (
     *("late_camp", "brigade", "polite_passes", "surveyed", "noise", "weighted_noise"),
     *("at_random", "late_statements", "routed", "unanimous"),

@@ -26,7 +26,7 @@ from dissensus.landscape.findings import CLEAR_GAP, MIN_VOTES
 Mask = NDArray[np.bool_]
 Verdict = Literal["matters", "matters little", "too few votes"]
 
-_FALSE_ALARM = 0.025  # for all the attributes together
+_FALSE_ALARM = 0.01  # for all the attributes together
 _POWER_ROUNDS = 12
 
 
