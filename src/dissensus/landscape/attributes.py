@@ -122,7 +122,7 @@ def attribute_findings(
         verdict: Verdict = "too few votes"
         if (test.p_value is not None and test.p_value < limit) or (gap and gap.clear):
             verdict, test = "matters", test._replace(at_most=None)
-        elif test.at_most is not None and test.at_most < CLEAR_GAP:
+        elif test.at_most is not None and test.at_most <= CLEAR_GAP:
             verdict = "matters little"
         testable = int(np.sum(np.sum(_comparable(by[name])[1], axis=0) > 1))
         found[name] = AttributeFinding(

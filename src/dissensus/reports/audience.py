@@ -30,8 +30,8 @@ def warnings(landscape: Landscape) -> Iterator[Block]:
         subject = "A block" if len(blocks) == 1 else "Blocks"
         yield Note(
             f"{subject} of {sizes} participants cast near-identical ballots, on {together}. They "
-            "are counted in the estimates, but are in no opinion group and say nothing of anybody "
-            "else. The intervals and verdicts hold with them and without them.",
+            "are counted in the estimates, but are no evidence of what anybody else thinks. The "
+            "intervals and verdicts hold with them and without them.",
             warning=True,
         )
     if count := np.count_nonzero(landscape.approval.not_asked):
