@@ -51,7 +51,7 @@ def test_no_format_for_sharing_holds_a_sum_or_a_share_of_a_boards_weights(kind, 
 
 def test_the_analyst_still_sees_the_sums(cli, write):
     file = write("voter,weight,Oak,Elm\na,31,1,2\nb,17,2,1\nc,23,1,2\n")
-    assert "17 of 71" in cli("rank", file, "--values", "ranks").out
+    assert "23.9% of the weight" in cli("rank", file, "--values", "ranks").out
 
 
 def test_a_survey_gets_shares_in_bands_that_one_respondent_cannot_cross_twice(tmp_path):

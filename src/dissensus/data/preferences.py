@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from dissensus.data.about import About
 from dissensus.data.answers import Answers, Comparisons, Floats, PairCounts, ScoreGrid, SparseScores
 from dissensus.data.arrays import frozen
+from dissensus.data.battles import Battles, Categories
 from dissensus.data.criteria import Criteria
 from dissensus.data.limits import check_items
 from dissensus.data.matrices import Matrix, label_scores, matrix_of, score_matrix
@@ -22,7 +24,7 @@ from dissensus.hints import Option
 from dissensus.interpretation import Interpretation
 from dissensus.public import check
 from dissensus.results import Displayed, Summary
-from dissensus.wording import counted
+from dissensus.wording import counted, number, percent
 
 Kind = Literal["ranks", "ratings", "labels", "pairs"]
 Ballot = Literal["ranking", "ratings", "top", "approval", "points", "assigned", "pairs"]
@@ -65,6 +67,9 @@ class Preferences(Displayed):
         about: The items' titles, costs and groups, where they are known.
         criteria: Where each answer is a weighted mean of several, those scores.
         lower_is_better: Whether ratings were given so, and are therefore held negated.
+        battles: In a pairwise log, its prompts, lengths and machine judges.
+        categories: Those that each get a leaderboard.
+        examples: Whether the voters are the examples of a benchmark, and so no people.
     """
 
     items: tuple[str, ...]
@@ -85,6 +90,9 @@ class Preferences(Displayed):
     about: About | None = None
     criteria: Criteria | None = None
     lower_is_better: bool = False
+    battles: Battles | None = None
+    categories: Categories | None = None
+    examples: bool = False
 
     @classmethod
     def of(
@@ -256,11 +264,36 @@ class Preferences(Displayed):
         """How many voters there are, each ballot counting for its weight."""
         return in_voters(self.weights.sum(), self.unit)
 
+    @cached_property
+    def is_weighted(self) -> bool:
+        """Whether a sum of weights is no number of voters."""
+        return self.weighting == "survey" and bool(self.unit != 1 or self.weights.max() > 1)
+
+    @property
+    def _everybody(self) -> str:
+        noun = "example" if self.examples else "voter"
+        if self.is_weighted:
+            return counted(np.count_nonzero(self.weights), f"weighted {noun}")
+        return counted(self.voter_count, noun)
+
+    def amount(self, weight: float) -> str:
+        """The weight of some ballots, as a number of voters or else as a share of the whole."""
+        return percent(weight / self.voter_count, 1) if self.is_weighted else number(weight)
+
+    def of_voters(self, weight: float) -> str:
+        """The same beside the whole.
+
+        >>> Preferences.from_ranks([[1, 2], [2, 1]], weights=[3, 1]).of_voters(1)
+        '1 of 4 voters'
+        >>> Preferences.from_ranks([[1, 2], [2, 1]], weights=[1.5, 0.5]).of_voters(0.5)
+        '25.0% of the weight'
+        """
+        return f"{self.amount(weight)} of {'the weight' if self.is_weighted else self._everybody}"
+
     @property
     def reading(self) -> str:
         """One line that says how the input was understood."""
-        sizes = f"{counted(len(self.items), 'item')}, {counted(self.voter_count, 'voter')}"
-        return f"{sizes}, read as {self.meaning}"
+        return f"{counted(len(self.items), 'item')}, {self._everybody}, read as {self.meaning}"
 
     @property
     def overview(self) -> dict[str, object]:

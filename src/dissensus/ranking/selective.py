@@ -84,9 +84,8 @@ class SelectiveRanking(Ranking):
         }
 
     def _title(self) -> str:
-        voters = counted(self.tally.voters(self.tally.total), "voter")
-        tiers = counted(len(self.tiers), "tier")
-        return f"{tiers}, overruling at most {number(self.dissenters)} of {voters}"
+        overruled = self.tally.preferences.of_voters(self.dissenters)
+        return f"{counted(len(self.tiers), 'tier')}, overruling at most {overruled}"
 
 
 @dataclass(frozen=True, repr=False)

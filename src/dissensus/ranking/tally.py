@@ -21,7 +21,7 @@ from dissensus.ranking.counting import Counts, count_comparisons, count_scores, 
 from dissensus.ranking.net_wins import net_wins
 from dissensus.results import Displayed, Summary, frame
 from dissensus.threads import spans
-from dissensus.wording import counted
+from dissensus.wording import counted, number
 
 if TYPE_CHECKING:
     import polars as pl
@@ -159,7 +159,9 @@ class Tally(Displayed):
             yield frame(own | {title: cells[i, j] for title, cells in matrices.items()})
 
     def _summary(self) -> Summary:
-        title = f"Of {counted(self.voters(self.total), 'voter')}, who prefers the row to the column"
+        total, weighted = self.voters(self.total), self.preferences.is_weighted
+        whole = f"a weight of {number(total)}" if weighted else counted(total, "voter")
+        title = f"Of {whole}, who prefers the row to the column"
         shown = self.items[:10]
         wins, _ = self.cells(np.arange(len(self.items))[:, None], np.arange(len(shown)))
         rows = ([name, *map(self.voters, row)] for name, row in zip(self.items, wins, strict=True))

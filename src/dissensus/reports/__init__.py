@@ -34,4 +34,4 @@ def weights_expose(preferences: Preferences) -> bool:
     """Whether people have unequal weights of their own, unlike anonymous ballots with a count."""
     weights = preferences.weights[preferences.weights > 0]
     personal = preferences.weighting == "survey" or not isinstance(preferences.voters, Numbered)
-    return personal and weights.min() < weights.max()
+    return personal and not preferences.examples and weights.min() < weights.max()

@@ -330,13 +330,17 @@ def _served(choice: Choice) -> Block:
     average = f"The average voter has {found.mean_chosen:.1f} on it."
     if not found.with_nothing:
         return Section("Who is served", [f"Every voter has a pick on the list. {average}"])
-    nothing = f"{number(found.with_nothing)} of {counted(found.voters, 'voter')}"
+    nothing, part = (
+        choice.preferences.of_voters(found.with_nothing),
+        found.with_nothing / found.voters,
+    )
+    if not choice.preferences.is_weighted:
+        nothing = (
+            f"{number(found.with_nothing)} of {counted(found.voters, 'voter')} ({percent(part)})"
+        )
     return Section(
         "Who is served",
-        [
-            f"{nothing} ({percent(found.with_nothing / found.voters)}) have none of their picks on "
-            f"the list. {average}"
-        ],
+        [f"{nothing} have none of their picks on the list. {average}"],
     )
 
 
@@ -355,10 +359,12 @@ def _other_rule(choice: Choice) -> Block:
             preferring(support, other.picked, own),
             preferring(support, own, other.picked),
         )
+        votes, unserved = choice.preferences, served(support, other.picked).with_nothing
+        who = votes.of_voters(unserved) if votes.is_weighted else counted(unserved, "voter")
         blocks.append(
-            f"{counted(served(support, other.picked).with_nothing, 'voter')} would have nothing, "
-            f"against {number(choice.served.with_nothing)}. {number(better)} would get more of "
-            f"what they voted for, and {number(worse)} less."
+            f"{who} would have nothing, against {votes.amount(choice.served.with_nothing)}. "
+            f"{votes.amount(better)} would get more of what they voted for, and "
+            f"{votes.amount(worse)} less."
         )
 
     def table(*, shared: bool) -> list[Block]:

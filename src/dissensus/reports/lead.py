@@ -8,6 +8,7 @@ import numpy as np
 
 from dissensus.ranking.lead import MOST_LEADERS, Lead
 from dissensus.ranking.result import SelectiveResult
+from dissensus.ranking.tally import HeadToHead, Tally
 from dissensus.reports import counts
 from dissensus.reports.cells import Cell, Tag, interval, share, text_of
 from dissensus.reports.counts import Columns
@@ -108,7 +109,7 @@ def support(result: SelectiveResult) -> Iterator[Block]:
         sentences += [f"It has {listing(has)}."] if has else []
     if lead.closest and not result.tiers_answer and result.counts.main != "approvals":
         pair = lead.closest
-        score = f"{number(pair.prefer_first)} to {number(pair.prefer_second)}"
+        score = _score(pair, result.tally)
         sentences.append(f"The closest contest is {score}, for {pair.first} over {pair.second}.")
     if result.shortlist and result.listing.estimated and result.estimate:
         from dissensus.reports import estimates
@@ -120,6 +121,10 @@ def support(result: SelectiveResult) -> Iterator[Block]:
         tie = f"{listing(lead.tied)} are tied at the line, so only their names put them in order."
         yield Note(tie, warning=True)
     yield set_apart(result)
+
+
+def _score(pair: HeadToHead, tally: Tally) -> str:
+    return " to ".join(map(tally.preferences.amount, (pair.prefer_first, pair.prefer_second)))
 
 
 def set_apart(result: SelectiveResult) -> str | None:
@@ -214,8 +219,7 @@ def why(result: SelectiveResult) -> Iterator[str]:
         for header, cells in figures.items()
         if header not in about
     ]
-    pair = tally.between(ahead, behind)
-    score = f"{number(pair.prefer_first)} to {number(pair.prefer_second)}"
+    score = _score(tally.between(ahead, behind), tally)
     verdict = {
         None: f"Nothing puts {ahead} or {behind} ahead",
         "set_apart": f"{behind} has too few votes to be placed beside {ahead}",

@@ -1,5 +1,6 @@
 """Exploring a selective path: the slider, the trade-off, and two items head to head."""
 
+import math
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
@@ -33,6 +34,7 @@ MOST_PAIRED = 400
 """The items whose counts against one another a page carries."""
 
 _MOST_PEOPLE_DRAWN = 100
+_LONGEST_FRACTION = 10**7  # its denominator
 _MOST_STEPS_LISTED, _MOST_STEPS_PRINTED = 200, 14
 _MOST_ROWS, _MOST_COLUMNS, _LARGEST_SPELLED_OUT = 24, 8, 8  # of the path's diagram
 
@@ -43,13 +45,24 @@ def report(pair: Explanation) -> Document:
 
 
 def tau_text(tau: Fraction) -> str:
-    """A spelling that gives the same τ when typed back: 0.26, but 2/7."""
+    """A spelling that gives the same τ when typed back: 0.26, but 2/7.
+
+    Where weights make the fraction too long to read, it is rounded up, which keeps the tiers.
+    """
+    if tau.denominator > _LONGEST_FRACTION:
+        return number(math.ceil(tau * 10**6) / 10**6)
     decimal = f"{float(tau):.6g}"
     return decimal if Fraction(decimal) == tau else str(tau)
 
 
 def of_voters(count: float, tally: Tally) -> str:
-    return f"{number(count)} of {counted(tally.voters(tally.total), 'voter')}"
+    return tally.preferences.of_voters(count)
+
+
+def voters_cell(count: float, tally: Tally) -> Cell:
+    """Some voters in a table: their number, or their share of the weight."""
+    preferences = tally.preferences
+    return share(count / preferences.voter_count, 1) if preferences.is_weighted else count
 
 
 def price_of(cut: Cut, tally: Tally) -> str:
@@ -68,7 +81,8 @@ def slider(path: SelectivePath, ranking: SelectiveRanking, plain: Sequence[Block
 def _slider(path: SelectivePath, ranking: SelectiveRanking) -> dict[str, object]:
     tally, place = path.tally, _place(path, ranking)
     steps = [_step(path, step) for step in path.steps]
-    splits = {cut.after: f"this split overrules {number(cut.dissenters)}" for cut in path.cuts}
+    amount = tally.preferences.amount
+    splits = {cut.after: f"this split overrules {amount(cut.dissenters)}" for cut in path.cuts}
     listed = {name: at for at, name in enumerate(tally.items[at] for at in ranking.listed)}
     return {
         "place": place,
@@ -128,7 +142,7 @@ def _steps(path: SelectivePath, places: Iterable[int], current: int) -> Table:
             sizes[3:] = [f"{sizes[3]} … ({len(sizes):,} tiers)"]
         rates = share(step.abstention, 1), share(step.disagreement, 1)
         tau, mark = Amount(tau_text(step.tau), float(step.tau)), "← shown" * (place == current)
-        return [step.dissenters, tau, " | ".join(sizes), *rates, mark]
+        return [voters_cell(step.dissenters, path.tally), tau, " | ".join(sizes), *rates, mark]
 
     header = ["Overruled", "τ", "Tier sizes", "Pairs left open", "Answers contradicted", ""]
     return Table(header, [row(place, path.steps[place]) for place in places])
@@ -194,24 +208,25 @@ def _limits(path: SelectivePath, opening: Fraction) -> list[int]:
     return [int(tau * path.tally.total) for tau in taus]
 
 
-def votes_on(counts: HeadToHead) -> str:
+def votes_on(counts: HeadToHead, tally: Tally) -> str:
+    amount = tally.preferences.amount
     parts = [
-        f"{number(counts.prefer_first)} for {counts.first}",
-        f"{number(counts.prefer_second)} for {counts.second}",
-        *([f"{number(counts.tied)} tied"] if counts.tied else []),
-        *([f"{number(counts.blank)} blank"] if counts.blank else []),
+        f"{amount(counts.prefer_first)} for {counts.first}",
+        f"{amount(counts.prefer_second)} for {counts.second}",
+        *([f"{amount(counts.tied)} tied"] if counts.tied else []),
+        *([f"{amount(counts.blank)} blank"] if counts.blank else []),
     ]
     return ", ".join(parts)
 
 
 def explanation(pair: Explanation) -> Iterator[str]:
     first, second = pair.counts.first, pair.counts.second
-    yield f"Head to head: {votes_on(pair.counts)}."
+    yield f"Head to head: {votes_on(pair.counts, pair.tally)}."
     if pair.share_a_tier:
         allowed = of_voters(pair.allowed, pair.tally)
         yield f"They share a tier when at most {allowed} may be overruled."
-        yield from _blocked(pair.blocks_first)
-        yield from _blocked(pair.blocks_second)
+        yield from _blocked(pair.blocks_first, pair.tally)
+        yield from _blocked(pair.blocks_second, pair.tally)
     if pair.parting is None:
         yield "No split between them overrules fewer than half of the voters."
     else:
@@ -221,10 +236,10 @@ def explanation(pair: Explanation) -> Iterator[str]:
         yield f"{pair.higher} {verb} in a tier above {lower} once {price} may be overruled."
 
 
-def _blocked(chain: Chain) -> Iterator[str]:
+def _blocked(chain: Chain, tally: Tally) -> Iterator[str]:
     def price(link: HeadToHead) -> str:
-        dissenters = number(link.prefer_second + link.tied + link.blank)
-        return f"would overrule {dissenters} ({votes_on(link)})."
+        dissenters = tally.preferences.amount(link.prefer_second + link.tied + link.blank)
+        return f"would overrule {dissenters} ({votes_on(link, tally)})."
 
     first, last = chain[0].first, chain[-1].second
     if len(chain) == 1:
@@ -246,7 +261,8 @@ def path_diagram(path: SelectivePath) -> Chart:
     ]
     voters = number(path.tally.voters(path.tally.total))
     heads = [_compact(step.dissenters) for step in steps.values()]
-    x = chart.columns(heads, f"Voters overruled, of {voters}")
+    who = "Weight" if path.tally.preferences.is_weighted else "Voters"
+    x = chart.columns(heads, f"{who} overruled, of {voters}")
     panel = Panel(x, chart.rows(names), marks, height=max(len(names) * plots.ROW, 260))
     caption = "Each column is a ranking, and each block a tier with no order inside it."
     if len(steps) < len(path.steps):

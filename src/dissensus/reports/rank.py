@@ -10,7 +10,15 @@ from dissensus.ranking.selective import SelectivePath, SelectiveRanking, selecti
 from dissensus.reports import lead, panel
 from dissensus.reports.cells import Cell
 from dissensus.reports.document import Block, Document, ForAnalyst, ForReaders, Note, Section, Table
-from dissensus.reports.path import head_to_head, of_voters, price_of, slider, tau_text, trade_off
+from dissensus.reports.path import (
+    head_to_head,
+    of_voters,
+    price_of,
+    slider,
+    tau_text,
+    trade_off,
+    voters_cell,
+)
 from dissensus.reports.standings import Wording
 from dissensus.wording import counted, listing, percent
 
@@ -163,7 +171,10 @@ def _tiers(result: SelectiveResult) -> Block:
 
 
 def _tier_table(result: SelectiveResult) -> list[Block]:
-    splits: list[list[Cell]] = [[cut.dissenters, result.margin(cut)] for cut in result.cuts]
+    splits: list[list[Cell]] = [
+        [voters_cell(count, result.tally) for count in (cut.dissenters, result.margin(cut))]
+        for cut in result.cuts
+    ]
     splits.append([None, None])
     rows: list[list[Cell]] = [
         [place, tier, *split]
@@ -171,10 +182,13 @@ def _tier_table(result: SelectiveResult) -> list[Block]:
     ]
     by_majority = result.limit.tau == result.path.spamaj.tau
     limit = "its majority" if by_majority else f"to τ = {tau_text(result.limit.tau)}"
+    most, some = "most voters who oppose, tie or skip", "many voters could change their answers"
+    if result.tally.preferences.is_weighted:
+        most, some = "most weight that opposes, ties or skips", "much weight could change sides"
     return [
         Table(["Tier", "Items", "Overruled", "Margin"], rows, MOST_TIERS),
-        Note("Overruled: the most voters who oppose, tie or skip a pair across the split below."),
-        Note(f"Margin: how many voters could change their answers and it keeps {limit}."),
+        Note(f"Overruled: the {most} a pair across the split below."),
+        Note(f"Margin: how {some} and it keeps {limit}."),
     ]
 
 

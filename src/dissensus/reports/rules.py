@@ -28,7 +28,7 @@ from dissensus.reports.document import (
     Table,
 )
 from dissensus.reports.lead import leaders
-from dissensus.reports.path import head_to_head, slider, trade_off, votes_on
+from dissensus.reports.path import head_to_head, slider, trade_off, voters_cell, votes_on
 from dissensus.reports.rank import MOST_TIERS
 from dissensus.wording import counted, listing, number, percent
 
@@ -90,7 +90,10 @@ def _why(ranking: Ranking) -> Block:
         scores = (
             f", with scores of {number(ranking.scores[one])} and {number(ranking.scores[other])}"
         )
-    blocks: list[Block] = [f"{verdict} by {rule}{scores}.", f"Head to head: {votes_on(pair)}."]
+    blocks: list[Block] = [
+        f"{verdict} by {rule}{scores}.",
+        f"Head to head: {votes_on(pair, ranking.tally)}.",
+    ]
     if ahead and (pair.prefer_first - pair.prefer_second) * (1 if one == pair.first else -1) < 0:
         blocks.append(
             f"More voters prefer {other}, but {rule} also weighs how each does against the rest."
@@ -150,7 +153,9 @@ def _table(ranking: Ranking, dissent: list[int]) -> Table:
     }
     if isinstance(ranking, ScoredRanking):
         columns["Score"] = [*ranking.tier_scores]
-    columns["Line below overrules"] = [ranking.tally.voters(units) for units in dissent]
+    columns["Line below overrules"] = [
+        voters_cell(ranking.tally.voters(units), ranking.tally) for units in dissent
+    ]
     return Table(list(columns), list(zip_longest(*columns.values())), MOST_TIERS)
 
 
