@@ -32,7 +32,7 @@ class InputError(ValueError):
 
     @property
     def place(self) -> str:
-        return ":".join(str(part) for part in (self.file, self.line) if part is not None)
+        return ":".join(str(part) for part in (self.file, self.line) if part)
 
     def worded(self, spell: Spelling) -> str:
         """The message, with options spelled for one front end."""

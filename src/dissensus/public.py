@@ -127,7 +127,7 @@ def _wanted_list(value: Any, origin: type, parts: tuple[object, ...]) -> str | N
     if origin is tuple and ... not in parts:
         fits = isinstance(value, list | tuple) and len(value) == len(parts)
         return None if fits else f"a tuple of {len(parts)}"
-    if not isinstance(value, Iterable):
+    if not isinstance(value, Iterable) or (isinstance(value, Mapping) and origin is Iterable):
         return "a list"
     wrong = (_wanted(each, parts[0]) for each in value) if isinstance(value, list | tuple) else ()
     return next((f"a list in which each is {words}" for words in wrong if words), None)

@@ -332,7 +332,8 @@ TOKENS = [
         "a setting is no number",
         "model,setting,math,code⏎a,0-shot,80,70⏎b,0-shot,60,50⏎a,5-shot,81,71⏎b,5-shot,90,90",
         RATINGS,
-        {"0-shot": "a > b", "5-shot": "b > a", "last": "b > a"},
+        {"0-shot": "a > b", "5-shot": "b > a", "last": "b > a"}
+        | dict.fromkeys(["'math'", "'code'", "mean"], "a = b"),
     ),
     case(
         "a juror's initials",

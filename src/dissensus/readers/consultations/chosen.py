@@ -10,6 +10,7 @@ from dissensus.data.names import key
 from dissensus.hints import Shareable
 from dissensus.readers.consultations import polis
 from dissensus.readers.consultations.export import Export
+from dissensus.readers.consultations.form import as_votes
 from dissensus.readers.consultations.plain_votes import PARTICIPANT, STATEMENT
 from dissensus.readers.consultations.statements import STATEMENT_ID, STATEMENT_TEXT
 from dissensus.readers.consultations.weights import weight_column
@@ -51,9 +52,8 @@ def chosen_parts(tables: Mapping[str, Table], reading: Reading) -> Parts:
     roles = [role for role in ("votes", "participants", "statements") if role in tables]
     wanted = conditions(options.where, [tables[role] for role in roles])
     about = {role: [c for c in wanted if roles[c.table] == role] for role in roles}
-    named["votes"] = _accounted_for(
-        as_named(chosen_rows(votes, about["votes"], reading), reading), reading
-    )
+    chosen = as_named(chosen_rows(votes, about["votes"], reading), reading)
+    named["votes"] = as_votes(chosen, reading) or _accounted_for(chosen, reading)
     if pairs := named.get("pairwise"):
         shared = [
             c.text

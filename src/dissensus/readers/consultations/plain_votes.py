@@ -1,14 +1,23 @@
 """The plain table: `participant,statement,vote`, with optional columns about the statement."""
 
+from collections.abc import Collection
+from itertools import permutations
+
+import numpy as np
+
 from dissensus.data.votes import DISAGREE
 from dissensus.hints import Answer, Option
 from dissensus.readers.consultations.export import Export, marked, vote_log
 from dissensus.readers.consultations.statements import describe
+from dissensus.readers.tables.contents import sample_of
+from dissensus.readers.tables.scales import can_be_ordered, closest_scale
 from dissensus.readers.tables.status import TRUTH
-from dissensus.readers.tables.table import Table
+from dissensus.readers.tables.table import Table, keyword
+from dissensus.wording import listing
 
 PARTICIPANT = ("participant", "participant-id", "voter", "voter-id")
 STATEMENT = ("statement", "statement-id")
+VOTE_WORDS = frozenset({"1", "-1", "0", "agree", "disagree", "pass", "neutral"})
 
 _ZEROS_THAT_RAISE_DOUBT = 20
 
@@ -19,7 +28,8 @@ def read_plain_votes(table: Table, agree: int) -> Export:
         table = table.where(~marked(table, inferred, TRUTH, "Expected true or false"))
         if not len(table):
             raise table.error("every vote is marked as inferred", "Give the votes that were cast")
-    participant, statement = table.require(*PARTICIPANT), table.require(*STATEMENT)
+    participant, statement = _column(table, *PARTICIPANT), _column(table, *STATEMENT)
+    _check_words(table, _column(table, "vote"))
     votes = vote_log(table, participant, statement, table.find("timestamp", "time"), agree)
     # Read as passes, the zeros of a yes/no table would make every statement unanimous.
     cells = table.text(table.require("vote"))
@@ -32,3 +42,53 @@ def read_plain_votes(table: Table, agree: int) -> Export:
         )
     details = describe(table, votes["statement"])
     return Export("a table of votes", table.name, votes, details, inferred=rows - len(table))
+
+
+def _column(table: Table, role: str, *other_names: str) -> int:
+    if (found := table.find(role, *other_names)) is not None:
+        return found
+    taken = [table.find(*names) for names in (PARTICIPANT, STATEMENT, ["vote"])]
+    titles = [table.title(column) for column in range(len(table.header)) if column not in taken]
+    if len(titles) < taken.count(None):
+        return table.require(role)
+    raise table.ask(
+        f"There is no column {role!r}. Which column holds the {role}s?",
+        *(Answer(f"{t!r} holds the {role}s", (Option("columns", {role: t}),)) for t in titles),
+    )
+
+
+def _check_words(table: Table, column: int) -> None:
+    """Ask about a scale or words of the file's own. The odd stray cell is an error of its row."""
+    said = set(map(keyword, sample_of(table.text(column))))
+    if said <= VOTE_WORDS:
+        return
+    said = set(map(keyword, table.text(column).unique().drop_nulls().head(100)))
+    answers = _folded(said) or (_orders(said) if len(said - VOTE_WORDS) > 1 else [])
+    if answers and len(said) < 12:
+        text = f"The votes are {listing(map(repr, sorted(said)), most=11)}."
+        raise table.ask(f"{text} Which mean agree, pass and disagree, in that order?", *answers)
+
+
+def _orders(said: Collection[str]) -> list[Answer]:
+    """Of two or three words. A yes comes first and a no last."""
+    orders = permutations(sorted(said)) if len(said) < 4 and can_be_ordered(said) else ()
+    likeliest = sorted(orders, key=lambda each: TRUTH.get(each[-1], 0.5) - TRUTH.get(each[0], 0.5))
+    return [Answer(order, (Option("order", order),)) for order in map(" > ".join, likeliest)]
+
+
+def _folded(said: Collection[str]) -> list[Answer]:
+    """The two halves of a scale, and its middle as a pass."""
+    scale = closest_scale(said)
+    if {*said} <= scale.keys() and "neutral" in scale:
+        sides, signs = {word: scale[word] - scale["neutral"] for word in said}, [1]
+    elif all(word.isdecimal() and word != "0" for word in said) and len(said) > 3:
+        top = max(map(int, said))
+        sides, signs = {word: 2 * int(word) - top - 1 for word in said}, [1, -1]
+    else:
+        return []
+    agree, middle, disagree = (
+        " = ".join(sorted(word for word in said if np.sign(sides[word]) == side))
+        for side in (1, 0, -1)
+    )
+    orders = [" > ".join(filter(None, [agree, middle, disagree][::sign])) for sign in signs]
+    return [Answer(order, (Option("order", order),)) for order in orders if agree and disagree]

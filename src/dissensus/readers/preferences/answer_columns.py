@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,11 +11,18 @@ from dissensus.hints import Answer, Option
 from dissensus.readers.preferences.direction import is_usually_lower, stated_direction
 from dissensus.readers.preferences.rankings import rows_are_rankings
 from dissensus.readers.reading import Reading
-from dissensus.readers.tables.contents import contents, is_prose, sample_of, share_names
+from dissensus.readers.tables.contents import (
+    contents,
+    is_prose,
+    run_of_names,
+    sample_of,
+    share_names,
+)
 from dissensus.readers.tables.margins import without_named_extras, without_summary_columns
 from dissensus.readers.tables.numbers import rough_numbers
 from dissensus.readers.tables.scales import closest_scale, unnumbered
 from dissensus.readers.tables.table import Table, keyword, plain, words
+from dissensus.wording import listing
 
 
 def _set(text: str) -> frozenset[str]:
@@ -40,7 +48,8 @@ _ABOUT_PEOPLE = _set(
 _ASKS_ABOUT_THEM = re.compile(r"how (many|old|long)\b|number of |household|years (of|in|at) ")
 _BOOKKEEPING = _set("name email mail time points feedback other")
 _FILLERS = _set("your you what is are how of in group range code number years seconds respondent")
-_WIDEST_SCALE = 10
+_SCORES = _set("elo score rating accuracy acc")
+_WIDEST_SCALE, _MOST_STRAYS = 10, 3
 
 
 def answer_columns(
@@ -53,16 +62,39 @@ def answer_columns(
     columns = without_summary_columns(table, reading, columns)
     # A measure that is known by its name has a scale of its own.
     titles = [table.header[column] if are_voters else "" for column in columns]
-    known = [stated_direction(title) or is_usually_lower(title) for title in titles]
+    known = [bool(title) and _is_measure(title) for title in titles]
     plain_ones = [column for column, is_known in zip(columns, known, strict=True) if not is_known]
     if len(plain_ones) < 3:
         return columns
     values = rough_numbers(table, plain_ones)
+    if not are_voters:
+        _doubt_several_rankings(table, reading, plain_ones, values)
     far = np.array(plain_ones)[(_far_voters if are_voters else _far_items)(values)].tolist()
     far = [column for column in far if not reading.insists_on(table, column)]
     text = f"The numbers in {table.listed(far)} are on another scale than the rest. Do they count?"
     reading.doubt_columns(table, far, text)
     return [column for column in columns if column not in far]
+
+
+def _is_measure(title: str) -> bool:
+    is_score = not _SCORES.isdisjoint(words(title))
+    return is_score or stated_direction(title) is not None or is_usually_lower(title)
+
+
+def _doubt_several_rankings(
+    table: Table, reading: Reading, columns: list[int], values: Floats
+) -> None:
+    """Runs of columns, each of which every voter ranks in full, are several questions."""
+    full = values[~np.isnan(values).any(axis=1)]
+    if full.size < 10 or len(full) < max(2, len(values) / 2) or reading.options.values == "ratings":
+        return
+    runs: list[list[int]] = []
+    start = 0
+    for end in range(1, min(len(columns), 200) + 1):
+        if (np.sort(full[:, start:end]) == np.arange(1, end - start + 1)).all() and end > start + 1:
+            runs, start = [*runs, columns[start:end]], end
+    if len(runs) > 1 and start == len(columns) and not reading.insists_on(table, columns[0]):
+        _ask_which(table, reading, runs, "several rankings")
 
 
 def _of_one_kind(table: Table, reading: Reading, columns: list[int]) -> list[int]:
@@ -85,14 +117,43 @@ def _of_one_kind(table: Table, reading: Reading, columns: list[int]) -> list[int
         linked = share_names(table, [*groups[0], *texts])
         groups[0] = sorted({*groups[0], *linked}) if {*linked} & {*groups[0]} else groups[0]
     elif not groups or len(groups[0]) == 1:
-        unknown = share_names(table, texts) or ([] if groups else texts or of("text"))
+        unknown = run_of_names(table, texts) or ([] if groups else texts or of("text"))
         groups = [unknown] if unknown else groups
     if len(groups) > 1 and (len(groups[1]) > 1 or len(groups[0]) == 1):
-        _ask_which(table, reading, groups)
+        _ask_which(table, reading, groups, "answers of different kinds")
     empty = [c for c in of("empty") if _BOOKKEEPING.isdisjoint(words(table.header[c]))]
     kept = {*(groups[0] if groups else ()), *empty, *insisted}
+    strays = [column for column in texts if column not in kept]
+    if groups and strays:
+        _doubt_strays(table, reading, columns, groups[0], strays)
     reading.leave_columns(table, [c for c in columns if c not in kept], "not answers like the rest")
     return [column for column in columns if column in kept]
+
+
+def _doubt_strays(
+    table: Table, reading: Reading, columns: list[int], answers: list[int], texts: list[int]
+) -> None:
+    """A column beside the answers may be one of them, although most of its few words are not."""
+    usual = {cell for column in answers[:20] for cell in sample_of(table.text(column))}
+    marks, known = set(map(keyword, usual)), set(answers)
+    beside = {c for pair in pairwise(columns) if not known.isdisjoint(pair) for c in pair}
+    for column in (column for column in texts if column in beside):
+        own, title = set(sample_of(table.text(column))), table.title(column)
+        odd = sorted(cell for cell in own if keyword(cell) not in marks and not cell.isdecimal())
+        is_tick = len(marks) == len(own) == 1 and table.text(column).has_nulls()
+        if not (0 < len(odd) <= _MOST_STRAYS and (is_tick or len(odd) < len(own))):
+            continue
+        them = listing(map(repr, odd))
+        counted = (
+            Answer(f"{them} is a mark too", (Option("rename", {odd[0]: min(usual)}),))
+            if is_tick
+            else Answer(f"Count it, with {them} as blank", (Option("skip", odd),))
+        )
+        reading.doubt(
+            f"The column {title!r} looks like answers, but for {them}. Does it count?",
+            counted,
+            Answer(f"Leave out {title!r}", (Option("ignore", [title]),)),
+        )
 
 
 def _by_scale(table: Table, columns: list[int]) -> list[list[int]]:
@@ -106,12 +167,12 @@ def _by_scale(table: Table, columns: list[int]) -> list[list[int]]:
     return groups
 
 
-def _ask_which(table: Table, reading: Reading, groups: list[list[int]]) -> None:
+def _ask_which(table: Table, reading: Reading, groups: list[list[int]], what: str) -> None:
     def others(group: list[int]) -> list[str]:
         return [table.title(column) for each in groups if each is not group for column in each]
 
     reading.doubt(
-        "The columns hold answers of different kinds. Which should be ranked?",
+        f"The columns hold {what}. Which should be ranked?",
         *(Answer(f"Only {table.listed(g)}", (Option("ignore", others(g)),)) for g in groups),
     )
 

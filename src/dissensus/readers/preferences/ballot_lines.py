@@ -4,7 +4,7 @@ That format adds `#/` parameters, and writes a line as `tags || A > B ^weight * 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +29,7 @@ _COUNT_BEHIND = re.compile(r"([^:()]+)(?:: ?([0-9]{1,15})|\(([0-9]{1,15})\))")
 _WEIGHT = re.compile(rf"\^ ?({_NUMBER})$")
 _PARAMETER = re.compile(r"^#/([^:\r\n]+):([^\r\n]*)", re.MULTILINE)
 _NUMBERING = re.compile(r"\d+ ?[.)]? ")
+_OPENING = re.compile(r"(?P<who>[^>=:]{1,80}?)(?: [-–—] |\t|(?<=\d)[.)] )\s*(?P<ballot>.+)")
 _EMPTY = ("/EMPTY/", "/EMPTY_RANKING/", "")
 
 
@@ -49,7 +50,7 @@ def lines_of(text: str) -> list[Line]:
     return [
         Line(number, re.sub(r'^"([^"]*[>=:][^"]*)"$', r"\1", line))
         for number, line in enumerate(lines, 1)
-        if line and not line.startswith("#")
+        if line and not line.startswith(("#", "```"))
     ]
 
 
@@ -86,7 +87,7 @@ def read_ballot_lines(source: Source, reading: Reading) -> Preferences:
     lines = [Line(n, text.partition(comment)[0].strip()) for n, text in lines_of(source.text)]
     if not lines:
         raise source.error("there are no ballots", EXAMPLE, 1)
-    voters, lines = (None, lines) if is_condorcet else _signed(_counts_first(lines))
+    voters, lines = (None, lines) if is_condorcet else _signed(_with_colons(_counts_first(lines)))
     parsed: dict[str, _Ballot] = {}
     for number, text in lines:
         if text not in parsed:
@@ -112,6 +113,27 @@ def _counts_first(lines: list[Line]) -> list[Line]:
         return lines
     pairs = zip(lines, filter(None, found), strict=True)
     return [Line(line.number, f"{each[2] or each[3]}: {each[1]}") for line, each in pairs]
+
+
+def _with_colons(lines: list[Line]) -> list[Line]:
+    """Lines numbered from 1 lose their numbers, and "Ann - A > B" becomes "Ann: A > B"."""
+    found = [each for _, text in lines if (each := _OPENING.fullmatch(text))]
+    if len(found) < max(2, len(lines)):
+        return lines
+    later = {name.strip() for each in found for name in re.split("[>=]", each["ballot"])[1:]}
+
+    def known(texts: Iterable[str]) -> int:
+        return sum(re.split("[>=]", text)[0].strip() in later for text in texts)
+
+    is_numbered = [each["who"] for each in found] == [str(n + 1) for n in range(len(lines))]
+    if known(text for _, text in lines) or not known(each["ballot"] for each in found):
+        return lines
+    if not is_numbered and any(each["who"].isdigit() for each in found):
+        return lines  # which may be counts
+    form = "{ballot}" if is_numbered else "{who}: {ballot}"
+    return [
+        Line(n, form.format(**each.groupdict())) for (n, _), each in zip(lines, found, strict=True)
+    ]
 
 
 def _signed(lines: list[Line]) -> tuple[list[str] | None, list[Line]]:

@@ -56,7 +56,7 @@ def with_blanks(preferences: Preferences, reading: Reading, clues: Clues) -> Pre
     if isinstance(answers, ScoreGrid) and not np.isnan(answers.scores).any():
         return with_blanks_as(preferences, reading, ballot)
     said = {word for title in clues.titles for word in words(title)}
-    if preferences.kind == "ranks":
+    if preferences.kind == "ranks" or clues.are_lists:
         ballot = _kind_of_ranking(preferences, answers.entries(), reading, said, clues)
     elif said & _OF_REVIEWS or not _are_points(answers, said, preferences.kind):
         is_sparse = isinstance(answers, SparseScores) or np.isnan(answers.scores).mean() > 0.5
@@ -111,7 +111,13 @@ def _kind_of_ranking(
         return "top"  # a list of one says nothing unless the rest rank below it
     if items > 5 and np.average(lengths, weights=weights) >= 0.8 * items:
         return "ranking"  # with the odd abstention
-    return "top" if short == 1 or (crowd and short > 0.25) else "ranking"
+    # Most stop at one early place, although somebody went on to the end.
+    alike = np.bincount(lengths, minlength=3)[2 : (items + 1) // 2].max(initial=0)
+    return (
+        "top"
+        if short == 1 or alike > max(2, len(lengths) / 2) or (crowd and short > 0.25)
+        else "ranking"
+    )
 
 
 class _Coverage(NamedTuple):

@@ -17,7 +17,6 @@ from dissensus.hints import Answer, Option, Shareable
 from dissensus.readers.preferences.blanks import with_blanks_as
 from dissensus.readers.preferences.respondents import respondents
 from dissensus.readers.reading import Reading
-from dissensus.readers.tables.contents import contents, is_prose, share_names
 from dissensus.readers.tables.numbers import BLANKS
 from dissensus.readers.tables.roles import Weights
 from dissensus.readers.tables.spelling import check_spelling, check_suffixes
@@ -41,6 +40,7 @@ _SEVERAL = tuple(
     for marks in (r"[|\n]", r"[/;=]|(?<=\d) (?=\d)", r"[,&+]| and ")  # surely, likely, perhaps
 )
 _EMPTY, _OVERVOTE, _WRITTEN_IN = -1, -2, -3
+_SAMPLE_BALLOTS = 100_000
 _OVERVOTE_RULES = {
     "cut": ("was cut there", "were cut there"),
     "skip": ("goes on to its next rank", "go on to their next rank"),
@@ -65,23 +65,6 @@ def _marker(cell: str) -> int | None:
     if key(word) in ("overvote", "overvoted", "overvotes"):
         return _OVERVOTE
     return _WRITTEN_IN if _WRITE_IN.fullmatch(word) else None
-
-
-def doubt_rank_columns(table: Table, reading: Reading, columns: Sequence[int]) -> bool:
-    """Ask about columns with unknown headers that hold the same names, hardly twice in a row."""
-    kinds = contents(table, columns, reading.options) if len(columns) <= 100 else ()
-    texts = [c for c, kind in zip(columns, kinds, strict=False) if kind == "text"]
-    ranks = share_names(table, [column for column in texts if not is_prose(table.text(column))])
-    if not ranks or reading.options.order or kinds.count("numbers") + kinds.count("labels") > 1:
-        return False
-    rows = ([cell for cell in row if cell] for row in table.cells[:200, ranks].rows())
-    if np.mean([len(set(row)) < len(row) for row in rows]) > 0.1:
-        return False
-    roles = {f"rank{place}": table.title(column) for place, column in enumerate(ranks, 1)}
-    raise table.ask(
-        f"The same names stand in {table.listed(ranks)}. Are those the ranks, best first?",
-        Answer("The columns are the ranks, best first", (Option("columns", roles),)),
-    )
 
 
 def ranked_ballots(table: Table, reading: Reading, columns: Sequence[int]) -> Preferences:
@@ -254,7 +237,8 @@ def _doubt_blanks(reading: Reading, items: Sequence[str], marks: Marks) -> None:
     lower = np.array([not name[0].isupper() for name in items])
     denies = np.array([bool(re.match(r"(?i)(no|not|none|nobody)\b", name)) for name in items])
     odd_one = (denies | (lower & (lower.sum() == 1))) & (first == 0) & (listed >= 0.3 * len(head))
-    suspects = list(compress(items, trails & (fills | odd_one)))
+    bracketed = np.array([name[0] + name[-1] in ("()", "[]", "<>") for name in items])
+    suspects = list(compress(items, trails & (fills | odd_one | (bracketed & ~bracketed.all()))))
     if suspects := [name for name in suspects if not reading.kept(name)]:
         them = listing(map(repr, suspects))
         reading.doubt(
@@ -265,20 +249,21 @@ def _doubt_blanks(reading: Reading, items: Sequence[str], marks: Marks) -> None:
 
 
 def _doubt_contests(table: Table, reading: Reading, marks: Marks) -> None:
-    """Under whatever header, a column whose values share no candidates tells contests apart."""
+    """Under any header, a column whose values have their own candidates tells contests apart."""
+    head = marks[:: len(marks) // _SAMPLE_BALLOTS | 1]
+    row, rank = np.nonzero(head >= 0)
     for column in reading.free(table)[:50]:
-        cells, is_named = (
-            table.text(column).fill_null(""),
-            key(table.header[column]) in ("race", "seat"),
+        cells = table.text(column).gather_every(len(marks) // _SAMPLE_BALLOTS | 1).fill_null("")
+        is_named = key(table.header[column]) in ("race", "seat")
+        if not 1 < (groups := cells.n_unique()) <= min(MOST_GROUPS, len(cells) / (2 - is_named)):
+            continue
+        met = pl.DataFrame({"group": cells.gather(row), "item": head[row, rank]})
+        met = met.group_by("group", "item").len()
+        own = met.filter(pl.col("item").is_unique())
+        regulars = own.filter(pl.col("len") > 1)  # somebody may also stand in two contests
+        apart = len(own) == len(met) >= 2 * groups or (
+            regulars["group"].n_unique() == groups and 2 * regulars["len"].sum() >= len(row)
         )
-        if (
-            1
-            < (groups := cells.n_unique())
-            <= min(MOST_GROUPS, len(table) / (1 if is_named else 2))
-        ):
-            row, rank = np.nonzero(marks >= 0)
-            met = pl.DataFrame({"group": cells.gather(row), "item": marks[row, rank]}).unique()
-            apart = met["item"].n_unique() == len(met) >= 2 * groups
-            if apart and not reading.settles(table, column):
-                one_value(table, reading, column, "contests")
-                return
+        if apart and not reading.settles(table, column):
+            one_value(table, reading, column, "contests")
+            return

@@ -136,59 +136,77 @@ def doubt_directions(
     signs: Floats,
     settled: Mapping[int, object],
     item_title: str,
+    measures: Mapping[int, str],
 ) -> None:
-    """Ask about voters whose name or numbers say that their higher is worse."""
+    """Ask about voters whose name, measure or numbers say that their higher is worse."""
     if isinstance(voters, Numbered) or len(voters) > _MOST_NAMES:
         return
     named = [
         voter
         for voter, name in enumerate(voters)
-        if signs[voter] > 0 and voter not in settled and is_usually_lower(name)
+        if signs[voter] > 0 and voter not in settled
+        if is_usually_lower(name) or (voter in measures and is_usually_lower(measures[voter]))
     ]
     if suspects := [voters[voter] for voter in named if not reading.kept(voters[voter])]:
-        _ask(reading, suspects, "lower", "By the name, lower may be better in {}.")
+        by = "measure" if named[0] in measures else "name"
+        _ask(reading, suspects, "lower", f"By the {by}, lower may be better in {{}}.")
     if isinstance(given, ScoreGrid) and 3 <= len(voters) <= _FEW_VOTERS:
         scores = given.scores * signs[:, None]
         scores[named] *= -1
         measured = not _MEASURED.isdisjoint(words(item_title))
-        voter = _contrary(scores, measured or bool(np.nansum(given.scores % 0.5)))
-        if voter is None or voter in settled or voter in named or reading.kept(voters[voter]):
-            return
         if not measured and are_rankings(given):  # places cannot be mistaken, so it is dissent
             return
-        end: Direction = "lower" if signs[voter] > 0 else "higher"
-        _ask(reading, [voters[voter]], end, "The numbers of {} run against all the others.")
+        camps = _contrary(scores, measured or bool(np.nansum(given.scores % 0.5)), several=measured)
+        known = {*settled, *named}
+        doubted = [[voter for voter in camp if voter not in known] for camp in camps]
+        if len(camps) > 1 and any(known.issuperset(camp) for camp in camps):
+            return
+        doubted = [[v for v in camp if not reading.kept(voters[v])] for camp in doubted]
+        if doubted and all(doubted):
+            end: Direction = "lower" if signs[doubted[0][0]] > 0 else "higher"
+            names = [[voters[voter] for voter in camp] for camp in doubted]
+            _ask(
+                reading, names[0], end, "The numbers of {} run against all the others.", *names[1:]
+            )
 
 
-def _ask(reading: Reading, names: list[str], likelier: Direction, text: str) -> None:
+def _ask(
+    reading: Reading, names: list[str], likelier: Direction, text: str, rivals: Sequence[str] = ()
+) -> None:
+    """`rivals` are as many as `names`, and may be the ones that are turned."""
     other = "higher" if likelier == "lower" else "lower"
-    them = listing(map(repr, names))
+    ways = [(likelier, names), *[(likelier, [*rivals])] * bool(rivals), (other, names)]
     reading.doubt(
-        f"{text.format(them)} Which is better there?",
+        f"{text.format(listing(map(repr, names)))} Which is better there?",
         *(
-            Answer(f"{e.capitalize()} is better in {them}", (Option(e, names),))
-            for e in (likelier, other)
+            Answer(f"{e.capitalize()} is better in {listing(map(repr, them))}", (Option(e, them),))
+            for e, them in ways
         ),
     )
 
 
-def _contrary(scores: Floats, measured: bool) -> int | None:
-    """The one voter whose order is nearly the reverse of all the others', who agree.
+def _contrary(scores: Floats, measured: bool, *, several: bool) -> list[list[int]]:
+    """The smaller camp whose order is nearly the reverse of the other's; both, if they are equal.
 
-    People do disagree, so it takes more items and closer agreement than among measurements.
+    People do disagree, so it takes more items and closer agreement than among measurements, and
+    only measurements are doubted `several` at a time.
     """
     scores = scores[:, ~np.isnan(scores).any(axis=0)][:, :300]
     if scores.shape[1] < (4 if measured else 6) or len(scores) < (3 if measured else 4):
-        return None
+        return []
     places = np.sign(scores[:, :, None] - scores[:, None, :]).sum(axis=2)
     places /= np.linalg.norm(places, axis=1, keepdims=True).clip(min=1e-9)
     spearman = places @ places.T
+    camp = spearman[np.argmin(spearman.sum(axis=1))] > 0
+    few, many = sorted((np.flatnonzero(camp), np.flatnonzero(~camp)), key=len)
+    if not len(few) or (len(few) > 1 and not several):
+        return []
     np.fill_diagonal(spearman, np.nan)
-    voter = int(np.argmin(np.nanmean(spearman, axis=1)))
-    against = np.delete(spearman[voter], voter)
-    among = np.nanmean(np.delete(np.delete(spearman, voter, 0), voter, 1))
+    against, among = spearman[np.ix_(few, many)], np.nanmean(spearman[np.ix_(many, many)])
     strength = 0.8 if not measured else 0.7 if scores.shape[1] < 10 else 0.5
-    return voter if against.max() < 0 and min(among, -against.mean()) >= strength else None
+    if against.max() >= 0 or min(among, -against.mean()) < strength:
+        return []
+    return sorted([few.tolist(), many.tolist()])[::-1] if len(few) == len(many) else [few.tolist()]
 
 
 def turned_note(voters: Sequence[str], turned: Sequence[int], end: Direction) -> str:

@@ -24,7 +24,7 @@ from dissensus.readers.preferences.wide import as_slots
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.contents import content_of, contents, is_prose, is_time
 from dissensus.readers.tables.places import place_in
-from dissensus.readers.tables.repeats import all_criteria, one_answer_each
+from dissensus.readers.tables.repeats import all_criteria, naming, one_answer_each
 from dissensus.readers.tables.roles import (
     COUNT_WORDS,
     WEIGHT_WORDS,
@@ -33,7 +33,7 @@ from dissensus.readers.tables.roles import (
     column_for,
     weight_column,
 )
-from dissensus.readers.tables.sides import MEASURE_WORDS, MORE_ITEM_WORDS
+from dissensus.readers.tables.sides import MEASURE_WORDS, MORE_ITEM_WORDS, SIDES
 from dissensus.readers.tables.spelling import check_spelling
 from dissensus.readers.tables.status import TRUTH, is_status, rows_that_count
 from dissensus.readers.tables.table import Table, words
@@ -45,6 +45,7 @@ VALUE_WORDS = frozenset({"label", "value", "answer", "vote", "grade", "points", 
 _EITHER = frozenset({"name", "task", "tasks", "taskid", "taskname"})
 _BALLOTS = frozenset({"ballot", "ballots"})  # which may also head the ballots themselves
 _METRIC = frozenset({"metric", "metrics", "metricname", "criterion"})
+_NAMES_A_MEASURE = frozenset({"metric", "metrics", "measure", "unit", "units"})
 _ENDS: dict[str, Direction] = {
     **dict.fromkeys(("higher", "high", "max", "maximize", "maximise", "up", "1"), "higher"),
     **dict.fromkeys(("lower", "low", "min", "minimize", "minimise", "down", "-1"), "lower"),
@@ -75,13 +76,19 @@ def read_long(table: Table, reading: Reading) -> Preferences | None:
     )
     if cells is None or answer is None:
         return replace(approvals(reading, given, items, voters, weights), about=about)
+    voter = unpaired(cell, len(items))[0]
+    measures = _measures(table, reading, voter)
+    stated = {
+        each: (end, "its measure says so")
+        for each, name in measures.items()
+        if (end := stated_direction(name))
+    }
     answered = Answered(
         *(given, cells, [answer], items, voters, weights, table.header[answer]),
         item_title=table.title(what),
         voter_title="" if who is None else table.title(who),
-        stated={}
-        if direction is None
-        else _directions(table, direction, unpaired(cell, len(items))[0]),
+        stated=stated if direction is None else _directions(table, direction, voter),
+        measures=measures,
     )
     preferences = replace(scored(table, reading, answered), about=about)
     return as_slots(preferences, reading) if who is None else preferences
@@ -190,7 +197,7 @@ def _by_structure(
     marks = [
         column for column in rest if column not in ids and kinds[column] in ("numbers", "labels")
     ]
-    if not values and (len(marks) != 1 or (not known and len(table.header) > 3)):
+    if not values and (len(marks) != 1 if known else not marks or len(ids) != 2):
         return None
     pairs = [
         pair
@@ -202,7 +209,8 @@ def _by_structure(
     if len(pairs) > 1:
         raise table.ask(
             "It has a row for each answer. Which columns name the voters and the items?",
-            *(_naming(table, *pair) for pair in pairs),
+            *(naming(table, *pair) for pair in pairs),
+            *(SIDES if len(marks) > 1 and not values else ()),
         )
     if not pairs and what is not None and values and not ids:
         return None, what
@@ -221,13 +229,6 @@ def _may_be_ids(table: Table, column: int, content: str) -> bool:
     if content == "numbers":
         return key(title).endswith("id") or words(title)[-1:] in (("no",), ("number",))
     return content in ("text", "emails") and not is_time(table, column)
-
-
-def _naming(table: Table, who: int, what: int) -> Answer:
-    roles = {"voter": table.title(who), "item": table.title(what)}
-    return Answer(
-        "Each {voter!r} judges each {item!r}".format(**roles), (Option("columns", roles),)
-    )
 
 
 def _value_rank(title: str) -> int:
@@ -298,6 +299,15 @@ def _direction_column(table: Table, reading: Reading) -> int | None:
                 reading.assign(table, column, "direction", "it says which end is better")
                 return column
     return None
+
+
+def _measures(table: Table, reading: Reading, voter: Positions) -> dict[int, str]:
+    """What a column such as `metric` says that each benchmark's numbers are."""
+    for column in reading.free(table):
+        if not _NAMES_A_MEASURE.isdisjoint(words(table.header[column])):
+            named = pl.DataFrame({"voter": voter, "measure": table.text(column)})
+            return dict(named.drop_nulls().unique().sort("measure").iter_rows())
+    return {}
 
 
 def _end(cell: str) -> Direction | None:

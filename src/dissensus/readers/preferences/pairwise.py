@@ -16,7 +16,7 @@ from dissensus.data.preferences import Preferences
 from dissensus.hints import Answer, Option, Shareable
 from dissensus.readers.preferences.verdicts import Sides, outcomes, with_a_verdict
 from dissensus.readers.reading import Reading
-from dissensus.readers.tables.contents import content_of, share_names
+from dissensus.readers.tables.contents import content_of, is_time, share_names
 from dissensus.readers.tables.numbers import number_column
 from dissensus.readers.tables.places import place_in
 from dissensus.readers.tables.roles import Weights, ballot_weights, column_for, weight_column
@@ -137,6 +137,8 @@ def _item_sides(table: Table, ends: Sequence[tuple[str, str]]) -> tuple[Sides, b
     for stem, sides in _pairs(table, ends):
         are_names = content_of(table, sides[0]) == "text"
         if {table.header[side] for side in sides} <= table.roles:
+            if stem:  # "rank1" and "rank2"
+                continue
             return sides, True
         if stem in _NOUNS or stem == "id" or (not stem and (are_names or ends is _WINNERS)):
             ranked.append(((not are_names, bool(stem)), sides, bool(stem)))
@@ -183,11 +185,13 @@ def _with_sides(table: Table, reading: Reading) -> _Log | None:
 def _other_verdict(table: Table, sides: Sides) -> int | None:
     if (found := table.find(*_MORE_VERDICTS)) is not None:
         return found
-    if not share_names(table, sides) or content_of(table, sides[0]) != "text":
+    recur = share_names(table, sides) or 2 * table.text(sides[0]).n_unique() <= len(table)
+    if not recur or content_of(table, sides[0]) != "text":
         return None
     rest = [column for column in range(len(table.header)) if column not in sides]
     few = [column for column in rest if table.text(column).drop_nulls().n_unique() in (2, 3, 4)]
     named = [c for c in rest if sum((table.text(c) == table.text(s)).sum() for s in sides) > 0]
+    few = [column for column in few if not is_time(table, column)]
     if titles := [table.title(column) for column in named or few]:
         raise table.ask(
             "Each row names two items. Which column says who won?",

@@ -84,6 +84,10 @@ def _is_no_place(given: Scores, low: float, high: float, items: int) -> bool:
 
 
 def _stands_apart(values: Floats, end: float) -> bool:
+    if end == 9:  # which codes "don't know" on a scale of five, and is a mark on one of ten
+        rest = values[values < end]
+        is_full = len(rest) >= 10 and np.array_equal(np.unique(rest), np.arange(1, 6))
+        return bool(is_full and np.count_nonzero(values == end) > 1)
     if not _CODE_FOR_NONE.fullmatch(f"{end:g}"):
         return False
     rest = values[(values != end) & (values == values)]

@@ -20,6 +20,7 @@ _NAMES = frozenset({"name", "yourname", "fullname"})
 _OWN_ADDRESS = frozenset(
     {"e", "mail", "email", "address", "your", "user", "username", "name", "recipient", "respondent"}
 )
+_NUMBERS = frozenset({"id", "number", "nr", "nummer", "numéro", "número"})
 _SUBMITTED = ("submitdate", "Date submitted")
 
 
@@ -51,7 +52,7 @@ def each_once(
         who = _headed(table, free, _IDS)
     addresses = [column for column in free if column != who and _is_own_address(table, column)][:1]
     # Two people may share a name, but not an address.
-    name = None if addresses or who is not None else _headed(table, free, _NAMES)
+    name = None if addresses or who is not None else _likely_name(table, free)
     for column in (who, name, *addresses):
         if column is not None:
             reading.assign(table, column, "voter", "it says who answered")
@@ -82,6 +83,19 @@ def _headed(table: Table, columns: Sequence[int], keys: frozenset[str]) -> int |
         column for column in found if not is_yes_or_no(table, column)
     ]
     return max(found, key=lambda column: table.text(column).n_unique(), default=None)
+
+
+def _likely_name(table: Table, columns: Sequence[int]) -> int | None:
+    """What may tell who answered: a name, the only column of addresses, or a form's number."""
+    if (name := _headed(table, columns, _NAMES)) is not None:
+        return name
+    found = [c for c in columns[:50] if content_of(table, c) == "emails"]
+    if not found and not table.tool and is_time(table, 0):
+        found = [c for c in columns[:50] if _NUMBERS.intersection(words(table.header[c])[-1:])]
+    if len(found) != 1:
+        return None
+    cells = table.text(found[0]).drop_nulls()
+    return found[0] if 2 * cells.n_unique() >= len(cells) else None
 
 
 def _is_own_address(table: Table, column: int) -> bool:

@@ -22,6 +22,7 @@ from dissensus.readers.preferences.rankings import (
     Scores,
     are_rankings,
     check_codes,
+    form_rankings,
     values_of,
     with_values,
 )
@@ -50,6 +51,7 @@ class Answered:
     voter_title: str = ""
     columns_are_voters: bool = False
     stated: Mapping[int, tuple[Direction, str]] = field(default_factory=dict)  # by voter
+    measures: Mapping[int, str] = field(default_factory=dict)  # what each voter's numbers are
 
 
 def scored(table: Table, reading: Reading, answered: Answered) -> Preferences:
@@ -68,7 +70,7 @@ def scored(table: Table, reading: Reading, answered: Answered) -> Preferences:
         reading.notes.append(turned_note(voters, turned, _OPPOSITE[usual]))
     if not cells.meaning:
         check_codes(reading, given, len(answered.items), are_ranks=kind == "ranks")
-        doubt_directions(reading, given, voters, signs, own, answered.item_title)
+        doubt_directions(reading, given, voters, signs, own, answered.item_title, answered.measures)
     role = "answers" if len(answered.columns) > 1 or not answered.title else kind.removesuffix("s")
     reading.assign(table, answered.columns, role, reason[0].lower() + reason[1:-1], usual)
     for voter, (end, why) in own.items() if answered.columns_are_voters else ():
@@ -86,6 +88,8 @@ def scored(table: Table, reading: Reading, answered: Answered) -> Preferences:
     preferences = replace(preferences, lower_is_better=is_reversed)
     titles = [answered.title, answered.item_title, answered.voter_title, "top" * cells.are_places]
     are_lists = kind == "ranks" and _has_blanks(answered) and are_rankings(given)
+    if reading.options.order and _has_blanks(answered):
+        are_lists = _are_medals(given)
     preferences = with_blanks(preferences, reading, Clues(titles, are_lists, cells.are_excused))
     is_yes_or_no = preferences.ballot == "ratings" and _has_two_levels(given, cells)
     return replace(preferences, ballot="approval") if is_yes_or_no else preferences
@@ -116,6 +120,8 @@ def _common(
         why = "as was given" if named else "because their header says so"
         is_rank = found is not None and found[0] == "ranks" and end == "lower"
         return "ranks" if is_rank else "ratings", end, f"The {end} numbers are better, {why}."
+    if answered.cells.run_down and not reading.options.values:
+        return "ratings", "lower", "The lower numbers are better, by the words beside them."
     if found is None and not all_stated:
         ask_direction(reading, "The file does not say whether high or low is best.")
     kind, reason = found or ("ratings", "Each voter's direction is stated.")
@@ -125,6 +131,14 @@ def _common(
 def _has_blanks(answered: Answered) -> bool:
     values = values_of(answered.given)
     return int(np.count_nonzero(values == values)) < len(answered.items) * len(answered.voters)
+
+
+def _are_medals(given: Scores) -> bool:
+    """Whether every voter hands out the labels from the best down, each once, as places are."""
+    entries = given.entries()
+    places = entries.score.max() + 1 - entries.score
+    once = len(np.unique(entries.voter * (places.max() + 1.0) + places)) == len(places)
+    return bool(once and places.max() > 1 and form_rankings(entries.voter, places))
 
 
 def _has_two_levels(given: Scores, cells: Cells) -> bool:

@@ -1,6 +1,7 @@
 """The cells of a table as numbers or as ordered labels."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
@@ -9,8 +10,8 @@ import numpy as np
 import polars as pl
 
 from dissensus.data.answers import Floats
-from dissensus.errors import InputError
-from dissensus.hints import Answer, Option, Shareable
+from dissensus.errors import InputError, Undecided
+from dissensus.hints import Answer, Option, Question, Shareable
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.contents import sample_of
 from dissensus.readers.tables.numbers import (
@@ -22,7 +23,14 @@ from dissensus.readers.tables.numbers import (
     spellings_in,
 )
 from dissensus.readers.tables.places import rank_in
-from dissensus.readers.tables.scales import NO_OPINION, closest_scale, parse_order, unnumbered
+from dissensus.readers.tables.scales import (
+    NO_OPINION,
+    closest_scale,
+    evident_orders,
+    parse_order,
+    possible_orders,
+    unnumbered,
+)
 from dissensus.readers.tables.table import Table, keyword, spelled_as
 from dissensus.wording import counted, listing
 
@@ -40,6 +48,7 @@ class Cells(NamedTuple):
     are_places: bool = False  # written as "1st", "2nd choice" and so on
     are_ticks: bool = False  # a mark or nothing
     are_excused: bool = False  # some say that the voter could not answer
+    run_down: bool = False  # words beside the numbers say that the lowest is the best
 
 
 def read_cells(
@@ -74,6 +83,7 @@ def read_cells(
         are_places=bool(answers) and all(rank_in(cell) for cell in answers),
         are_ticks=answers <= _TICKS and np.nanmin(cells.values) == np.nanmax(cells.values),
         are_excused=not _NOT_APPLICABLE.isdisjoint(said),
+        run_down=not cells.meaning and _run_down(answers),
     )
 
 
@@ -91,19 +101,36 @@ def _numbers_or_words(table: Table, reading: Reading, apart: bool) -> Cells:
     remedy = ("Correct the cell, ", Option("skip"), " its text, or ", *_NAME_THE_ORDER)
     try:
         return Cells(numbers(table, *every, remedy=remedy, apart=apart))
-    except InputError:
+    except InputError as unread:
         spellings = spellings_in(table, every).to_list()
         strays = [cell for cell in spellings if _is_word(cell)]
         if len(strays) + sum(keyword(cell) in BLANKS for cell in spellings) == len(spellings):
             return _words(table, reading)
         if not 0 < len(strays) <= _MOST_STRAYS:
-            raise
+            worded = all(re.search(r"[^\W\d]", cell) for cell in spellings)
+            raise _with_orders(unread, evident_orders(spellings) * worded) from None
         if unsure := [cell for cell in strays if keyword(cell) not in NO_OPINION]:
             error = cell_error(table, every, unsure, "is not a number", "")
             blank = Answer(f"Take {listing(map(repr, unsure))} as blank", (Option("skip", unsure),))
             text = f"{error.cause}. Does {' or '.join(map(repr, unsure))} stand for no answer?"
             reading.doubt(text, blank, line=error.line)
         return Cells(numbers(_blanked(table, strays), *every, remedy=remedy, apart=apart))
+
+
+def _with_orders(error: InputError, orders: Sequence[Answer]) -> InputError:
+    question = Question(f"{error.cause}. In which order are they?", tuple(orders))
+    return Undecided([question], error.file, error.line) if orders else error
+
+
+def _run_down(cells: Collection[str]) -> bool:
+    """Whether the words beside the numbers make the lowest the best, as in "9 - Poor"."""
+    numbered = {unnumbered(cell): cell for cell in cells if unnumbered(cell) != cell}
+    scale = closest_scale(numbered)
+    known = [
+        (int(re.split(r"\D", cell)[0]), scale[w]) for w, cell in numbered.items() if w in scale
+    ]
+    steps = np.diff([level for _, level in sorted(known)])
+    return bool((steps < 0).any() and not (steps > 0).any())
 
 
 def _is_word(cell: str) -> bool:
@@ -119,7 +146,9 @@ def _words(table: Table, reading: Reading) -> Cells:
     reading.applies("order")
     if strangers := [s for s, word in words.items() if word not in {*scale, *BLANKS, *NO_OPINION}]:
         remedy = (f"The labels are {listing(map(repr, words), most=8)}: ", *_NAME_THE_ORDER)
-        raise cell_error(table, every, strangers, "has no known place among the labels", remedy)
+        error = cell_error(table, every, strangers, "has no known place among the labels", remedy)
+        labels = [cell for cell, word in words.items() if word not in {*BLANKS, *NO_OPINION}]
+        raise error if order else _with_orders(error, possible_orders(labels))
     if reading.options.values == "ranks":
         raise table.error("the answers are labels, not ranks", ("Leave out ", Option("values")))
     scores = pl.Series([scale.get(word) for word in words.values()], dtype=pl.Float32)

@@ -13,7 +13,7 @@ from dissensus.data.names import ITEM_WORDS, key
 from dissensus.data.preferences import Preferences
 from dissensus.hints import Answer, Option, Shareable
 from dissensus.readers.preferences.answer_columns import answer_columns
-from dissensus.readers.preferences.cast_votes import doubt_rank_columns
+from dissensus.readers.preferences.name_columns import doubt_name_columns
 from dissensus.readers.preferences.rankings import rows_are_rankings
 from dissensus.readers.preferences.respondents import (
     are_responses,
@@ -79,6 +79,9 @@ def items_in_rows(table: Table, reading: Reading) -> bool:
 def _layout(table: Table, reading: Reading) -> tuple[int | None, Side, str]:
     """The column of names if there is one, the side of the items, and the evidence."""
     names, given = names_column(table), reading.options.items
+    if _only_numbers_rows(table, reading):
+        reading.assign(table, 0, "unused", "it numbers the rows")
+        names = 1
     corner = table.header[names]
     side = side_of(corner)
     is_form = (side is None or key(corner) == "name") and are_responses(table)
@@ -86,18 +89,31 @@ def _layout(table: Table, reading: Reading) -> tuple[int | None, Side, str]:
     if is_form and given != "rows":
         return None, "columns", "because each row is a response to a form"
     if given in ("rows", "columns"):
-        has_names = side is not None or _holds_names(table, reading, given)
+        has_names = side is not None or names > 0 or _holds_names(table, reading, given)
         return names if has_names else None, given, "as was given"
     if side:
         return names, side, f"because its names are headed {table.title(names)!r}"
-    doubt_rank_columns(table, reading, range(len(table.header)))
-    values = rough_numbers(table, range(1, len(table.header)), min(len(table), MAX_ITEMS))
+    doubt_name_columns(table, reading, range(len(table.header)))
+    values = rough_numbers(table, range(names + 1, len(table.header)), min(len(table), MAX_ITEMS))
     across, down = (not np.isnan(v).all() and rows_are_rankings(v) for v in (values, values.T))
     side = "columns" if across and not down else "rows"
     if across == down or min(values.shape) < 3 or values.size < _CELLS_THAT_SHOW_THE_SIDE:
         text = f"The first header, {corner!r}, does not say which side holds the items."
         reading.doubt(f"{text} What is each row?", *SIDES[:: 1 if side == "rows" else -1])
-    return 0, side, "because the numbers form rankings only in that way"
+    return names, side, "because the numbers form rankings only in that way"
+
+
+def _only_numbers_rows(table: Table, reading: Reading) -> bool:
+    """Whether 1, 2, 3 and on stand before a column of names, under headers that say nothing."""
+    if len(table.header) < 3 or names_column(table) or side_of(table.header[0]):
+        return False
+    names = table.text(1)
+    return (
+        table.text(0).cast(int, strict=False).equals(pl.Series(table.rows))
+        and not reading.insists_on(table, 0)
+        and contents(table, [1, 2], reading.options) in (["text", "numbers"], ["text", "labels"])
+        and names.drop_nulls().n_unique() == len(table) > 1
+    )
 
 
 def _holds_names(table: Table, reading: Reading, side: Side) -> bool:
@@ -113,7 +129,9 @@ def _holds_names(table: Table, reading: Reading, side: Side) -> bool:
         ):
             raise header_question(table)
     if content not in ("numbers", "labels", "empty"):
-        return not (side == "columns" and doubt_rank_columns(table, reading, reading.free(table)))
+        if side == "columns":
+            doubt_name_columns(table, reading, reading.free(table))
+        return True
     repeat = content == "labels" or names.has_nulls() or names.n_unique() < len(names)
     if (repeat and (side == "columns" or reading.options.no_header)) or reading.kept(
         table.title(0)
@@ -192,7 +210,9 @@ def _are_slots(voters: Sequence[str], values: Floats) -> bool:
 def _each_item_once(table: Table, reading: Reading, names: int, columns: list[int]) -> Table:
     """The columns that were left out may be what tells two rows of one item apart."""
     others = sorted(set(range(len(table.header))) - {names, *columns})
-    return one_row_each(table, reading, table.text(names), "item", among=others, sure=False)
+    return one_row_each(
+        table, reading, table.text(names), "item", among=others, sure=False, item=names
+    )
 
 
 def _weight_row(table: Table, names: int) -> tuple[Table, Table | None]:
@@ -227,7 +247,7 @@ def voters_in_rows(
     free = [column for column in reading.free(table) if among is None or column in among]
     columns = answer_columns(table, reading, free, are_voters=False)
     _check_answers(table, columns)
-    doubt_rank_columns(table, reading, columns)
+    doubt_name_columns(table, reading, columns)
     _doubt_one_choice(table, reading, columns)
     cells = read_cells(table, columns, reading)
     if who is None and (silent := np.asarray(np.isnan(cells.values).all(axis=1))).any():
@@ -250,7 +270,8 @@ def _doubt_one_choice(table: Table, reading: Reading, columns: Sequence[int]) ->
     if len(columns) > 20 or reading.options.order or share_names(table, columns):
         return
     if set(contents(table, columns, reading.options)) == {"text"}:
-        titles = [table.title(column) for column in columns]
+        repeating = [c for c in columns if table.text(c).n_unique() < len(table)]
+        titles = [table.title(column) for column in repeating or columns]
         raise table.ask(
             "No column holds ranks or ratings. Does one name each voter's choice?",
             *(

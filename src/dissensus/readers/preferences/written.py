@@ -106,7 +106,7 @@ def tiers_of(text: str) -> Tiers:
     >>> tiers_of("A > B = C")
     [['A'], ['B', 'C']]
     """
-    places = re.split(r"-?>", text)
+    places = re.split(r"-?>+|≻", text)
     ballot = [[name.strip() for name in re.split("[=~]", place)] for place in places]
     if "<" in text or not all(name for tie in ballot for name in tie):
         raise InputError(f"{text[:60]!r} is not a ballot", EXAMPLE)

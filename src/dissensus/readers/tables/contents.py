@@ -114,3 +114,9 @@ def share_names(table: Table, columns: Sequence[int]) -> list[int]:
         groups.append((known, members))
     largest = max((members for _, members in groups), key=len, default=[])
     return sorted(largest) if len(largest) > 1 else []
+
+
+def run_of_names(table: Table, columns: Sequence[int]) -> list[int]:
+    """Those of `share_names`, with the columns between them."""
+    linked = share_names(table, columns)
+    return [column for column in columns if linked and linked[0] <= column <= linked[-1]]

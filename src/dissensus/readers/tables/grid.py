@@ -20,7 +20,7 @@ _HEAD_ROWS = 60
 _UNHEADED_ROWS = 100_000  # in which to find the longest
 _CELLS_AT_ONCE = 2**20
 FOOTER = re.compile(
-    r"(sources?|notes?|totals?( \w+)?|legend|key) ?:|(signed|exported|generated) |[*#]"
+    r"(sources?|notes?|totals?( \w+)?|legend|key) ?:|(signed|exported|generated) |[*#]|```"
 )
 _NUMBER = re.compile(r"\s*-?\d+([.,]\d+)?\s*")
 

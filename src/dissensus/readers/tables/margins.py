@@ -6,7 +6,7 @@ holds each row's maximum, and is otherwise somebody called Max.
 
 import re
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 import polars as pl
@@ -35,6 +35,7 @@ _TOTAL = re.compile(
 _EXTREMES = {"min": np.fmin, "max": np.fmax}
 _ROUNDING = 0.051
 _DISTINCT_BY_CHANCE = 7  # rows of votes that might all differ
+_MOST_TYPED_ROWS = 10_000
 _EQUAL_BY_CHANCE = 4  # rows in which somebody's marks might be the others' extreme or mean
 
 
@@ -132,10 +133,16 @@ def without_summary_columns(table: Table, reading: Reading, columns: Sequence[in
     found = [*true, *(column for column in totals if _sums_up_most(values[column], body))]
     unproved = [column for column in totals if column not in found]
     if not totals:
-        ends = (column for column in (columns[-1], columns[0]) if column in free)
-        found += [
-            c for c in ends if c not in true and _plainly_sums_up(values[c], others(c, *true))
-        ]
+        for at in sorted({0, *range(len(columns))[-3:]}):  # a place or a margin may follow it
+            column, later = columns[at], columns[at + 1 :] if at else ()
+            if column in free and column not in found:
+                found += [column] * _plainly_sums_up(values[column], others(column, *later, *found))
+    found += [
+        column
+        for before, column in pairwise(columns)
+        if before in found and column in free and column not in (*found, *unproved)
+        if before != columns[0] and _is_place(values[column], values[before])
+    ]
     reading.leave_columns(table, found, "worked out from the other cells", "summary")
     if unproved:
         text = f"{table.title(unproved[0])!r} looks like a summary, but does not add up."
@@ -144,12 +151,12 @@ def without_summary_columns(table: Table, reading: Reading, columns: Sequence[in
 
 
 def without_summary_rows(table: Table, reading: Reading, names: int, columns: list[int]) -> Table:
-    """The same for rows, which are left out only if they are called a sum or a mean."""
+    """The same for rows, which are left out unasked only if they are called a sum or a mean."""
     named = table.text(names)
     suspects = named.str.contains("(?i)total|sum|average|avg|mean").arg_true().to_list()
     rows = [row for row in suspects if is_total(named[row]) and not reading.kept(named[row])]
     if not rows:
-        return table
+        return _without_last_total(table, reading, names, columns)
     if len(rows) == len(table):
         raise table.error("the table holds only totals", "Add the votes that they sum up")
     values = rough_numbers(table, columns, len(table))
@@ -162,16 +169,38 @@ def without_summary_rows(table: Table, reading: Reading, names: int, columns: li
                 )
             )
             continue
-        reading.doubt(
-            f"{named[row]!r} looks like a summary, but does not add up. Does it count?",
-            Answer(
-                f"Leave out {named[row]!r}",
-                (Option("where", [f"{table.title(names)}!={named[row]}"]),),
-            ),
-            Answer(f"Count {named[row]!r}", (Option("keep", [named[row]]),)),
-            line=int(table.lines[row]),
-        )
+        _doubt_row(table, reading, names, row, "looks like a summary, but does not add up")
     return table.where(~np.isin(np.arange(len(table)), rows))
+
+
+def _without_last_total(table: Table, reading: Reading, names: int, columns: list[int]) -> Table:
+    """Under a name that we do not know, such as "Summe"."""
+    last = len(table) - 1
+    if not (columns and 1 < last < _MOST_TYPED_ROWS and (name := table.text(names)[last])):
+        return table
+    values = rough_numbers(table, columns[:30], len(table))
+    if not _plainly_sums_up(values[-1], values[:-1]) or reading.kept(name):
+        return table
+    _doubt_row(table, reading, names, last, "holds the sum or the mean of the other rows")
+    return table.where(np.arange(len(table)) < last)
+
+
+def _doubt_row(table: Table, reading: Reading, names: int, row: int, why: str) -> None:
+    name = table.text(names)[row]
+    reading.doubt(
+        f"{name!r} {why}. Does it count?",
+        Answer(f"Leave out {name!r}", (Option("where", [f"{table.title(names)}!={name}"]),)),
+        Answer(f"Count {name!r}", (Option("keep", [name]),)),
+        line=int(table.lines[row]),
+    )
+
+
+def _is_place(stated: Floats, total: Floats) -> bool:
+    """Whether a column is the rows' places by their total, from either end."""
+    by_total = stated[np.argsort(total)]
+    steps = np.diff(by_total)[np.diff(np.sort(total)) > 0]
+    is_ordered = len(steps) > 1 and ((steps > 0).all() or (steps < 0).all())
+    return bool(is_ordered and stated.min() == 1 and not (stated % 1).any())
 
 
 def _matches(stated: Floats, computed: Floats, within: float = _ROUNDING) -> bool:
@@ -210,5 +239,6 @@ def _plainly_sums_up(stated: Floats, parts: Floats) -> bool:
     step = 10.0**-decimals
     # Only rows in which the mean is well apart from every part are evidence.
     telling = np.fmin.reduce(np.abs(parts - stated)) > step
-    enough = np.count_nonzero(telling) >= (3 if decimals else _DISTINCT_BY_CHANCE)
+    finer = decimals > 1 and not np.nansum(parts * 2 % 1)  # than any of the marks
+    enough = np.count_nonzero(telling) >= (2 if finer else 3 if decimals else _DISTINCT_BY_CHANCE)
     return bool(enough) and _matches(stated, mean, 0.51 * step)

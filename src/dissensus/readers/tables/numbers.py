@@ -16,6 +16,7 @@ from dissensus.readers.tables.table import Table, first_true, plain
 from dissensus.threads import spans
 
 BLANKS = ["na", "n/a", "n.a", "#n/a", "nan", "null", "none", "-", "–", "—", "--"]
+BLANKS += ["\\n", "<na>", "(null)", "#null!"]  # as databases, pandas and SPSS write them
 _CELLS_AT_ONCE = 2**22
 _SAMPLE_CELLS = 200_000
 _MAYBE_THOUSANDS = r"^-?[1-9]\d{0,2}[.,]\d{3}$"

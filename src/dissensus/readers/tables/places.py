@@ -8,7 +8,11 @@ from dissensus.readers.tables.table import plain
 _ORDINALS = (  # noqa: SIM905
     "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 ).split()
-_NOUN = r"(?:rank|ranking|choice|preference|pref|place|pick|priority|favou?rite)"
+_NOUN = (
+    r"(?:rank|ranking|choice|preference|pref|place|pick|priority|favou?rite"
+    r"|rang|platz|wahl|wunsch|choix|vœu|preferencia|puesto|lugar|scelta|posto|keuze|valg|miejsce)"
+)
+_SUFFIX = r"st|nd|rd|th|er|[èe]re|[èe]me|ste|de|[eoa°.]"  # `plain` turns º into o
 _ORDINAL = rf"(?<![a-z0-9])(?P<n>[0-9]{{1,4}}(?=st|nd|rd|th)|{'|'.join(_ORDINALS)})(?:st|nd|rd|th)?"
 _GAP = r"[\s_.-]*"
 # The clearest come first, since "1st Choice District 2" also has a number after a noun.
@@ -16,6 +20,7 @@ _PATTERNS = [
     re.compile(pattern)
     for pattern in (
         rf"{_ORDINAL}{_GAP}{_NOUN}(?![a-z])",
+        rf"(?<![a-z0-9])(?P<n>[0-9]{{1,2}})(?:{_SUFFIX}) {_NOUN}(?![a-z])",
         rf"{_NOUN}[\s_.#-]*(?P<n>[0-9]{{1,4}})(?:st|nd|rd|th)?(?![0-9a-z])",
         rf"(?<![a-z0-9])#?(?P<n>[0-9]{{1,2}}){_GAP}{_NOUN}(?![a-z])",
         rf"(?<![a-z])(?P<n>top){_GAP}(?:choice|pick|preference)(?![a-z])",

@@ -84,11 +84,13 @@ def one_row_each(
     *,
     sure: bool = True,
     among: Sequence[int] | None = None,
+    item: int | None = None,
 ) -> Table:
     """For a table with a row per voter or item. Rows without a name are nobody's repeats.
 
     Unless it is `sure` that one name is one person, even a table with times takes a rule. `among`
-    are the columns that may tell the rows apart, if not those without a role.
+    are the columns that may tell the rows apart, if not those without a role. If `names` are the
+    column `item`, such a column may be that of the voters.
     """
     rules: list[Twice] = ["last", "first", "all"] if noun == "voter" else ["last", "first"]
     rule = _rule(reading, rules)
@@ -98,7 +100,8 @@ def one_row_each(
     known, cell = distinct(names.fill_null(""))
     cell = np.where(names.is_null(), len(known) + np.arange(len(table)), cell)
     row = int(again.arg_true()[0])
-    doubt = _Doubt(f"The {noun} {names[row]!r} appears twice.", row, rules, None, sure, among)
+    text = f"The {noun} {names[row]!r} appears twice."
+    doubt = _Doubt(text, row, rules, None, sure, among, item)
     amount = counted(int(again.sum()), "row")
     kept = _settled(table, reading, cell, stable_order(cell), rule, doubt, amount)
     return table.where(np.isin(np.arange(len(table)), kept))
@@ -111,6 +114,7 @@ class _Doubt(NamedTuple):
     default: Twice | None
     sure: bool = True
     among: Sequence[int] | None = None
+    item: int | None = None
 
 
 def _rule(reading: Reading, rules: Sequence[Twice]) -> Twice | None:
@@ -167,9 +171,18 @@ def _ask(
         others = answers[2:] or answers[:1]
         if "mean" in doubt.rules and words(table.header[by])[:1] in _OF_CRITERIA:
             others = all_criteria(table.text(by).drop_nulls().unique().sort().to_list())
+        if doubt.item is not None:
+            others = [*others, naming(table, by, doubt.item)]
         reading.doubt(text, *by_value(table, by), *others, line=line)
     elif not (timed or doubt.default):
         reading.doubt(f"{doubt.text} Which row counts?", *answers, line=line)
+
+
+def naming(table: Table, who: int, what: int) -> Answer:
+    roles = {"voter": table.title(who), "item": table.title(what)}
+    return Answer(
+        "Each {voter!r} judges each {item!r}".format(**roles), (Option("columns", roles),)
+    )
 
 
 def all_criteria(names: Sequence[str]) -> list[Answer]:

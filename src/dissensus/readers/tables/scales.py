@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Collection
+from itertools import permutations
 
 from dissensus.errors import InputError
-from dissensus.hints import Option
+from dissensus.hints import Answer, Option
 from dissensus.readers.tables.table import keyword
 
+_MOST_LEVELS = 20
 _MIDDLE = "neutral = undecided = unsure = not sure"
 _SCALES = (
     "strongly agree > agree > somewhat agree = tend to agree > slightly agree"
@@ -74,3 +76,35 @@ def unnumbered(label: str) -> str:
 def closest_scale(labels: Collection[str]) -> dict[str, int]:
     """The known scale that holds the most of `labels`; the caller checks for the rest."""
     return max(_KNOWN, key=lambda scale: len(scale.keys() & labels))
+
+
+def evident_orders(labels: Collection[str]) -> list[Answer]:
+    """Both ways to order labels that each hold a number, or that repeat one sign, as stars do.
+
+    >>> [answer.label for answer in evident_orders(["Good (4)", "Weak (2)"])]
+    ["'Good (4)' is the best", "'Weak (2)' is the best"]
+    """
+    digits = [re.findall(r"\d{1,3}", label) for label in labels]
+    sizes = [int(found[0]) for found in digits if len(found) == 1]
+    if len(signs := {label[0] for label in labels}) == 1 and not min(signs).isalnum():
+        sizes = [label.count(label[0]) for label in labels]
+    if not 1 < len(labels) == len(set(sizes)) <= _MOST_LEVELS or not can_be_ordered(labels):
+        return []
+    rising = [label for _, label in sorted(zip(sizes, labels, strict=True))]
+    return [
+        Answer(f"{order[0]!r} is the best", (Option("order", " > ".join(order)),))
+        for order in (rising[::-1], rising)
+    ]
+
+
+def can_be_ordered(labels: Collection[str]) -> bool:
+    """Whether the option can list them."""
+    return not re.search("[<=>]", "".join(labels)) and len({*map(keyword, labels)}) == len(labels)
+
+
+def possible_orders(labels: Collection[str]) -> list[Answer]:
+    """The evident orders; or else every order, of up to three labels."""
+    if (found := evident_orders(labels)) or not 1 < len(labels) < 4 or not can_be_ordered(labels):
+        return found
+    orders = map(" > ".join, permutations(sorted(labels)))
+    return [Answer(f"Best first: {order}", (Option("order", order),)) for order in orders]

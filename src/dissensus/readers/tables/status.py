@@ -8,7 +8,7 @@ from dissensus.data.answers import Positions
 from dissensus.data.names import key
 from dissensus.hints import Answer, Option
 from dissensus.readers.reading import Reading
-from dissensus.readers.tables.contents import content_of
+from dissensus.readers.tables.contents import content_of, sample_of
 from dissensus.readers.tables.stacked import QUALTRICS
 from dissensus.readers.tables.table import Table, keyword, words
 from dissensus.wording import counted, listing, shortened
@@ -22,13 +22,15 @@ TRUTH = {
     **dict.fromkeys(_set("true t 1 yes y wahr ja vrai oui verdadero sí si vero waar"), 1),
     **dict.fromkeys(_set("false f 0 no n falsch nein faux non falso onwaar nee"), 0),
 }
-_COUNTS_IF_TRUE = _set("finished complete completed valid submitted anony counted")
+_COUNTS_IF_TRUE = _set(
+    "finished complete completed valid submitted anony counted gültig valide válido geldig"
+)
 _COUNTS_IF_FALSE = _set(
     "spam deleted invalid discarded preview draft spoiled spoilt void excluded cancelled canceled "
-    "incomplete rejected test duplicate"
+    "incomplete rejected test duplicate conflict coi recused tainted"
 )
 _VOID = _COUNTS_IF_FALSE | _set(
-    "partial abandoned expired returned disqualified unfinished skipped timed screened"
+    "partial abandoned expired returned disqualified unfinished skipped timed screened synthetic"
 )
 _SOUND = _COUNTS_IF_TRUE | _set(
     "approved accepted ok done final normal imported offline ip ex active published success cast"
@@ -39,7 +41,18 @@ _OF_A_ROW = _set(
 )
 _VERDICTS = _set("rejected test duplicate")  # which may be said of an item as well as of a row
 _CONTESTS = _set("contest election office poll")
-_PREVIEW_TEST_OR_SPAM = 1 | 2 | 8  # Qualtrics adds these to 4 imported, 16 offline and 32 EX
+_VOID_ANYWHERE = _VOID - {"test", "partial"} | _set(
+    "abgelehnt entwurf verworfen brouillon rejeté refusé annulé borrador rechazado anulado bozza "
+    "respinto rascunho rejeitado afgewezen"
+)
+_SOUND_ANYWHERE = _SOUND | _set(
+    "akzeptiert angenommen eingereicht soumis accepté validé enviado aceptado aprobado inviato "
+    "approvato aprovado ingediend goedgekeurd"
+)
+# Qualtrics's status is a sum: 1 preview, 2 test, 4 imported, 8 spam, 16 offline, 32 EX, and 256 for
+# a synthetic response, which no person gave.
+_NO_REAL_RESPONSE = 1 | 2 | 8 | 256
+_MOST_LOOKED_AT = 100
 MOST_GROUPS = 50
 
 
@@ -54,14 +67,17 @@ def rows_that_count(
     """Go through `among`, or all columns without a role. `item` is the column of items, if any."""
     for column in reading.free(table) if among is None else among:
         name = [w for w in words(table.header[column]) if w not in ("is", "was", "id", "name")]
-        is_status = bool(name) and name[-1] in ("status", "state")
+        is_status = bool(name) and name[-1] in ("status", "state", "statut", "stato")
         is_flag = len(name) == 1 and name[0] in _COUNTS_IF_TRUE | _COUNTS_IF_FALSE
         is_contest = (len(name) == 1 and name[0] in _CONTESTS) or (
             key(table.header[column]) in ("raceid", "racename")
         )
-        if not (is_status or is_flag or is_contest) or reading.settles(table, column):
+        is_named = is_status or is_flag or is_contest
+        if not (is_named or _holds_statuses(table, column, item)) or reading.settles(table, column):
             continue
-        if is_contest:
+        if not is_named:
+            one_value(table, reading, column, "kinds of row")
+        elif is_contest:
             one_value(table, reading, column, "contests")
         elif is_flag:
             table = _by_flag(table, reading, column, name[0], noun, item)
@@ -73,6 +89,15 @@ def rows_that_count(
 def is_status(title: str) -> bool:
     """Whether a header is only that of a status or a flag, and so of no item."""
     return key(title).removeprefix("is") in {"status", "valid", "finished", "completed", "invalid"}
+
+
+def _holds_statuses(table: Table, column: int, item: int | None) -> bool:
+    """Under whatever header: a few words, of which some say that a row counts and some not."""
+    if column > _MOST_LOOKED_AT or len(said := {*sample_of(table.text(column))}) > 5:
+        return False
+    said = set(map(keyword, said))
+    is_mixed = not (_VOID_ANYWHERE.isdisjoint(said) or _SOUND_ANYWHERE.isdisjoint(said))
+    return is_mixed and not _describes(table, column, item)
 
 
 def _by_flag(
@@ -116,7 +141,7 @@ def _values(table: Table, column: int) -> list[str]:
 
 def _is_void(value: str, table: Table) -> bool:
     if table.tool == QUALTRICS and (code := keyword(value)).isdecimal():
-        return bool(int(code[:9]) & _PREVIEW_TEST_OR_SPAM)
+        return bool(int(code[:9]) & _NO_REAL_RESPONSE)
     said = words(value)
     if said[:1] == ("not",):
         return not _SOUND.isdisjoint(said) or "started" in said
