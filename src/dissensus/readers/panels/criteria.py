@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import polars as pl
@@ -60,7 +61,10 @@ def read_criteria(table: Table, reading: Reading) -> Preferences | None:
     if reading.options.criteria is None:
         return None
     reading.applies("criteria", "values")
-    asked = {name: w for name, w in parse_criteria(reading.options.criteria).items() if w}
+    listed = parse_criteria(reading.options.criteria)
+    asked = {name: weight for name, weight in listed.items() if weight}
+    for option, name in product(("lower", "higher"), listed.keys() - asked.keys()):
+        reading.named(option, name)  # no mistake, while its weight is turned down to nothing
     by, names, columns = _located(table, reading, list(asked))
     who, what = _roles(table, reading, by, names, columns)
     claimed = claim_title_and_cost(table, reading, what)

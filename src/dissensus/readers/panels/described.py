@@ -16,7 +16,8 @@ from dissensus.readers.panels.sheets import (
     sheets_of,
     side_table,
 )
-from dissensus.readers.tables.source import source_of
+from dissensus.readers.tables.read import is_text
+from dissensus.readers.tables.source import Source, source_of
 from dissensus.readers.tables.table import Table
 
 
@@ -31,7 +32,9 @@ def read_described(
     describing = [name for name, table in sheets.items() if describes_items(name, table)]
     if options.sheet is None:
         options = replace(options, sheet=sheet_of_votes(sheets, named_sheet(about, sheets)))
-    preferences = read(origin, options)
+    # A workbook has no encoding, but the table about its items may.
+    apart = about is not None and isinstance(origin, Source) and not is_text(origin)
+    preferences = read(origin, replace(options, encoding=None) if apart else options)
     if about is not None:
         return described_by(preferences, about, origin, options.encoding)
     if len(describing) != 1 or named_sheet(options.sheet, sheets) == describing[0]:
