@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint neural
+.PHONY: app demo test lint neural
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -20,6 +20,9 @@ BIN := .venv/bin
 	touch $@
 
 neural: .venv/installed-neural
+
+app: .venv/installed
+	$(BIN)/dissensus app
 
 demo: .venv/installed
 	mkdir -p build/demo

@@ -24,6 +24,7 @@ LAYERS = [
     "experiments",
     "reports",
     "render",
+    "app",
     "cli",
 ]
 MODULES = sorted(set(SOURCE.rglob("*.py")) - {SOURCE / "__main__.py"})
