@@ -1,5 +1,9 @@
-"""The standard rules beside their peers: `python -m benchmarks.rules [peers|commands|proofs]`."""
+"""The standard rules beside their peers: `python -m benchmarks.rules [peers|commands|proofs]`.
 
+`python -m benchmarks.rules against COMMAND` times `compare` beside another version's command.
+"""
+
+import json
 import sys
 import tempfile
 import time
@@ -31,6 +35,8 @@ RACES = [  # the rule, voters, items, noise, and the peers that have the rule
 ]
 HARD_PROFILES = [(5, 0.1), (5, 0.15), (5, 0.2), (20, 0.2), (20, 0.4), (100, 0.5), (5, 100)]
 SECONDS_PER_PROOF = 30
+COMPARED = [(11, 130, 0.2), (50, 90, 1), (10, 30, 1)]
+CSRANKINGS = DATA / "spa" / "csrankings_rankings.csv"
 
 
 def cost_of(tiers, ranks):
@@ -76,16 +82,42 @@ def peers():
     print_table([*header, "Cost, ours / its"], (race(*entry) for entry in RACES))
 
 
-def commands():
-    csrankings = DATA / "spa" / "csrankings_rankings.csv"
+def saved(folder, voters, items, noise):
+    file = Path(folder, f"{voters}x{items}_rankings.csv")
+    names = ",".join(["voter", *(f"item {n}" for n in range(items))])
+    ballots = np.column_stack([np.arange(voters), noisy_ranks(voters, items, noise, seed=11)])
+    np.savetxt(file, ballots, fmt="%d", delimiter=",", header=names, comments="")
+    return file
+
+
+def against(other):
+    def row(name, file):
+        runs = [
+            run_process([*command, "compare", file, "--json"]) for command in (COMMAND, [other])
+        ]
+        (ours, _, _), (theirs, _, _) = runs
+        proofs = ("{drop} + {flip}".format(**json.loads(run[2])["kemeny_proved"]) for run in runs)
+        return [name, f"{ours:.1f} s", f"{theirs:.1f} s", f"{theirs / ours:.1f}×", *proofs]
+
+    for command in (COMMAND, [other]):
+        run_process([*command, "compare", CSRANKINGS, "--repeats", 1])  # compiles
     with tempfile.TemporaryDirectory() as scratch:
-        crowd, names = Path(scratch, "crowd_rankings.csv"), ",".join(["voter", *"ABCDEFGHIJ"])
-        ballots = np.column_stack([np.arange(5000), noisy_ranks(5000, 10, 1)])
-        np.savetxt(crowd, ballots, fmt="%d", delimiter=",", header=names, comments="")
+        files = {
+            "csrankings": CSRANKINGS,
+            **{f"PrefLib 00015-{n:08}": DATA / f"preflib/00015-{n:08}.soc" for n in (1, 7, 23)},
+            **{"{} × {}, {}".format(*shape): saved(scratch, *shape) for shape in COMPARED},
+        }
+        header = ["Votes", "Now", "The other", "Ratio", "Proofs now", "Its proofs"]
+        print_table(header, (row(*entry) for entry in files.items()))
+
+
+def commands():
+    with tempfile.TemporaryDirectory() as scratch:
+        crowd = saved(scratch, 5000, 10, 1)
         jobs = {
-            "`rank` on csrankings, the baseline": ["rank", csrankings],
-            "`rank --method kemeny` on csrankings": ["rank", csrankings, "--method", "kemeny"],
-            "`compare` on csrankings": ["compare", csrankings],
+            "`rank` on csrankings, the baseline": ["rank", CSRANKINGS],
+            "`rank --method kemeny` on csrankings": ["rank", CSRANKINGS, "--method", "kemeny"],
+            "`compare` on csrankings": ["compare", CSRANKINGS],
             "`compare` on 5,000 voters × 10 items": ["compare", crowd],
         }
         times = {
@@ -112,6 +144,8 @@ def proofs():
 
 
 if __name__ == "__main__":
+    if sys.argv[1:2] == ["against"]:
+        against(sys.argv[2])
     for part in (peers, commands, proofs):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             part()

@@ -1,4 +1,4 @@
-"""The selective path beside its baselines: `python -m benchmarks.selective`."""
+"""The selective path beside its baselines: `python -m benchmarks.selective [pages]`."""
 
 import sys
 import tempfile
@@ -93,8 +93,27 @@ def large(voters, items):
     ]
 
 
+def page(voters, blank):
+    """The whole command on 20,000 items, with the estimates that blanks bring."""
+    import polars as pl  # not at the top, where it would count towards `large`
+
+    rng = np.random.default_rng(0)
+    scores = (rng.normal(size=(20_000, 1)) + rng.normal(size=(20_000, voters))).round()
+    scores[rng.random(scores.shape) < blank] = np.nan
+    table = pl.from_numpy(scores, [f"judge {n}" for n in range(voters)]).fill_nan(None)
+    with tempfile.TemporaryDirectory() as scratch:
+        table.with_row_index("item").write_csv(file := Path(scratch, "many_ratings.csv"))
+        options = ["--top", 100, "--html", Path(scratch, "page.html")]
+        seconds, megabytes, _ = run_process([*COMMAND, "rank", file, *options])
+    return [f"{voters} voters, {blank:.0%} blank", f"{seconds:.0f} s", f"{megabytes:,.0f} MB"]
+
+
 if __name__ == "__main__":
-    if sys.argv[1:]:
+    if sys.argv[1:] == ["pages"]:
+        print_table(
+            ["20,000 items", "Time", "Peak memory"], [page(9, 0), page(9, 0.4), page(200, 0.5)]
+        )
+    elif sys.argv[1:]:
         big = noisy_ranks(*map(int, sys.argv[1:]))
         print(best_seconds(lambda: whole_path(big), 1))
     else:
