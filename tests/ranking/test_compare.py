@@ -99,7 +99,7 @@ def test_the_nba_row_of_the_paper(shared):
         "spamin": (2.0, 42.9, 2, 3),
         "spamaj": (6.4, 28.6, 4, 1),
         "borda": (8.3, 0, 7, 1),
-        "copeland": (7.9, 4.8, 6, 1),  # published: 8.3 and 7 tiers; docs/rules.md says why
+        "copeland": (7.9, 4.8, 6, 1),  # published: 8.3 and 7 tiers; see docs/evidence/rules.md
         "mc4": (7.9, 4.8, 6, 1),
         "kemeny": (6.4, 28.6, 4, 1),  # published: the strict order below
         "bioconsert": (6.4, 28.6, 4, 1),
