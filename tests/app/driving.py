@@ -4,6 +4,7 @@ import base64
 import os
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -37,6 +38,13 @@ def running(temporary, *options, **environment):
     finally:
         process.terminate()
         process.wait()
+
+
+def soon(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 class User:

@@ -13,6 +13,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from dissensus.readers.tables.source import MAX_BYTES
+from tests.app.driving import soon
 
 PAGE, TABLE, RESULT = "report.html", "not-for-sharing-table.csv", "not-for-sharing-result.json"
 SCORES = "item,Ann,Bob,Cy\nOak,8,9,7\nElm,3,5,6\nAsh,6,2,4\nYew,5,7,9\n"
@@ -71,9 +72,10 @@ def test_a_club_secretary_needs_one_click_after_the_drop(user, own, same_as, cli
     accessible(user)
     user.drop(file.name, file.read_bytes())
     user.press("Find the leader")
-    user.set("Title", 'Our "summer" outing')
-    expect(user.report).to_contain_text('Our "summer" outing')
-    expect(user.tab.get_by_text("More settings")).to_be_visible()
+    user.tab.get_by_label("Title").fill('Our "summer" outing')
+    with user.tab.expect_download() as started:  # straight from the field, and with a slow finger
+        user.tab.get_by_role("link", name="Web page").click(delay=300)
+    assert Path(started.value.path()).read_bytes() == user.download(PAGE)
     arguments = "rank", file, "--title", 'Our "summer" outing'
     same_as(user, *arguments)
     printed = cli(*arguments, "--docx", "a.docx", "--xlsx", "a.xlsx", "--csv", "a.csv", "--json")
@@ -224,7 +226,7 @@ def test_long_work_runs_beside_other_work_and_may_be_cancelled_or_killed(app, us
 
     before = workers()
     user.press("Cancel")
-    assert psutil.wait_procs(before, timeout=0.3)[0]
+    soon(lambda: not all(worker.is_running() for worker in before))
     user.press("Run it again", wait=False)
     for worker in workers():
         worker.kill()

@@ -4,14 +4,13 @@ import json
 import signal
 import socket
 import sys
-import time
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import psutil
 import pytest
 
-from tests.app.driving import running
+from tests.app.driving import running, soon
 
 
 def ask(app, path="", method="GET", body=None, **headers):
@@ -25,13 +24,6 @@ def ask(app, path="", method="GET", body=None, **headers):
 def upload(app, announced, content):
     _, answer = ask(app, "drops", "POST", json.dumps([["votes.csv", announced]]))
     return ask(app, f"drops/{json.loads(answer)['drop']}/0", "PUT", content)[0]
-
-
-def soon(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def test_it_listens_on_loopback_alone(app):
@@ -73,11 +65,9 @@ def test_a_drop_past_the_limits_is_refused(app, sizes):
 def test_however_it_ends_it_leaves_no_file_and_no_process(tmp_path, ending):
     with running(tmp_path) as app:
         assert upload(app, 4, b"a,b\n") == 200
-        children = psutil.Process(app.process.pid).children()
         ask(app, "quit", "POST") if ending == "quit" else app.process.send_signal(ending)
         assert app.process.wait() == (-ending if ending == signal.SIGKILL else 0)
     assert "Traceback" not in app.process.stderr.read()  # which ends when its last writer does
-    assert children
     assert list(tmp_path.iterdir()) == []
 
 

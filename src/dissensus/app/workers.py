@@ -145,11 +145,11 @@ def _serve(pipe: Any, folder: Path, warm_up: WarmUp) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     busy, sending = Lock(), Lock()
     Thread(target=_watch, args=(pipe, folder, busy, sending), daemon=True).start()
-    for _ in warm_up(folder):
-        if pipe.poll():
-            break
-    gc.freeze()
     with suppress(EOFError, OSError):
+        for _ in warm_up(folder):
+            if pipe.poll():
+                break
+        gc.freeze()
         while True:
             work = pipe.recv()
             with busy:

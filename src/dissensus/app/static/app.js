@@ -5,6 +5,7 @@ const one = (selector) => document.querySelector(selector);
 const GONE = "dissensus is no longer running. Start it again, and open the address that it prints.";
 let visits = 0; // only the latest visit may change the screen
 let visiting = Promise.resolve();
+let pressing = Promise.resolve();
 let showing = false; // a field that is removed while it has the focus reports a change
 
 // Without `stop`, it is a message to dismiss. With it, it is work that can be cancelled.
@@ -38,6 +39,7 @@ function visit(address, request, remember = true) {
       if (response.status === 403) throw new TypeError();
       if (response.status === 422) throw new Error((await response.json()).error);
       const next = new DOMParser().parseFromString(await response.text(), "text/html");
+      await pressing;
       if (mine !== visits) return;
       if (remember && response.url !== location.href) history.pushState(null, "", response.url);
       show(next);
@@ -55,7 +57,10 @@ function show(next) {
   document.title = next.title;
   const twin = same && focused.id && next.getElementById(focused.id);
   const typing = twin && focused.matches("input:not([type=checkbox])");
-  if (typing) twin.value = focused.value;
+  if (typing && twin.value !== focused.value) {
+    twin.value = focused.value;
+    twin.onblur = () => showing || twin.form.requestSubmit(); // it reports no change that it did not see
+  }
   showing = true;
   document.body.replaceWith(next.body);
   showing = false;
@@ -98,15 +103,25 @@ async function download(id) {
   else Object.assign(document.createElement("a"), { href: link.href, download: "" }).click();
 }
 
+// To leave a field for a button changes the screen, which must wait or the click would be lost.
+addEventListener("pointerdown", () => {
+  pressing = new Promise((over) => {
+    addEventListener("pointerup", () => setTimeout(over), { once: true });
+    setTimeout(over, 600); // a menu keeps the end of its press to itself
+  });
+});
+
 addEventListener("popstate", () => visit(location.href, {}, false));
 
 addEventListener("click", (event) => {
-  const target = event.target.closest("a, [data-go], [data-copy], [data-opens], [data-closes]");
+  const target = event.target.closest("a, [data-go], [data-copy], [data-opens], [data-closes], #print");
   if (!target || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   if (target.matches("[data-opens]")) {
     document.getElementById(target.dataset.opens).showModal();
   } else if (target.matches("[data-closes]")) {
     target.closest("dialog").close();
+  } else if (target.matches("#print")) {
+    one("iframe").contentWindow.print();
   } else if (target.matches("[data-copy]")) {
     navigator.clipboard.writeText(target.closest(".code").querySelector("code").textContent).then(() => (target.textContent = "Copied"));
   } else if (target.matches("[data-ready]")) {
