@@ -56,7 +56,7 @@ class User:
         """Until the screen has been replaced, and any work is over."""
         self.tab.evaluate("document.body.dataset.old = ''")
         yield
-        self.tab.wait_for_selector("body:not([data-old])", state="attached")
+        self.tab.wait_for_function("() => !document.body.hasAttribute('data-old')")
         if wait:
             self.wait()
 
