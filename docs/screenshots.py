@@ -9,10 +9,31 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 import dissensus as ds
+from tests.app.driving import User, running
 
 DOCS = Path(__file__).parent
 EXAMPLES = DOCS.parent / "examples"
 SIZE = {"width": 1160, "height": 1432}
+
+
+def save(tab, name):
+    picture = Image.open(BytesIO(tab.screenshot())).convert("RGB")
+    small = picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2)
+    small.save(DOCS / "images" / f"{name}.png", optimize=True)
+
+
+def funding_list(browser, folder):
+    with running(Path(folder)) as app:
+        user = User(tab := browser.new_page(viewport={"width": 1280, "height": 900}))
+        tab.goto(app.address)
+        user.press("A funding round", "link")
+        user.answer(-1)
+        user.answer()
+        tab.get_by_label("Budget").fill("200,000")
+        user.press("Make a funding list")
+        user.set("impact", "2")
+        user.report.get_by_role("heading", level=1).click()
+        save(tab, "app")
 
 
 def main():
@@ -26,9 +47,8 @@ def main():
             ds.write_page(result, file, title=f"{title} (invented)")
             tab = browser.new_page(viewport=SIZE)
             tab.goto(file.as_uri())
-            picture = Image.open(BytesIO(tab.screenshot())).convert("RGB")
-            small = picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2)
-            small.save(DOCS / "images" / f"{name}.png", optimize=True)
+            save(tab, name)
+        funding_list(browser, folder)
 
 
 if __name__ == "__main__":
