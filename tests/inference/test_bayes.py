@@ -12,10 +12,11 @@ from dissensus.inference.bayes import bayes
 from dissensus.inference.propagation.fit import Fit
 from dissensus.landscape.selection import taking
 from tests.inference.invented import bag_of_words, camps_of, drawn_leanings, two_camps, whole_matrix
+from tests.landscape.simulate import polite_passes
 
 
 def fit(seen, **options):
-    return bayes(seen, **options)
+    return bayes(seen, rng=np.random.default_rng(0), **options)
 
 
 def error(seen, truth, cells=..., **options):
@@ -40,6 +41,19 @@ def test_probabilities_average_over_the_posterior():
     posterior = fit(replace(seen, attributes={"camp": camps_of(seen)}))
     draws = [ndtr(drawn_leanings(posterior, rng)) for _ in range(2000)]
     np.testing.assert_allclose(whole_matrix(posterior, seen), np.mean(draws, axis=0), atol=0.02)
+
+
+def test_a_probability_is_that_of_agreeing_given_no_pass():
+    rng = np.random.default_rng(0)
+    seen = polite_passes(
+        rng, 150, 20, share=0.6, seen=np.linspace(0, 1, 150)[rng.permutation(150), None]
+    )
+    posterior = fit(seen.consultation)
+    draws = np.array([ndtr(drawn_leanings(posterior, rng)) for _ in range(1500)])
+    agrees, decides = np.split(draws, 2, axis=2)
+    found = whole_matrix(posterior, seen.consultation)
+    given_a_side = abs(found - np.sum(agrees * decides, axis=0) / decides.sum(axis=0)).mean()
+    assert given_a_side < min(0.006, abs(found - agrees.mean(axis=0)).mean())
 
 
 def test_passes_place_people_who_never_took_a_side():

@@ -14,8 +14,12 @@ from tests.inference.invented import drawn_leanings, whole_matrix
 from tests.landscape.simulate import approval_in, at_random, holds, polite_passes
 
 
+def fitted(votes):
+    return bayes(votes, rng=np.random.default_rng(0))
+
+
 def overall(votes, weights=None):
-    estimator = Estimator(votes, bayes(votes), np.zeros(len(votes.participants), bool))
+    estimator = Estimator(votes, fitted(votes), np.zeros(len(votes.participants), bool))
     return estimator.approval([everyone(votes)], weights)[0]["everyone"]
 
 
@@ -33,7 +37,7 @@ def test_estimates_add_weighted_probabilities_to_the_votes_cast(sample, error, m
     rng = np.random.default_rng(0)
     votes, weights = at_random(rng, 900, 110, seen=0.2).consultation, rng.lognormal(0, 0.5, 900)
     matrix = as_matrix(votes)
-    filled = np.where(np.isnan(matrix), whole_matrix(bayes(votes), votes), matrix > 0)
+    filled = np.where(np.isnan(matrix), whole_matrix(fitted(votes), votes), matrix > 0)
     approval = overall(votes, weights)
     assert abs(approval.estimate - weights @ filled / weights.sum()).mean() < error / 2
     assert approval.agree.tolist() == (matrix > 0).sum(axis=0).tolist()
@@ -43,7 +47,7 @@ def test_estimates_add_weighted_probabilities_to_the_votes_cast(sample, error, m
 def test_intervals_match_filling_in_the_votes_from_draws_of_the_posterior():
     rng = np.random.default_rng(1)
     votes = polite_passes(rng, 120, 16, seen=0.5).consultation
-    posterior, matrix, draws = bayes(votes), as_matrix(votes), []
+    posterior, matrix, draws = fitted(votes), as_matrix(votes), []
 
     for _ in range(1500):
         leaning = drawn_leanings(posterior, rng)
@@ -65,7 +69,7 @@ def test_a_group_that_has_no_effects_in_the_fit_still_gets_its_own_votes():
     votes = Consultation.from_matrix(
         np.where(np.isnan(as_matrix(world.consultation)), np.nan, world.matrix)
     )
-    estimator = Estimator(votes, bayes(votes), np.zeros(400, bool))
+    estimator = Estimator(votes, fitted(votes), np.zeros(400, bool))
     (groups,) = estimator.approval([Grouping(("many", "few"), few)])
     truth = approval_in(world.matrix[few])
     assert abs(groups["few"].estimate[0] - truth[0]) < 0.1

@@ -26,7 +26,7 @@ def bayes(
     seen: Consultation,
     /,
     *,
-    rng: np.random.Generator | None = None,
+    rng: np.random.Generator,
     encoder: str | Encoder | None = None,
     device: str | None = None,
 ) -> Posterior:

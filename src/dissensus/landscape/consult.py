@@ -164,7 +164,8 @@ def _fit(
         # These groups may rest on votes that the export lacks, so they are evidence like any other.
         known.append(opinion.grouping)
     attributes = {str(at): grouping for at, grouping in enumerate(known)}
-    return bayes(replace(consultation, attributes=attributes), encoder=encoder, device=device)
+    seen = replace(consultation, attributes=attributes)
+    return bayes(seen, rng=np.random.default_rng(0), encoder=encoder, device=device)
 
 
 def _lead(consultation: Consultation, bloc: Grouping) -> Rates:

@@ -90,12 +90,16 @@ def _likest_group(people: Mask, groupings: Mapping[str, Grouping]) -> tuple[str 
 
 def _branches(exposure: Exposure, questions: Grouping) -> Iterator[Unseen]:
     """Questions that far more people skipped whole than their numbers of votes explain."""
+    lengths, frequency = np.unique(exposure.cast, return_counts=True)
+    fewest = max(_SMALLEST_BRANCH * len(exposure.cast), FEWEST_PEOPLE)
     for at, question in enumerate(questions.names):
         statements = questions.group == at
-        people = exposure.votes_on(statements) == 0
         share = min(exposure.received @ statements / exposure.received.sum(), 1)
-        by_chance = np.sum((1 - share) ** exposure.cast)
-        many = people.sum() - by_chance >= max(_SMALLEST_BRANCH * len(people), FEWEST_PEOPLE)
+        by_chance = (1 - share) ** lengths @ frequency
+        if by_chance + fewest > len(exposure.cast):
+            continue
+        people = exposure.votes_on(statements) == 0
+        many = people.sum() >= by_chance + fewest
         if many and pdtrc(people.sum() - 1, _LUMPY * by_chance) < _FALSE_ALARM:
             yield Unseen(people, statements, question)
 

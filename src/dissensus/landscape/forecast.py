@@ -17,7 +17,7 @@ from scipy.special import ndtri, owens_t
 from dissensus import progress
 from dissensus.data.consultation import Consultation
 from dissensus.inference.canonical import hashed
-from dissensus.inference.posterior import Posterior, outcome
+from dissensus.inference.posterior import Answers, Posterior, every_pair
 from dissensus.inference.propagation.probit import Floats
 from dissensus.inference.protocol import Indices
 from dissensus.threads import in_threads, spans
@@ -117,8 +117,8 @@ class _Sums:
         self._votes = votes[:, None]
         self._allowance = 1 + _MISFIT * self._votes / (self._votes + _VOTES_FOR_HALF)
         self._posterior = posterior
-        self._columns = [block, block + posterior.statements][: 1 + posterior.has_passes]
-        self._moments = [posterior.of_columns(columns) for columns in self._columns]
+        self._columns = posterior.stages(block)
+        self._moments = posterior.of_statements(block)
         size = posterior.columns.mean.shape[1]
         self._means = np.zeros((3, len(block), sets))  # of 1, s and q
         self._linear = np.zeros((2, len(block), sets))  # of s and q, under squared weights
@@ -128,26 +128,16 @@ class _Sums:
 
     def add(self, rows: Indices, missing: Floats, weights: Floats, chance: Floats) -> None:
         people = self._posterior.of_people(rows)
-        agreeing, *deciding = (
-            outcome(column.first @ people.first.T, column.second @ people.second.T)
-            for column in self._moments
-        )
-        s = missing * deciding[0].probability if deciding else missing
-        q, slopes = s * agreeing.probability, [s * agreeing.slope]
+        agreeing, deciding, both = Answers.of(self._moments, people, every_pair)
+        s = missing * deciding.probability if deciding else missing
+        q, slopes = missing * both, [s * agreeing.slope]
         if deciding:
-            slopes.append(slope := missing * deciding[0].slope)
-            slopes.append(slope * agreeing.probability)
-            # Doubt about where somebody stands ties their two answers together.
-            covariance = self._posterior.people.covariance[rows]
-            first, second = (column.first[:, : covariance.shape[1]] for column in self._moments)
-            loadings = (first[:, :, None] * second[:, None]).reshape(len(first), -1)
-            q += slope * agreeing.slope * (loadings @ covariance.reshape(len(rows), -1).T)
-            q = np.minimum(np.maximum(q, 0), s)
+            slopes += [slope := missing * deciding.slope, slope * agreeing.probability]
         inflated = weights / chance
         self._means += np.stack([missing, s, q]) @ inflated
         self._linear += np.stack([s, q]) @ (inflated * weights)
         self._squares += np.stack([s * s, s * q, q * q]) @ (inflated**2 * (1 - 2 * chance))
-        regressors = (inflated[:, :, None] * people.first[:, None]).reshape(len(rows), -1)
+        regressors = (inflated[:, :, None] * people.means[0][:, None]).reshape(len(rows), -1)
         self._gradients += (np.stack(slopes) @ regressors).reshape(self._gradients.shape)
 
     def forecast(self, agree: Floats, sides: Floats, missing: Floats) -> Forecast:
