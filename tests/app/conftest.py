@@ -1,9 +1,6 @@
 """One app and one browser for all the tests here."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
 
 from tests.app.driving import User, running
 
@@ -16,13 +13,8 @@ def app(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def context():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
-        yield browser.new_context(viewport={"width": 1280, "height": 800})
+def context(browser):
+    return browser.new_context(viewport={"width": 1280, "height": 800})
 
 
 @pytest.fixture

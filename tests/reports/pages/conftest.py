@@ -1,21 +1,10 @@
 """Pages opened in the system's Chromium, under watch for errors and for use of the network."""
 
-import shutil
 from itertools import count
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 import dissensus as ds
-
-
-@pytest.fixture(scope="package")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
 
 
 @pytest.fixture
