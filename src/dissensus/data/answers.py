@@ -100,9 +100,9 @@ class SparseScores(_ReadOnly):
                 yield Comparisons(self.voter[left], self.item[left], self.item[right], outcome)
                 distance += 1
 
-    def grid(self, voters: int, items: int) -> "ScoreGrid":
+    def grid(self, voters: int, items: int, blank: float = np.nan) -> "ScoreGrid":
         check_cells(voters, items)
-        scores = np.full((voters, items), np.nan, dtype=self.score.dtype)
+        scores = np.full((voters, items), blank, dtype=self.score.dtype)
         scores[self.voter, self.item] = self.score
         return ScoreGrid(scores)
 

@@ -229,11 +229,13 @@ class Preferences(Displayed):
         if isinstance(answers, Comparisons):
             remedy = ("Leave out ", Option("unranked"))
             raise InputError("pairwise comparisons have no last place to put blanks in", remedy)
-        if isinstance(answers, SparseScores):
-            answers = answers.grid(len(self.voters), len(self.items))
-        lowest = float(np.nanmin(answers.scores, initial=0))
+        given = answers.score if isinstance(answers, SparseScores) else answers.scores
+        lowest = float(np.fmin.reduce(given, axis=None, initial=0))
         last = lowest - max(1, abs(lowest) // 2**20)
-        filled = ScoreGrid(np.nan_to_num(answers.scores, nan=last))
+        if isinstance(answers, SparseScores):
+            filled = answers.grid(len(self.voters), len(self.items), last)
+        else:
+            filled = ScoreGrid(np.fmax(given, last))
         meaning = f"{self.meaning}, unranked last"
         ballot = "top" if self.ballot in ("ranking", "assigned") else self.ballot
         return replace(self, held=filled, last_place=last, meaning=meaning, ballot=ballot)

@@ -208,7 +208,7 @@ class Reading:
             for place in table.places
         )
         rows = table.cells.head(_PREVIEW_ROWS).rows()
-        preview = tuple(tuple(c and shortened(c, _PREVIEW_CHARACTERS) for c in row) for row in rows)
+        preview = tuple(map(_shortened, rows))
         return Interpretation(columns, preview, len(table), *said, self._roles, tuple(self.voters))
 
     @contextmanager
@@ -222,6 +222,12 @@ class Reading:
             raised = self.undecided(error) if self._questions else error
             raised.interpretation = self.interpretation()
             raise raised from error.__cause__
+
+
+def _shortened(row: tuple[str | None, ...]) -> tuple[str | None, ...]:
+    if max(map(len, filter(None, row)), default=0) <= _PREVIEW_CHARACTERS:
+        return row
+    return tuple(cell and shortened(cell, _PREVIEW_CHARACTERS) for cell in row)
 
 
 def answerable(read: Callable[P, R]) -> Callable[P, R]:

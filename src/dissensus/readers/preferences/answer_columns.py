@@ -19,7 +19,7 @@ from dissensus.readers.tables.contents import (
     share_names,
 )
 from dissensus.readers.tables.margins import without_named_extras, without_summary_columns
-from dissensus.readers.tables.numbers import rough_numbers
+from dissensus.readers.tables.numbers import VERY_WIDE, head_of, rough_numbers
 from dissensus.readers.tables.scales import closest_scale, unnumbered
 from dissensus.readers.tables.table import Table, keyword, plain, words
 from dissensus.wording import listing
@@ -61,9 +61,8 @@ def answer_columns(
     columns = _without_facts(table, reading, columns, are_voters)
     columns = without_summary_columns(table, reading, columns)
     # A measure that is known by its name has a scale of its own.
-    titles = [table.header[column] if are_voters else "" for column in columns]
-    known = [bool(title) and _is_measure(title) for title in titles]
-    plain_ones = [column for column, is_known in zip(columns, known, strict=True) if not is_known]
+    known = {c for c in _outer(columns) if are_voters and _is_measure(table.header[c])}
+    plain_ones = [column for column in columns if column not in known]
     if len(plain_ones) < 3:
         return columns
     values = rough_numbers(table, plain_ones)
@@ -74,6 +73,11 @@ def answer_columns(
     text = f"The numbers in {table.listed(far)} are on another scale than the rest. Do they count?"
     reading.doubt_columns(table, far, text)
     return [column for column in columns if column not in far]
+
+
+def _outer(columns: list[int]) -> list[int]:
+    """Among thousands of columns, those that are no answers stand at either end."""
+    return columns[:VERY_WIDE] + columns[VERY_WIDE:][-VERY_WIDE:]
 
 
 def _is_measure(title: str) -> bool:
@@ -114,7 +118,7 @@ def _of_one_kind(table: Table, reading: Reading, columns: list[int]) -> list[int
         groups = [of("numbers")]
     groups = [group for group in groups if insisted & {*group}] or groups
     if groups and kinds[groups[0][0]] == "labels":  # with those whose words are mostly unknown
-        linked = share_names(table, [*groups[0], *texts])
+        linked = share_names(table, [*groups[0], *texts]) if texts or groups[1:] else []
         groups[0] = sorted({*groups[0], *linked}) if {*linked} & {*groups[0]} else groups[0]
     elif not groups or len(groups[0]) == 1:
         unknown = run_of_names(table, texts) or ([] if groups else texts or of("text"))
@@ -157,6 +161,13 @@ def _doubt_strays(
 
 
 def _by_scale(table: Table, columns: list[int]) -> list[list[int]]:
+    if len(columns) >= VERY_WIDE:
+        spellings, spelling = head_of(table)
+        said = {
+            unnumbered(keyword(text)) for text in spellings.gather(np.unique(spelling[:, columns]))
+        }
+        if said - {""} <= closest_scale(said).keys():
+            return [columns]
     labels = {c: {unnumbered(keyword(x)) for x in {*sample_of(table.text(c))}} for c in columns}
     groups = []
     while labels:
@@ -202,7 +213,8 @@ def _without_facts(
 ) -> list[int]:
     """A name such as "size" or "Your age" leaves a column out only if its numbers bear it out."""
     name = _fact if are_voters else is_about_people
-    suspects = [c for c in columns if name(table.header[c]) and not reading.insists_on(table, c)]
+    suspects = [c for c in _outer(columns) if name(table.header[c])]
+    suspects = [column for column in suspects if not reading.insists_on(table, column)]
     rest = [column for column in columns if column not in suspects]
     if not (suspects and rest):
         return columns

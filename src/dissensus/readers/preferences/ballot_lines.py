@@ -12,7 +12,7 @@ import polars as pl
 
 from dissensus.data.names import Numbered, composed, key
 from dissensus.data.preferences import Preferences
-from dissensus.errors import located
+from dissensus.errors import InputError, located
 from dissensus.hints import Option, Shareable
 from dissensus.readers.preferences.blanks import Clues, with_blanks, with_blanks_as
 from dissensus.readers.preferences.written import EXAMPLE, Tiers, collected, orders, tiers_of
@@ -22,6 +22,7 @@ from dissensus.readers.tables.source import Source
 from dissensus.readers.tables.table import Table
 from dissensus.wording import counted, listing
 
+MAX_LINES = 4_000_000
 _NUMBER = r"[0-9]{1,15}(?:\.[0-9]{1,15})?"
 _COUNT_FIRST = re.compile(rf"({_NUMBER}) ?(?:[:*×]|x(?= ))")
 _COUNT_LAST = re.compile(rf"(?:\*|×| x) ?({_NUMBER})$")
@@ -46,6 +47,9 @@ class _Ballot(NamedTuple):
 
 def lines_of(text: str) -> list[Line]:
     """Without comment lines, or the separators and quotes that a spreadsheet adds on saving."""
+    if (count := max(text.count("\n"), text.count("\r"))) > MAX_LINES:
+        cause = f"{count:,} lines of ballots are more than the limit of {MAX_LINES:,}"
+        raise InputError(cause, "Write equal ballots once, with their count")
     lines = (line.strip().rstrip(",;\t ") for line in re.split(r"\r\n?|\n", composed(text)))
     return [
         Line(number, re.sub(r'^"([^"]*[>=:][^"]*)"$', r"\1", line))

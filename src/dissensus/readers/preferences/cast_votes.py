@@ -132,8 +132,10 @@ def _ballots(
         weighting=weighting,
         meaning="ranked ballots (a column per rank)",
     )
+    is_complete = len(item) == kept.sum() * len(items)
+    del marks, counts, voter, item, places  # filling the blanks takes as much memory again
     made = with_blanks_as(preferences, reading, "top")
-    return replace(made, ballot="ranking") if len(item) == kept.sum() * len(items) else made
+    return replace(made, ballot="ranking") if is_complete else made
 
 
 def _counting(
@@ -176,9 +178,8 @@ def _repeated(marks: Marks) -> NDArray[np.bool_]:
 def _marks(
     cells: list[pl.Series], listed: Sequence[str], reading: Reading
 ) -> tuple[list[str], Marks]:
-    spellings, positions = distinct(
-        pl.concat([pl.Series(listed, dtype=pl.String), *cells]).fill_null("")
-    )
+    ranks = [distinct(rank.fill_null("")) for rank in cells]  # one at a time, to spare memory
+    spellings = sorted({*listed}.union(*(names for names, _ in ranks)))
     skipped = set(map(keyword, reading.options.skip))
     markers = {cell: None if reading.kept(cell) else _marker(cell) for cell in spellings}
     for cell in spellings:
@@ -192,10 +193,10 @@ def _marks(
     items = [cell for cell, marker in markers.items() if marker is None]
     check_items(len(items))
     codes = markers | {name: position for position, name in enumerate(items)}
-    marks = np.array([codes[cell] for cell in spellings], dtype=np.int32).take(
-        positions[len(listed) :]
-    )
-    return items, marks.reshape(len(cells), -1).T
+    marks = np.empty((len(cells), len(cells[0])), np.int32)
+    for row, (spelled, positions) in zip(marks, ranks, strict=True):
+        row[:] = np.array([codes[cell] for cell in spelled], dtype=np.int32)[positions]
+    return items, marks.T
 
 
 def _is_several(reading: Reading, cell: str, names: Collection[str]) -> bool:

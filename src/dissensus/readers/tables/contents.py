@@ -10,14 +10,20 @@ import numpy as np
 import polars as pl
 
 from dissensus.readers.options import Options
-from dissensus.readers.tables.numbers import BLANKS, ordinary_spelling, rough_numbers
+from dissensus.readers.tables.numbers import (
+    BLANKS,
+    VERY_WIDE,
+    head_of,
+    ordinary_spelling,
+    rough_numbers,
+)
 from dissensus.readers.tables.scales import KNOWN_LABELS, NO_OPINION, parse_order, unnumbered
 from dissensus.readers.tables.table import Table, keyword, plain, words
 
 Content = Literal["empty", "numbers", "labels", "times", "emails", "text"]
 
 _SAMPLE = 300
-_MANY_COLUMNS = 50
+_MANY_COLUMNS, _FEW_TEXTS = 50, 20_000
 _LETTERS = ({"x"}, {"y"}, {"n"}, {"y", "n"})  # which among other texts are names
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)? ?%?")
 _TIME = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}([ t,].*)?|.*\b\d{1,2}:\d\d(:\d\d)?\b.{0,16}")
@@ -57,7 +63,14 @@ def contents(table: Table, columns: Sequence[int], options: Options) -> list[Con
     if len(columns) < _MANY_COLUMNS or ordered or skipped:
         return list(map(content, columns))
     numeric = np.mean(~np.isnan(rough_numbers(table, columns)), axis=0) >= 0.5
-    return ["numbers" if quick else content(c) for c, quick in zip(columns, numeric, strict=True)]
+    worded = np.zeros_like(numeric)
+    if np.count_nonzero(~numeric) >= VERY_WIDE and len((head := head_of(table))[0]) < _FEW_TEXTS:
+        is_label = np.array([bool(text) and _kind(text) == "labels" for text in head[0]])
+        worded = is_label[head[1][:, columns]].mean(axis=0) >= 0.5
+    return [
+        "numbers" if is_numeric else "labels" if is_worded else content(column)
+        for column, is_numeric, is_worded in zip(columns, numeric, worded, strict=True)
+    ]
 
 
 def content_of(table: Table, column: int, options: Options | None = None) -> Content:

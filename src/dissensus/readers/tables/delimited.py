@@ -12,6 +12,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from dissensus.data.names import original_text
+from dissensus.errors import InputError
 from dissensus.readers.tables.grid import (
     FOOTER,
     Body,
@@ -25,7 +26,11 @@ from dissensus.readers.tables.grid import (
 from dissensus.readers.tables.source import MAX_BYTES, Source
 from dissensus.readers.tables.table import ShortRow, Table, plain
 
-_LARGE_BYTES = 200_000
+Bytes = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
+
+MAX_SHORT_ROWS, MAX_PADDED_CELLS = 8_000_000, 40_000_000
+_LARGE_BYTES, _BYTES_AT_ONCE = 200_000, 2**23
 
 csv.field_size_limit(MAX_BYTES)
 
@@ -33,11 +38,37 @@ csv.field_size_limit(MAX_BYTES)
 def read_delimited(source: Source, headed: bool = True) -> Table:
     separator, data = _separator(source.head.replace("\0", "")), source.utf8
     above, header, rest = split_head(source.name, records_of(source, separator), headed)
+    _check_padding(source.name, data, separator, len(header.cells))
     body = _split_regular(data, separator, header) if len(data) > _LARGE_BYTES else None
     stripped = body is not None and source.is_ascii and _is_bare(data, separator)
     body = body or body_of(source.name, header, rest)
     table = tidy_table(source.name, header, body, above, separator, stripped=stripped)
     return _unprotected(table) if b"'" in data else table
+
+
+def _check_padding(name: str, data: bytes, separator: str, width: int) -> None:
+    """Short rows are filled up, so a modest file can make a huge table."""
+    most = min(MAX_SHORT_ROWS, MAX_PADDED_CELLS // width)
+    if len(data) <= most or data.count(b"\n") <= most:
+        return
+    rows = marks = 0
+    for text, outside in _outside_quotes(data):
+        rows += int(np.count_nonzero((text == ord("\n")) & outside))
+        marks += int(np.count_nonzero((text == ord(separator)) & outside))
+    if rows > most and marks < 0.9 * rows * (width - 1) and (data.count(b'"') % 2 == 0):
+        cause = f"{rows:,} rows of uneven length are more than the limit of {most:,}"
+        remedy = "Give equal rows once, with a column 'count', or split the file into shards"
+        raise InputError(cause, remedy, name)
+
+
+def _outside_quotes(data: bytes, start: int = 0) -> Iterator[tuple[Bytes, Mask]]:
+    """A piece of the text at a time, with which of its bytes are not quoted."""
+    is_open = False
+    for at in range(start, len(data), _BYTES_AT_ONCE):
+        text = np.frombuffer(data, np.uint8)[at : at + _BYTES_AT_ONCE]
+        inside = np.logical_xor.accumulate(text == ord('"')) ^ is_open
+        is_open = bool(inside[-1])
+        yield text, ~inside
 
 
 def _unprotected(table: Table) -> Table:
@@ -95,9 +126,9 @@ def _split_regular(data: bytes, separator: str, header: Record) -> Body | None:
             data,
             has_header=False,
             separator=separator,
-            skip_lines=skipped,
+            skip_lines=header.line - 1,  # Polars takes the width from the first row
             schema=text_schema(width),
-        )
+        )[1:]
     except pl.exceptions.PolarsError:
         return None
 
@@ -116,21 +147,25 @@ def _split_regular(data: bytes, separator: str, header: Record) -> Body | None:
     if cells[:, -1].has_nulls():
         marks = data.count(separator.encode(), stream.tell())
         if marks - (within(separator).sum() if quoted else 0) != cells.height * (width - 1):
-            return (
-                None
-                if quoted
-                else _with_short_rows(Body(cells, lines), data[stream.tell() :], separator, header)
-            )
+            if quoted and _has_stray_quote(data, separator):
+                return None
+            return _with_short_rows(Body(cells, lines), data, stream.tell(), separator, header)
     return Body(cells, lines)
 
 
-def _with_short_rows(body: Body, data: bytes, separator: str, header: Record) -> Body | None:
-    """For text without quotes, in which a line's separators tell how many cells it has."""
-    text = np.frombuffer(data, np.uint8)
-    starts = np.r_[0, np.flatnonzero(text[:-1] == ord("\n")) + 1]
-    if len(starts) != len(body.lines) or data.count(b"\r") != data.count(b"\r\n"):
+def _with_short_rows(
+    body: Body, data: bytes, start: int, separator: str, header: Record
+) -> Body | None:
+    """The separators between a row's ends tell how many cells it has."""
+    marks, before_ends = 0, []
+    for text, outside in _outside_quotes(data, start):
+        so_far = np.cumsum((text == ord(separator)) & outside, dtype=np.int32) + marks
+        before_ends.append(so_far[(text == ord("\n")) & outside])
+        marks = int(so_far[-1])
+    before_ends += [np.array([marks], np.int32)] * (not data.endswith(b"\n"))
+    widths = np.diff(np.concatenate(before_ends), prepend=np.int32(0)) + 1
+    if len(widths) != len(body.lines) or data.count(b"\r") != data.count(b"\r\n"):
         return None
-    widths = np.add.reduceat((text == ord(separator)).view(np.uint8), starts, dtype=np.int32) + 1
     filled = body.cells.select(pl.any_horizontal(pl.all().str.strip_chars() != "").fill_null(False))
     short = (widths < reach(header.cells)) & filled.to_series().to_numpy()
     if not short.any():

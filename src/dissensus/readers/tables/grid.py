@@ -134,6 +134,19 @@ def table_of(name: str, records: Iterable[Record], headed: bool = True) -> Table
     return tidy_table(name, header, body_of(name, header, rest), above)
 
 
+def _stripped(cells: pl.DataFrame) -> pl.DataFrame:
+    if cells.width > max(100, rows := cells.height):  # where a step for each column takes long
+        flat = _stripped(pl.concat(cells.get_columns(), rechunk=True).to_frame()).to_series()
+        return pl.DataFrame(
+            {name: flat.slice(n * rows, rows) for n, name in enumerate(cells.columns)}
+        )
+    cells = cells.select(pl.all().str.strip_chars().replace("", None))
+    text = pl.all().str
+    accented = cells.select(text.len_bytes().sum() > text.len_chars().sum())
+    text = pl.col([column.name for column in accented if column.item()]).str
+    return cells.with_columns(text.normalize("NFC").str.replace_all("\u00a0", " "))
+
+
 def tidy_table(
     name: str,
     header: Record,
@@ -144,13 +157,7 @@ def tidy_table(
     stripped: bool = False,
 ) -> Table:
     """Strip and compose every cell; drop empty rows, and columns with no title or content."""
-    cells = body.cells
-    if not stripped:
-        cells = cells.select(pl.all().str.strip_chars().replace("", None))
-        text = pl.all().str
-        accented = cells.select(text.len_bytes().sum() > text.len_chars().sum())
-        text = pl.col([column.name for column in accented if column.item()]).str
-        cells = cells.with_columns(text.normalize("NFC").str.replace_all("\u00a0", " "))
+    cells = body.cells if stripped else _stripped(body.cells)
     titles = tuple(composed(title.strip()) for title in header.cells)
     preamble = tuple(separator.join(row[: reach(row)]) for _, row in above)
     table = Table(

@@ -32,6 +32,7 @@ _TOTAL = re.compile(
     r"(grand ?|overall ?|weighted ?)?(totals?|sum|average|avg|mean)"
     r"( ?(score|rating|rank|point|mark|vote)s?)?"
 )
+_MAY_BE_TOTAL = re.compile("(?i)total|sum|average|avg|mean")
 _EXTREMES = {"min": np.fmin, "max": np.fmax}
 _ROUNDING = 0.051
 _DISTINCT_BY_CHANCE = 7  # rows of votes that might all differ
@@ -40,7 +41,9 @@ _EQUAL_BY_CHANCE = 4  # rows in which somebody's marks might be the others' extr
 
 
 def is_total(name: str) -> bool:
-    return bool(_TOTAL.fullmatch(" ".join(words(name.partition(" (")[0]))))
+    return bool(
+        _MAY_BE_TOTAL.search(name) and _TOTAL.fullmatch(" ".join(words(name.partition(" (")[0])))
+    )
 
 
 def is_outcome(name: str) -> bool:
@@ -153,7 +156,7 @@ def without_summary_columns(table: Table, reading: Reading, columns: Sequence[in
 def without_summary_rows(table: Table, reading: Reading, names: int, columns: list[int]) -> Table:
     """The same for rows, which are left out unasked only if they are called a sum or a mean."""
     named = table.text(names)
-    suspects = named.str.contains("(?i)total|sum|average|avg|mean").arg_true().to_list()
+    suspects = named.str.contains(_MAY_BE_TOTAL.pattern).arg_true().to_list()
     rows = [row for row in suspects if is_total(named[row]) and not reading.kept(named[row])]
     if not rows:
         return _without_last_total(table, reading, names, columns)

@@ -12,11 +12,12 @@ from dissensus.errors import InputError
 from dissensus.hints import Phrase
 from dissensus.readers.tables.places import rank_in
 from dissensus.readers.tables.scales import KNOWN_LABELS, unnumbered
-from dissensus.readers.tables.table import Table, first_true, plain
+from dissensus.readers.tables.table import Table, distinct, first_true, plain
 from dissensus.threads import spans
 
 BLANKS = ["na", "n/a", "n.a", "#n/a", "nan", "null", "none", "-", "–", "—", "--"]
 BLANKS += ["\\n", "<na>", "(null)", "#null!"]  # as databases, pandas and SPSS write them
+VERY_WIDE = 1000  # columns
 _CELLS_AT_ONCE = 2**22
 _SAMPLE_CELLS = 200_000
 _MAYBE_THOUSANDS = r"^-?[1-9]\d{0,2}[.,]\d{3}$"
@@ -146,14 +147,35 @@ def number_column(table: Table, column: int) -> NDArray[np.float64]:
 
 def rough_numbers(table: Table, columns: Sequence[int], most: int | None = None) -> Floats:
     """Up to `most` rows as a sample, with NaN for whatever is no plain number."""
-    most = most or min(400, max(20, _SAMPLE_CELLS // len(columns)))
+    if most is None and len(columns) >= VERY_WIDE:
+        if "numbers" not in table.memo:
+            table.memo["numbers"] = _roughly(_head(table)).reshape(len(table.header), -1).T
+        return np.asarray(table.memo["numbers"][:, columns])
+    most = most or min(400, _SAMPLE_CELLS // len(columns))
     rows = np.arange(0, len(table), -(-len(table) // most) or 1)
-    if len(rows) < len(table) and len(columns) < 1000:
-        parts = [table.text(column).gather(rows) for column in columns]
-    else:  # the first rows are quicker to take
-        parts = [table.text(column).slice(0, len(rows)) for column in columns]
-    cells = pl.concat(parts, rechunk=True)
+    parts = list(map(table.text, columns))
+    parts = parts if len(rows) == len(table) else [part.gather(rows) for part in parts]
+    return _roughly(pl.concat(parts, rechunk=True)).reshape(len(columns), -1).T
+
+
+def head_of(table: Table) -> tuple[pl.Series, NDArray[np.int32]]:
+    """The texts in the first rows, and rows × columns of positions among them. "" is a blank.
+
+    A very wide table is judged by this one sample, since a step for each column would take long.
+    """
+    if "head" not in table.memo:
+        spellings, spelling = distinct(_head(table).fill_null(""))
+        table.memo["head"] = pl.Series(spellings), spelling.reshape(len(table.header), -1).T
+    return table.memo["head"]  # type: ignore[no-any-return]
+
+
+def _head(table: Table) -> pl.Series:
+    head = table.cells.head(max(20, _SAMPLE_CELLS // len(table.header)))
+    return pl.concat(head.get_columns(), rechunk=True)
+
+
+def _roughly(cells: pl.Series) -> Floats:
     if cells.cast(pl.Float64, strict=False).null_count() > cells.null_count():
         cells = cells.str.strip_chars_end("% ").str.replace(",", ".", literal=True)
-    values = cells.cast(pl.Float64, strict=False).to_numpy().reshape(len(columns), -1).T
+    values = cells.cast(pl.Float64, strict=False).to_numpy()
     return np.where(np.abs(values) < 1e100, values, np.nan)

@@ -20,6 +20,8 @@ def with_one_header(table: Table) -> Table:
     if key(table.header[0]) == "respondentid" and not texts[0]:
         return _below(table, 1, SURVEY_MONKEY, texts)
     has_json = len(table) > 1 and "ImportId" in (table.text(0)[1] or "") + (table.text(-1)[1] or "")
+    if not has_json and "responseid" not in map(key, set(texts)):
+        return table
     # The legacy export heads its own fields V1, V2 and on, and names them in the second row.
     header = tuple(
         text if text and re.fullmatch(r"V\d+", title) else title

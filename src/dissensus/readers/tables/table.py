@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import polars as pl
@@ -44,6 +44,8 @@ class Table:
     short: ShortRow | None = None  # the shortest row, if it has fewer cells than the header
     tool: str | None = None  # the survey tool whose second header row gave the `subtitles`
     subtitles: Mapping[int, str] = field(default_factory=dict)  # by place
+    # What was worked out from these cells, which a changed copy starts without.
+    memo: dict[str, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def __len__(self) -> int:
         return self.cells.height
@@ -77,7 +79,9 @@ class Table:
 
     def find(self, *names: str) -> int | None:
         """The column headed by the first of `names` that is present, in any case or spacing."""
-        keys = [key(title) for title in self.header]
+        if "keys" not in self.memo:
+            self.memo["keys"] = [key(title) for title in self.header]
+        keys: list[str] = self.memo["keys"]
         for name in map(key, names):
             if keys.count(name) > 1:
                 title = self.header[keys.index(name)]
@@ -94,7 +98,9 @@ class Table:
         return column
 
     def text(self, column: int) -> pl.Series:
-        return self.cells.to_series(column)
+        if "columns" not in self.memo:
+            self.memo["columns"] = self.cells.get_columns()
+        return self.memo["columns"][column]  # type: ignore[no-any-return]
 
     def filled(self, column: int) -> pl.Series:
         """A column in which no cell may be blank."""
