@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from dissensus.data.arrays import frozen, stable_order
 from dissensus.data.names import as_text
 from dissensus.errors import InputError
+from dissensus.wording import naturally
 
 AGREE, PASS, DISAGREE = 1, 0, -1
 NONE = -1
@@ -163,7 +164,7 @@ class Grouping:
     def from_labels(cls, labels: Sequence[object]) -> Self:
         """Group participants by their label; a blank, None or NaN is no group."""
         texts = [as_text(label) for label in labels]
-        names = in_natural_order(text for text in texts if text)
+        names = tuple(sorted(sorted({text for text in texts if text}), key=naturally))
         return cls(names, locate(texts, names))
 
     @property

@@ -18,6 +18,7 @@ from dissensus.landscape.approval import Rates
 from dissensus.landscape.attributes import attribute_findings, pooled_tests
 from dissensus.landscape.blocks import find_blocks
 from dissensus.landscape.counts import agreeing_with_everything, count_votes, everyone
+from dissensus.landscape.disclosure import divisions, with_rests
 from dissensus.landscape.estimator import Estimator
 from dissensus.landscape.exposure import NotAsked, find_not_asked
 from dissensus.landscape.findings import decide, differences
@@ -103,12 +104,17 @@ def consult(
     posterior = _fit(independent, opinion, not_asked, weights, encoder, device)
     found = () if groups == "polis" else (opinion.grouping, *opinion.alternatives)
     estimator = Estimator(votes, posterior, in_block, not_asked, found)
-    groupings = [everyone(votes), *attributes.values(), *opinion.alternatives]
+    # A report has room for only so many groups, and the attributes that tell most go first.
+    telling = sorted(tests, key=lambda name: 2 if (p := tests[name].p_value) is None else p)
+    shareable = divisions(votes, telling)
+    rests = [each.rest for each in shareable.values() if each.rest]
+    groupings = [everyone(votes), *attributes.values(), *opinion.alternatives, *rests]
     whole, *parts = (
         FrozenDict({name: approval.taking(statements) for name, approval in part.items()})
         for part in estimator.approval(groupings, weights)
     )
 
+    parts, of_rests = parts[: len(parts) - len(rests)], parts[len(parts) - len(rests) :]
     ids, (overall,) = consultation.statements, whole.values()
     by = dict(zip(attributes, parts, strict=False))
     by_group = by.get(OPINION_GROUP, FrozenDict({}))
@@ -125,6 +131,7 @@ def consult(
         findings=findings,
         among_asked=among_asked.among(set(ids) - findings.verdicts().keys()),
         attributes=FrozenDict(attribute_findings(tests, by, ids)),
+        divisions=FrozenDict(with_rests(shareable, of_rests, people)),
         not_asked=not_asked,
         blocks=blocks,
         standings=rank_statements(ids, overall, by_group, findings, top=top, confidence=confidence),

@@ -13,6 +13,7 @@ from dissensus.landscape.approval import Approval
 from dissensus.landscape.attributes import AttributeFinding
 from dissensus.landscape.blocks import Block
 from dissensus.landscape.counts import everyone, group_informed_consensus
+from dissensus.landscape.disclosure import Division
 from dissensus.landscape.exposure import NotAsked
 from dissensus.landscape.findings import Difference, Findings
 from dissensus.landscape.groups import OpinionGroups
@@ -40,6 +41,7 @@ class Landscape(Result):
         among_asked: The same among those who were asked, for statements that a part of the
             participants was not asked and that have no verdict for everybody.
         attributes: Whether each attribute matters, and what could be tested.
+        divisions: Which of each attribute's groups a report for sharing may show.
         not_asked: The parts of the participants that saw none of some statements.
         blocks: The blocks of near-identical ballots.
         standings: The statements' ranks by approval.
@@ -58,6 +60,7 @@ class Landscape(Result):
     findings: Findings
     among_asked: Findings
     attributes: Mapping[str, AttributeFinding]
+    divisions: Mapping[str, Division]
     not_asked: tuple[NotAsked, ...]
     blocks: tuple[Block, ...]
     standings: Standings

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from math import ceil
 
 from dissensus.hints import Option
+from dissensus.landscape.approval import Approval
 from dissensus.landscape.attributes import AttributeFinding, Gap, widest_gap
 from dissensus.landscape.counts import SMALLEST_GROUP
 from dissensus.landscape.findings import CLEAR_GAP, MIN_VOTES
@@ -28,26 +29,31 @@ _METHOD = (
 
 
 def by_attribute(landscape: Landscape) -> Section:
-    """The terminal has every attribute, and a shared report those whose groups may be shown."""
+    """The terminal has every attribute, and a shared report those that have a large group."""
 
     def for_readers() -> Iterator[Block]:
-        gaps = {}
+        gaps: dict[str, Gap | None] = dict.fromkeys(landscape.divisions)
+        by = {}
         for name, shown in showable(landscape).items():
-            groups = {group: each.approval for group, each in shown.items()}
+            by[name] = {group: each.approval for group, each in shown.items()}
             allowed = {group: each.statements for group, each in shown.items()}
-            gaps[name] = widest_gap(groups, landscape.consultation.statements, allowed)
-        return _findings(landscape, gaps, shared=True)
+            gaps[name] = widest_gap(by[name], landscape.consultation.statements, allowed)
+        return _findings(landscape, gaps, by, shared=True)
 
     gaps = {name: finding.widest_gap for name, finding in landscape.attributes.items()}
     blocks: list[Block] = [
-        ForAnalyst(list(_findings(landscape, gaps, shared=False))),
+        ForAnalyst(list(_findings(landscape, gaps, landscape.by, shared=False))),
         ForReaders(for_readers),
     ]
     return Section("By attribute", blocks)
 
 
 def _findings(
-    landscape: Landscape, gaps: Mapping[str, Gap | None], *, shared: bool
+    landscape: Landscape,
+    gaps: Mapping[str, Gap | None],
+    by: Mapping[str, Mapping[str, Approval]],
+    *,
+    shared: bool,
 ) -> Iterator[Block]:
     if not gaps:
         return
@@ -62,7 +68,7 @@ def _findings(
     for name in names:
         if found[name].verdict == "matters" and (gap := gaps[name]):
             (at,) = statements.positions(landscape, [gap.statement])
-            ends = {end: landscape.by[name][end] for end in (gap.higher, gap.lower)}
+            ends = {end: by[name][end] for end in (gap.higher, gap.lower)}
             blank = landscape.approval.size - landscape.consultation.attributes[name].sizes.sum()
             aside = f" ({blank:,} not given)" if blank and not shared else ""
             yield Card(f"Widest gap by “{name}”{aside}", [statements.quote(landscape, at, ends)])

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from dissensus.data.votes import NONE
 from dissensus.hints import Hinted, Option
 from dissensus.landscape.counts import SMALLEST_GROUP
+from dissensus.landscape.disclosure import EVERYONE_ELSE, FEWEST_ISOLATED
 from dissensus.landscape.findings import CLEAR_MAJORITY, Findings
 from dissensus.landscape.groups import votes_needed
 from dissensus.landscape.result import Landscape
@@ -33,6 +34,7 @@ from dissensus.reports.document import (
 from dissensus.reports.privacy import about, showable
 from dissensus.reports.standings import Wording
 from dissensus.reports.statement_table import statement_table, thin_statements
+from dissensus.reports.weighted_consult import weights_expose, without_figures
 from dissensus.wording import counted, listing, number, percent, shortened
 
 _LEADERS = 8
@@ -63,7 +65,7 @@ def report(landscape: Landscape, show: int = 5) -> Document:
         statements.highlights(landscape),
         None if landscape.converged else Note(unsettled, warning=True),
         *audience.warnings(landscape),
-        Note(f"{statements.APPROVAL} {_scope(landscape)}"),
+        Note(f"{statements.meaning(landscape)} {_scope(landscape)}"),
         _groups(landscape, show),
         *(_listed(landscape, kind, show) for kind in statements.LISTS),
         audience.not_asked(landscape, show),
@@ -72,6 +74,8 @@ def report(landscape: Landscape, show: int = 5) -> Document:
         ForReaders(lambda: [statement_table(landscape), _method(landscape)]),
         ForAnalyst([thin_statements(landscape), _yea_sayers(landscape), Note(Hinted("", *rest))]),
     ]
+    if weights_expose(landscape):
+        blocks = [ForAnalyst(blocks), ForReaders(lambda: without_figures(landscape))]
     title = consultation.source.title
     return Document("Consultation", _verdicts(landscape), blocks, consultation, title)
 
@@ -241,8 +245,9 @@ def _method(landscape: Landscape) -> Section:
     ]
     table = Table(["Attribute", "Group", "Participants"], makeup)
     small = (
-        f"A demographic group is left off this page if fewer than {SMALLEST_GROUP} of its members "
-        "took a side, or if it would let so few people's votes be worked out by subtraction."
+        f"A demographic group counts among “{EVERYONE_ELSE}” if fewer than {SMALLEST_GROUP} of its "
+        "members took a side, or if its figures, beside all the others here, would let the votes "
+        f"of fewer than {FEWEST_ISOLATED} people be worked out."
     )
     people = counted(len(consultation.participants), "person", "people")
     unweighted = (
@@ -254,12 +259,15 @@ def _method(landscape: Landscape) -> Section:
         f"The estimates weigh the {people} who took part by the survey weights that came with "
         "them. Weights mend only the differences from a population that they were made to mend."
     )
-    blocks: list[Block] = [
-        weighted if _is_weighted(landscape) else unweighted,
+    inferred = (
         f"Participants cast {_coverage(landscape)} of the votes that they could have. Those votes "
         "are counted, and drawn as solid grey bars. Any others are estimated by a statistical "
         "model, from how similar people voted on similar statements. An estimate is drawn as a "
-        "hollow dot on a band, and the band is its 95% interval: about one in twenty will miss.",
+        "hollow dot on a band, and the band is its 95% interval: about one in twenty will miss."
+    )
+    blocks: list[Block] = [
+        weighted if _is_weighted(landscape) else unweighted,
+        None if landscape.approval.is_complete else inferred,
         Folded("Who took part", [table]),
         Note(f"{small} Sizes are rounded.") if consultation.attributes else None,
         _yea_sayers(landscape),

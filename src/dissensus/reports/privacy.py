@@ -1,52 +1,38 @@
-"""What a page or a figure may say of demographic groups.
+"""What a report for sharing says of demographic groups, within what `disclosure` allows."""
 
-A few people have no figures of their own. Nor may theirs be had by subtracting the other groups
-from the total, so whoever is left out is either nobody or a crowd.
-"""
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dissensus.data.consultation import Consultation
-from dissensus.data.votes import NONE
+from dissensus.landscape.approval import Approval
 from dissensus.landscape.counts import SMALLEST_GROUP
-
-if TYPE_CHECKING:
-    from dissensus.landscape.approval import Approval
-    from dissensus.landscape.result import Landscape
-
-FEWEST_BEHIND_A_FIGURE = 10
-"""Of a group's members, those who did not pass on the statement."""
+from dissensus.landscape.disclosure import EVERYONE_ELSE, FEWEST_ISOLATED
+from dissensus.landscape.result import Landscape
+from dissensus.wording import counted, listing
 
 
 class Shown(NamedTuple):
-    approval: "Approval"
+    approval: Approval
     statements: NDArray[np.bool_]  # those on which its figure gives nobody away
 
 
-def showable(landscape: "Landscape") -> dict[str, dict[str, Shown]]:
+def showable(landscape: Landscape) -> dict[str, dict[str, Shown]]:
     """By attribute, the groups that may be shown. An attribute with none is left out."""
     found = {}
-    for attribute, names in _large_groups(landscape.consultation).items():
-        if groups := [landscape.by[attribute][name] for name in names]:
-            behind = np.array([group.possible_sides for group in groups])
-            safe = _safe(behind, landscape.approval.possible_sides, FEWEST_BEHIND_A_FIGURE)
-            found[attribute] = dict(zip(names, map(Shown, groups, safe), strict=True))
+    for attribute in landscape.consultation.attributes:
+        if (division := landscape.divisions.get(attribute)) and division.shown:
+            groups = {name: landscape.by[attribute][name] for name in division.shown}
+            if division.rest_approval:
+                groups[EVERYONE_ELSE] = division.rest_approval
+            behind = np.array([_behind(group) for group in groups.values()])
+            safe = _safe(behind, _behind(landscape.approval), FEWEST_ISOLATED)
+            found[attribute] = dict(zip(groups, map(Shown, groups.values(), safe), strict=True))
     return found
 
 
-def _large_groups(consultation: Consultation) -> dict[str, tuple[str, ...]]:
-    """Someone who only passed hides nobody's vote, and so does not count."""
-    voters = np.unique(consultation.votes.without_passes().participant)
-    large = {}
-    for attribute, grouping in consultation.attributes.items():
-        group = grouping.group[voters]
-        members = np.bincount(group[group != NONE], minlength=len(grouping.names))
-        safe = _safe(members[:, None], np.array([len(voters)]), SMALLEST_GROUP)
-        large[attribute] = tuple(grouping.names[at] for at in np.flatnonzero(safe))
-    return large
+def _behind(group: Approval) -> NDArray[np.intp]:
+    return group.possible_sides - group.not_asked
 
 
 def _safe(people: NDArray[np.intp], total: NDArray[np.intp], fewest: int) -> NDArray[np.bool_]:
@@ -60,6 +46,39 @@ def _safe(people: NDArray[np.intp], total: NDArray[np.intp], fewest: int) -> NDA
     for column in np.flatnonzero((rest > 0) & (rest < fewest) & safe.any(axis=0)):
         safe[np.where(safe[:, column], people[:, column], np.inf).argmin(), column] = False
     return safe
+
+
+def merged(landscape: Landscape, attribute: str) -> str:
+    """Who is in an attribute's "Everyone else", and why."""
+    division, grouping = (
+        landscape.divisions[attribute],
+        landscape.consultation.attributes[attribute],
+    )
+    if not division.rest:
+        return ""
+    parts = [f"“{name}”" for name in division.merged]
+    if len(grouping.names) > len(division.shown) + len(division.merged):
+        parts.append(f"any group of under {SMALLEST_GROUP}")
+    if grouping.sizes.sum() < len(grouping.group):
+        parts.append("those who gave no such answer")
+    why = " Figures for each would let a few people's votes be worked out." * bool(division.merged)
+    return f"“{EVERYONE_ELSE}” is {listing(parts)}.{why}"
+
+
+def withheld(landscape: Landscape) -> str:
+    """The attributes that have no figures. Those with no large group may be names, and are not."""
+    divisions, attributes = landscape.divisions, landscape.consultation.attributes
+    names = [f"“{name}”" for name in attributes if name in divisions and not divisions[name].shown]
+    sentences = []
+    if names:
+        sentences.append(
+            f"Figures by {listing(names)} are withheld: beside those shown, they would let the "
+            f"votes of fewer than {FEWEST_ISOLATED} people be worked out."
+        )
+    if small := len(attributes) - len(divisions):
+        subject = counted(small, "attribute has", "attributes have")
+        sentences.append(f"{subject} no group of {SMALLEST_GROUP} or more, and no figures.")
+    return " ".join(sentences)
 
 
 def about(size: int) -> str:

@@ -1,7 +1,8 @@
 """The table of all statements. Its texts are in the HTML; its script adds the groups."""
 
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,9 +11,9 @@ from dissensus.landscape.approval import Approval
 from dissensus.landscape.findings import MIN_VOTES
 from dissensus.landscape.result import Landscape
 from dissensus.reports.cells import Amount, Cell, interval
-from dissensus.reports.document import Block, ForReaders, Note, Section, Table, Widget
+from dissensus.reports.document import Block, ForReaders, Note, Section, Sheet, Table, Widget
 from dissensus.reports.palette import series_colour
-from dissensus.reports.privacy import Shown, about, showable
+from dissensus.reports.privacy import Shown, about, merged, showable, withheld
 from dissensus.reports.statements import heard, positions, said
 from dissensus.wording import counted, listing, printable
 
@@ -28,13 +29,15 @@ def statement_table(landscape: Landscape) -> Section:
     judged = np.ones(count, bool)
     judged[positions(landscape, landscape.findings.too_few_votes)] = False
     order = np.lexsort((-landscape.approval.estimate * judged, ~heard(landscape.approval), ~judged))
-    plain = ForReaders(lambda: [_table(landscape, judged, order)])
+    plain = ForReaders(lambda: _tables(landscape, judged, order))
     blocks: list[Block] = [
         Widget("statements", lambda: _widget(landscape, judged, order), [plain]),
         Note(_DASH),
+        Note(withheld(landscape)),
         Note(thin) if (thin := thin_statements(landscape)) else None,
     ]
-    lead = f"The votes cast on {counted(count, 'statement')}, then each one's estimated approval."
+    approval = "approval" if landscape.approval.is_complete else "estimated approval"
+    lead = f"The votes cast on {counted(count, 'statement')}, then each one's {approval}."
     return Section("All statements", blocks, lead)
 
 
@@ -52,6 +55,21 @@ def _tags(landscape: Landscape) -> dict[str, str]:
 
 def _approval(group: Approval, known: NDArray[np.bool_]) -> list[Amount]:
     return list(map(interval, np.where(known, group.estimate, np.nan), group.low, group.high))
+
+
+def _tables(
+    landscape: Landscape, judged: NDArray[np.bool_], order: NDArray[np.intp]
+) -> Iterator[Block]:
+    def by(groups: Mapping[str, Shown]) -> Table:
+        columns = [_approval(it, judged & heard(it) & safe) for it, safe in groups.values()]
+        rows: list[list[Cell]] = [
+            [said(landscape, at).text, *(cells[at] for cells in columns)] for at in order.tolist()
+        ]
+        return Table(["Statement", *groups], rows)
+
+    yield _table(landscape, judged, order)
+    for attribute, groups in showable(landscape).items():
+        yield Sheet(f"By {attribute}", partial(by, groups))
 
 
 def _table(landscape: Landscape, judged: NDArray[np.bool_], order: NDArray[np.intp]) -> Table:
@@ -101,8 +119,11 @@ def _widget(
             "Everyone", _in_full(landscape.approval), f"{landscape.approval.size:,}", "muted"
         ),
         "attributes": [
-            {"groups": [column(*group, series_colour(n)) for n, group in enumerate(groups)]}
-            for groups in attributes.values()
+            {
+                "groups": [column(*group, series_colour(n)) for n, group in enumerate(groups)],
+                "note": printable(merged(landscape, name)) if name in landscape.divisions else "",
+            }
+            for name, groups in attributes.items()
         ],
     }
     questions = [question for question in landscape.questions if question]

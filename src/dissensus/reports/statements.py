@@ -23,10 +23,6 @@ from dissensus.reports.document import (
 from dissensus.reports.palette import series_colour
 from dissensus.wording import counted, percent
 
-APPROVAL = (
-    "Percentages estimate the share who would agree if everyone were asked, passes aside, "
-    "with a 95% interval in brackets."
-)
 LISTS = {"agree": "Common ground", "disagree": "Rejected in common", "divisive": "Divisive"}
 """The titles of the lists in `Findings`."""
 
@@ -75,6 +71,16 @@ def quote(landscape: Landscape, at: int, groups: Mapping[str, Approval], aside: 
     return Quote(one.text, figures, votes, id_[:_LONGEST_ID] * (id_ != one.text))
 
 
+def meaning(landscape: Landscape) -> str:
+    """What the percentages are."""
+    if landscape.approval.is_complete:
+        return "Everybody voted on everything. Percentages are the share who agreed, passes aside."
+    return (
+        "Percentages estimate the share who would agree if everyone were asked, passes aside, "
+        "with a 95% interval in brackets."
+    )
+
+
 def positions(landscape: Landscape, ids: Sequence[str]) -> list[int]:
     position = {id_: at for at, id_ in enumerate(landscape.consultation.statements)}
     return [position[id_] for id_ in ids]
@@ -105,12 +111,23 @@ def highlights(landscape: Landscape) -> Block:
 
 def _gist(landscape: Landscape, at: int, kind: str) -> list[tuple[str, str, str]]:
     """The label, colour and figure of everyone's approval, or of the two furthest groups'."""
+    counts = landscape.approval.is_complete
     if kind != "divisive":
-        return [("estimated approval", "ink", with_interval(landscape.approval, at))]
+        return [
+            (
+                "approval" if counts else "estimated approval",
+                "ink",
+                with_interval(landscape.approval, at),
+            )
+        ]
     groups = [
         (
             group.estimate[at],
-            (f"in group {name}, estimated", series_colour(number), with_interval(group, at)),
+            (
+                f"in group {name}" + ", estimated" * (not counts),
+                series_colour(number),
+                with_interval(group, at),
+            ),
         )
         for number, (name, group) in enumerate(landscape.by_group.items())
         if heard(group)[at]
@@ -169,11 +186,13 @@ def clearest_of(landscape: Landscape, kind: str, show: int) -> Block:
     def fill() -> dict[str, object]:
         rest = f"These are {len(drawn)} of the clearest. The table below has all {whole:,}."
         rows = [(said(landscape, at), _approval_panel(landscape, at)) for at in drawn]
-        return {"rows": rows, "note": rest if len(drawn) < whole else None}
+        counts = landscape.approval.is_complete
+        key = "Approval" if counts else "Estimated approval, with its 95% interval"
+        return {"rows": rows, "key": key, "note": rest if len(drawn) < whole else None}
 
     def figure() -> Chart:
         panels = [_approval_panel(landscape, at) for at in drawn]
-        return Chart(LISTS[kind], panels, APPROVAL, columns=2)
+        return Chart(LISTS[kind], panels, meaning(landscape), columns=2)
 
     plot = Plot(LISTS[kind].lower().replace(" ", "-"), figure)
     return Widget("quotes", fill, [*_quotes(landscape, lists, show, polis=kind == "agree"), plot])

@@ -38,8 +38,8 @@ def test_table_gives_the_librarys_figures_for_every_attribute(open_page, town):
     overall, thin = town.approval, town.findings.too_few_votes
     assert thin
     demographic = (
-        {name: town.by[attribute][name] for name in names}
-        for attribute, names in showable(town).items()
+        {name: shown.approval for name, shown in groups.items()}
+        for groups in showable(town).values()
     )
     for place, groups in enumerate([town.by_group, *demographic]):
         tab.get_by_label("Compare").select_option(index=place)
@@ -114,7 +114,7 @@ def test_no_ids_and_no_small_groups(private, tmp_path):
         assert "Northside" in html
         assert "Southside" in html
         assert not re.search("person-|Hamlet|e-mail", html)
-    assert re.findall(r'side","about":"(.*?)"', html) == ["about 30 people"] * 2
+    assert re.findall(r'side","about":"(.*?)"', html) == ["about 30 people"]
 
 
 def test_thousands_of_statements_stay_small(town):

@@ -1,0 +1,141 @@
+"""Which demographic groups a shared report may show, judged as a whole and not one at a time.
+
+The figures shown are linear in people's votes: G'v, where G has a row per person and a column per
+shown group. Adding and subtracting them isolates a set of people only if that set's leverages, the
+diagonal of G(G'G)⁺G', sum to at least 1 (Hoaglin and Welsch, 1978). So if nobody's leverage is
+above 1/m, no set of fewer than m people can be isolated, whatever the reader knows of them.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, vstack
+
+from dissensus.data.consultation import Consultation
+from dissensus.data.votes import NONE, Grouping
+from dissensus.inference.protocol import Indices
+from dissensus.landscape.approval import Approval
+from dissensus.landscape.counts import SMALLEST_GROUP
+
+FEWEST_ISOLATED = 10
+"""The m above."""
+
+EVERYONE_ELSE = "Everyone else"
+
+_MOST_EXPLAINED = 0.5  # of a small group's membership, as an R² from the shown groups
+_MOST_SHOWN = 150  # groups in all, which keeps the work linear in the number of attributes
+
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False)
+class Division:
+    """How a shared report shows an attribute: some groups, and perhaps everyone else together.
+
+    Attributes:
+        shown: The groups that have figures of their own.
+        merged: Those that are large enough to be named, but would give others away.
+        rest: Who is in no shown group, where a group is shown and anybody is left.
+        rest_approval: Their votes and approval.
+    """
+
+    shown: tuple[str, ...]
+    merged: tuple[str, ...]
+    rest: Grouping | None
+    rest_approval: Approval | None = None
+
+
+def divisions(consultation: Consultation, attributes: Iterable[str]) -> dict[str, Division]:
+    """For each attribute that has a large group. Earlier attributes and larger groups go first."""
+    # Someone who only passed hides nobody's vote, and so does not count.
+    voters = np.unique(consultation.votes.without_passes().participant)
+    weights = np.ones(len(voters)) if consultation.weights is None else consultation.weights[voters]
+    groups = {name: each.group[voters] for name, each in consultation.attributes.items()}
+    span = _Span(_small_sets(groups.values(), len(voters)))
+    found = {}
+    for attribute in attributes:
+        grouping, group = consultation.attributes[attribute], groups[attribute]
+        sizes = np.bincount(group[group != NONE], minlength=len(grouping.names))
+        large = [at for at in np.argsort(-sizes, kind="stable") if sizes[at] >= SMALLEST_GROUP]
+        rest, shown = np.ones(len(voters), bool), []
+        for at in large:
+            sides = group == at, rest & (group != at)
+            if all(is_a_crowd(weights[side]) for side in sides) and span.admits(sides[0]):
+                rest = sides[1]
+                shown.append(at)
+        if large:
+            others = np.where(np.isin(grouping.group, shown), NONE, 0)
+            found[attribute] = Division(
+                tuple(grouping.names[at] for at in sorted(shown)),
+                tuple(grouping.names[at] for at in sorted({*large} - {*shown})),
+                Grouping((EVERYONE_ELSE,), others) if shown and rest.any() else None,
+            )
+    return found
+
+
+def with_rests(
+    found: Mapping[str, Division], approvals: Iterable[Mapping[str, Approval]], people: Indices
+) -> dict[str, Division]:
+    """With the `approvals` of those that have a rest, in turn, and the `people` in this order."""
+    remaining = iter(approvals)
+    return {
+        attribute: replace(
+            each,
+            rest=Grouping(each.rest.names, each.rest.group[people]),
+            rest_approval=next(remaining)[EVERYONE_ELSE],
+        )
+        if each.rest
+        else each
+        for attribute, each in found.items()
+    }
+
+
+def is_a_crowd(weights: NDArray[np.float64]) -> bool:
+    """Many people, of whom none has much of the weight; or nobody."""
+    if not len(weights):
+        return True
+    return len(weights) >= SMALLEST_GROUP and FEWEST_ISOLATED * weights.max() <= weights.sum()
+
+
+def _small_sets(attributes: Iterable[NDArray[np.int32]], people: int) -> csr_array:
+    """A row of unit length for each group that is too small to be shown, blanks being one."""
+    blocks = [csr_array((0, people))]
+    for group in attributes:
+        sizes = np.bincount(group + 1)
+        members = np.flatnonzero(sizes[group + 1] < SMALLEST_GROUP)
+        row = group[members] + 1
+        values = np.asarray(sizes[row] ** -0.5, np.float64)
+        blocks.append(csr_array((values, (row, members)), shape=(len(sizes), people)))
+    return csr_array(vstack(blocks))
+
+
+class _Span:
+    """An orthonormal basis of everyone and the groups shown so far (Gram and Schmidt)."""
+
+    def __init__(self, small_sets: csr_array) -> None:
+        self._small_sets, people = small_sets, small_sets.shape[1]
+        self._basis = np.empty((_MOST_SHOWN + 1, people))
+        self._basis[0], self._rank = max(people, 1) ** -0.5, 1
+        self._leverage = self._basis[0] ** 2
+        self._explained = np.zeros(small_sets.shape[0])
+
+    def admits(self, members: Mask) -> bool:
+        """Add a group, unless it would make too much of any person or small group known."""
+        if self._rank > _MOST_SHOWN:
+            return False
+        basis = self._basis[: self._rank]
+        new = members - (basis @ members) @ basis
+        if (length := np.linalg.norm(new)) < 1e-6:
+            return True  # it follows from the others
+        new /= length
+        leverage, explained = (
+            self._leverage + new**2,
+            self._explained + (self._small_sets @ new) ** 2,
+        )
+        if leverage.max() > 1 / FEWEST_ISOLATED or explained.max(initial=0) > _MOST_EXPLAINED:
+            return False
+        self._basis[self._rank], self._leverage, self._explained = new, leverage, explained
+        self._rank += 1
+        return True
