@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import dissensus as ds
-from tests.choosing.oracles import call, positions
+from tests.choosing.oracles import call, described, names, positions
 
 
 @pytest.fixture(autouse=True)
@@ -17,11 +17,11 @@ def few_draws(monkeypatch):
 @pytest.mark.parametrize("seed", range(40))
 def test_every_draw_keeps_the_limits_and_no_worse_item_is_favoured(seed):
     case = call(seed, size=10)
-    try:
-        choice = case.choose(rule="lottery")
-    except ds.InputError as error:
-        assert not case.lists or ("No lottery keeps" in str(error) and case.budget and case.quotas)  # noqa: PT017
+    if not case.lists:
+        with pytest.raises(ds.InputError, match="cannot be met"):
+            case.choose(rule="lottery")
         return
+    choice = case.choose(rule="lottery")
     lottery, merit = choice.lottery, choice.contest.worth.mean
     assert all(case.allows({*np.flatnonzero(lottery.draw(each))}) for each in range(100))
     strata, fits = choice.contest.limits.strata, ~lottery.too_dear
@@ -44,14 +44,37 @@ def test_the_seed_changes_the_draw_and_not_the_chances():
     assert len({choice.decision.probability.tobytes() for choice in choices}) == 1
 
 
-def test_anyone_can_repeat_the_draw_from_what_is_published():
-    choice = call(5, size=20, quotas=0, money=False).choose(rule="lottery", seed=20260131)
+def test_a_budget_is_nearly_used_up_in_every_draw():
+    for seed in range(5):
+        case = call(seed, size=30, quotas=0, money=True)._replace(budget=40_000)
+        lottery = case.choose(rule="lottery").lottery
+        spent = [lottery.draw(each) @ np.array(case.costs) for each in range(100)]
+        assert np.mean(spent) > 37_000
+        assert 34_000 < min(spent) <= max(spent) <= 40_000
+
+
+def test_a_quota_that_no_draw_would_break_changes_no_chance():
+    case = call(5, size=20, quotas=0, money=True)
+    loose = case._replace(quotas=[("track", "A", 0, 19)])
+    free, bound = (one.choose(rule="lottery").lottery.chances for one in (case, loose))
+    assert free.tolist() == bound.tolist()
+
+
+def test_a_quota_can_pass_over_a_better_item_that_is_too_dear_for_it():
+    reviews = ds.Preferences.from_ratings([[9, 8, 4, 2], [9, 7, 5, 1]] * 3, names(4))
+    votes = described(reviews, [50, 70, 20, 20], track="ABBB")
+    choice = ds.choose(votes, budget=100, quota="track=B:2..", rule="lottery")
+    assert choice.chosen == ("p00", "p02", "p03")
+    assert "more than the sure ones and the quotas leave" in choice.decision.reasons[1]
+
+
+@pytest.mark.parametrize("money", [False, True])
+def test_anyone_can_repeat_the_draw_from_what_is_published(money):
+    choice = call(5, size=20, quotas=0, money=money).choose(rule="lottery", seed=20260131)
     published = choice.to_dict()
     number = int(hashlib.sha256(b"20260131").hexdigest()[:8], 16) / 16**8
     line = published["lottery"]["line"]
-    drawn = {
-        one["item"] for one in line for k in range(20) if one["start"] <= number + k < one["end"]
-    }
+    drawn = {one["item"] for one in line if one["start"] <= number < one["end"]}
     sure = {one["item"] for one in published["items"] if one["probability"] == 1}
     assert drawn
     assert drawn | sure == set(published["chosen"])

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from dissensus.choosing.draw import Lottery
 from dissensus.choosing.limits import Limits
-from dissensus.choosing.lottery import Lottery
 from dissensus.choosing.rule_names import Rule
 from dissensus.data.about import About
 from dissensus.data.answers import Positions

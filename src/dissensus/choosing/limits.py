@@ -81,7 +81,7 @@ class Limits:
         return cls(np.array(units), whole, Fraction(1, scale), False, eligible, (), none, budget)
 
     def with_quotas(self, texts: Iterable[str], about: About) -> Self:
-        found = [pair for text in texts for pair in _quotas(text, about)]
+        found = _merged(pair for text in texts for pair in _quotas(text, about))
         members = np.array([mask for _, mask in found], dtype=bool).reshape(-1, len(self.costs))
         return replace(self, quotas=tuple(quota for quota, _ in found), members=members)
 
@@ -160,6 +160,22 @@ def _quotas(text: str, about: About) -> Iterator[tuple[Quota, Mask]]:
             raise unknown(column, found["value"].strip(), sorted(values.values()))
         if found["value"] or "," not in name:
             yield Quota(column, values[name], least, most), np.array([name in c for c in cells])
+
+
+def _merged(quotas: Iterable[tuple[Quota, Mask]]) -> list[tuple[Quota, Mask]]:
+    """Two for one group become one, unless they clash."""
+    found: list[tuple[Quota, Mask]] = []
+    for quota, members in quotas:
+        for at, (other, _) in enumerate(found):
+            least = max(quota.least, other.least)
+            most = min((one.most for one in (quota, other) if one.most is not None), default=None)
+            same = (quota.column, quota.value) == (other.column, other.value)
+            if same and (most is None or least <= most):
+                found[at] = replace(quota, least=least, most=most), members
+                break
+        else:
+            found.append((quota, members))
+    return found
 
 
 def _values(cell: str | None) -> dict[str, str]:

@@ -1,22 +1,24 @@
-"""A partial lottery (Heyard et al., 2022), drawn by systematic sampling (Madow, 1949).
+"""The chances of a partial lottery (Heyard et al., 2022): sure items in, hopeless ones out."""
 
-The items of the pool lie end to end on a line, each as long as its chance. One number u from 0 to 1
-picks those that cover u, u + 1, u + 2 and so on. So each is picked with exactly its chance, and
-there are few enough outcomes to check every one against the limits.
-"""
-
-import hashlib
-import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 import numpy as np
 
-from dissensus.choosing.best import Knapsack
+from dissensus.choosing.best import Knapsack, cheapest
+from dissensus.choosing.draw import (
+    Chances,
+    Level,
+    Lottery,
+    Stretch,
+    end_to_end,
+    levelled,
+    lottery_of,
+    topped_up,
+)
 from dissensus.choosing.greedy import greedy
-from dissensus.choosing.limits import Ints, Limits, quoted
+from dissensus.choosing.limits import Limits, quoted
 from dissensus.data.answers import Floats, Positions
 from dissensus.errors import InputError
 from dissensus.hints import Option
@@ -24,64 +26,8 @@ from dissensus.ranking.graphs import Mask
 from dissensus.ranking.support import Reals
 
 _TICKETS = 10_000  # chances are found to one part in this many
-_STEPS = 100  # in which chances are lowered until no draw overspends
-
-
-@dataclass(frozen=True, eq=False)
-class Lottery:
-    """The chances, which no seed changes.
-
-    Attributes:
-        sure: Which items are chosen without a draw.
-        pool: The positions of those that are drawn, in their order on the line.
-        lengths: Their chances.
-        too_dear: Which items cost more than the sure ones leave.
-    """
-
-    sure: Mask
-    pool: tuple[int, ...]
-    lengths: tuple[Fraction, ...]
-    too_dear: Mask
-
-    @property
-    def chances(self) -> Reals:
-        chances = self.sure.astype(float)
-        chances[list(self.pool)] = [float(length) for length in self.lengths]
-        return chances
-
-    @property
-    def ends(self) -> list[Fraction]:
-        return list(accumulate(self.lengths, initial=Fraction(0)))
-
-    def draw(self, seed: int) -> Mask:
-        """Which items a seed chooses."""
-        chosen, point = self.sure.copy(), drawn_number(seed)
-        passed = [math.ceil(end - point) for end in self.ends]
-        chosen[list(self.pool)] = np.diff(passed) > 0
-        return chosen
-
-    def keeps(self, limits: Limits) -> bool:
-        """Whether every outcome does. As u passes an item's end, its successor takes its place."""
-        rows, ends = limits.rows[:, list(self.pool)], self.ends
-        first = np.diff([math.ceil(end) for end in ends]) > 0
-        points = sorted({Fraction(0), *(end % 1 for end in ends)})
-        turn = {point: at for at, point in enumerate(points)}
-        at = np.array([turn[end % 1] for end in ends])
-        changes = np.zeros((len(points), len(rows)), dtype=np.int64)
-        np.add.at(changes, at[:-1], rows.T)
-        np.subtract.at(changes, at[1:], rows.T)
-        changes[0] = limits.rows @ self.sure + rows @ first
-        used = changes.cumsum(axis=0)
-        return bool(((limits.low <= used) & (used <= limits.high)).all())
-
-
-def drawn_number(seed: int) -> Fraction:
-    """The first eight hexadecimal digits of the seed's SHA-256, over 16⁸.
-
-    >>> round(float(drawn_number(2026)), 6)
-    0.08414
-    """
-    return Fraction(int(hashlib.sha256(str(seed).encode()).hexdigest()[:8], 16), 16**8)
+_KEPT = 1 - np.linspace(0, 1, 31) ** 2  # of the chances, as they are lowered to keep the budget
+_MOST_LEVELLED = 100  # in a larger pool, one item more or less is little of the budget
 
 
 def lottery(
@@ -89,31 +35,82 @@ def lottery(
 ) -> Lottery:
     """An item's chance is that of its deserving a place, evened out so that it rises with merit.
 
-    To deserve a place is to be reached when going down the list by a draw of the merits.
+    To deserve a place is to be reached when going down the list by a draw of the merits. Quotas
+    let a worse item have the greater chance, so they are used only where a draw would break one.
     """
-    solver, reference = Knapsack(limits), greedy(order, limits).chosen
+    if limits.quotas:
+        free = lottery(merit, draws, order, limits.only([]), confidence)
+        if free.keeps(limits):
+            return free
+    solver, reference, strata = Knapsack(limits), greedy(order, limits).chosen, limits.strata
     # Merit per unit of cost is then the merit itself, so the relaxation goes down the list.
     worth = (draws - draws.min() + 1) * (limits.costs / limits.costs.max(initial=1)).clip(min=1e-6)
     sure, too_dear = np.zeros_like(reference), limits.costs > limits.budget
     while True:
         allowed = limits.eligible & ~too_dear
-        shares = _rising(
-            solver.relaxed(worth, sure, allowed), merit, limits.strata, allowed & ~sure
-        )
-        sure = _unbroken((shares >= confidence) & reference | sure, merit, limits.strata, allowed)
-        dear = ~sure & (limits.costs > limits.budget - limits.costs @ sure)
-        if limits.places or not (dear & allowed).any():
-            break
-        too_dear |= dear
-    pool = allowed & ~sure & ~_hopeless(shares, 1 - confidence)
-    pool = _reaching(pool, merit, limits.strata, allowed & ~sure, reference, limits, sure)
-    shares = solver.relaxed(worth, sure, pool | sure)
-    for plan in _plans(shares, merit, pool, sure, reference, limits):
-        found = Lottery(sure, tuple(plan), tuple(plan.values()), too_dear)
-        if found.keeps(limits):
-            return found
-    cause = f"No lottery keeps {limits} and {quoted(limits.quotas)} in every draw"
-    raise InputError(cause, ("Loosen a quota, or use ", Option("rule", "best")))
+        shares = _rising(solver.relaxed(worth, sure, allowed), merit, strata, allowed & ~sure)
+        sure = _unbroken((shares >= confidence) & reference | sure, merit, strata, allowed)
+        if not limits.places and (dear := _unaffordable(limits, sure, allowed & ~sure)).any():
+            too_dear |= dear
+            continue
+        pool = allowed & ~sure & ~_hopeless(shares, 1 - confidence)
+        pool = _reaching(pool, merit, strata, allowed & ~sure, reference, limits, sure)
+        shares = solver.relaxed(worth, sure, pool | sure)
+        needed = _needed(order, reference & pool, sure, limits)
+        for chances, groups in _plans(shares, merit, pool, needed, reference, limits):
+            tried = (lottery_of(sure, line, too_dear) for line in _lines(sure, chances, limits))
+            if found := next((one for one in tried if one.keeps(limits)), None):
+                if limits.places or pool.sum() > _MOST_LEVELLED:
+                    return found
+                among = [item for item in order if pool[item]]
+                return topped_up(found, limits, _levels(among, merit, groups))
+        # A quota can then be met only by passing over better items that are too dear.
+        passed = _down_to(needed, merit, strata) & pool & ~needed
+        if limits.places or not passed.any():
+            cause = f"No lottery keeps {limits} and {quoted(limits.quotas)} in every draw"
+            raise InputError(cause, ("Loosen a quota, or use ", Option("rule", "best")))
+        too_dear |= passed & (limits.costs >= np.quantile(limits.costs[passed], 0.75))
+
+
+def _unaffordable(limits: Limits, sure: Mask, among: Mask) -> Mask:
+    """The items that cost more than the sure ones and the quotas leave."""
+    least = cheapest(limits, sure)
+    assert least is not None  # going down the list makes one
+    dear = among & ~least & (limits.costs > limits.budget - limits.costs @ least)
+    for item in np.flatnonzero(dear & (limits.costs <= limits.budget - limits.costs @ sure)):
+        dear[item] = cheapest(limits, sure | (np.arange(len(sure)) == item)) is None
+    return dear
+
+
+def _needed(order: Sequence[int], listed: Mask, sure: Mask, limits: Limits) -> Mask:
+    """Those of a list that its quotas need, once the others are dropped from the worst up."""
+    needed, spare = listed.copy(), limits.rows @ (listed | sure) - limits.low
+    for item in (item for item in reversed(order) if listed[item]):
+        if (limits.rows[:, item] <= spare).all():
+            needed[item], spare = False, spare - limits.rows[:, item]
+    return needed
+
+
+def _levels(order: Sequence[int], merit: Reals, groups: Positions) -> Iterator[Level]:
+    """From the best down, the equals of one group, each time with the item before them in it."""
+    levels: dict[tuple[int, float], list[int]] = {}
+    for item in order:
+        levels.setdefault((groups[item], merit[item]), []).append(item)
+    last: dict[int, int] = {}
+    for (group, _), equals in levels.items():
+        yield equals, last.get(group)
+        last[group] = equals[0]
+
+
+def _lines(sure: Mask, chances: Chances, limits: Limits) -> Iterator[Iterable[Stretch]]:
+    """Ways to give items these chances, from the plainest."""
+    mean = limits.costs @ sure + sum(float(p) * limits.costs[item] for item, p in chances.items())
+    if mean > limits.budget + 0.5:
+        return
+    yield end_to_end(dict(sorted(chances.items(), key=lambda pair: pair[1] < 1)))
+    if not limits.places and len(chances) <= _MOST_LEVELLED:
+        for evenly in (False, True) if limits.quotas else (False,):
+            yield levelled(sure, chances, limits, evenly=evenly)
 
 
 def _rising(shares: Reals, merit: Reals, strata: Positions, among: Mask) -> Reals:
@@ -156,43 +153,39 @@ def _reaching(
     needed = reference & open_
     if limits.kept_by(sure | needed & pool):
         return pool
+    return pool | open_ & _down_to(needed, merit, strata)
+
+
+def _down_to(items: Mask, merit: Reals, strata: Positions) -> Mask:
+    """In each stratum, all that are as good as the worst of some items."""
     line = np.full(strata.max() + 1, np.inf)
-    np.minimum.at(line, strata[needed], merit[needed])
-    return np.asarray(pool | open_ & (merit >= line[strata]))
+    np.minimum.at(line, strata[items], merit[items])
+    return np.asarray(merit >= line[strata])
 
 
 def _plans(
-    shares: Reals, merit: Reals, pool: Mask, sure: Mask, reference: Mask, limits: Limits
-) -> Iterator[dict[int, Fraction]]:
-    """Chances to try, from the most generous and the least divided by quotas.
+    shares: Reals, merit: Reals, pool: Mask, needed: Mask, reference: Mask, limits: Limits
+) -> Iterator[tuple[Chances, Positions]]:
+    """Chances to try, each with the groups in which they rise with merit.
 
-    Items of like cost lie together on the line, so that all outcomes cost about the same.
+    They go from the most generous and the least divided by quotas, down to the `needed` items
+    alone. Those of like cost come together, so that end to end all outcomes cost about the same.
     """
     strata = limits.strata
     line = [at for at in np.lexsort((-merit, -limits.costs, strata)).tolist() if pool[at]]
-    if not line:
-        yield {}
-        return
     one, size = np.zeros_like(strata), strata.max() + 1
-    sums = np.bincount(strata, shares * pool, size)
-    filled = np.bincount(strata, reference & pool, size)
-    least = np.minimum(filled, _owed(limits, sure))
-    together, apart = (_rising(shares, merit, groups, pool) for groups in (one, strata))
-    for step in range(_STEPS, -1, -1) if not limits.places else [_STEPS]:
-        scaled = sums * step / _STEPS
-        yield _spread(together, line, one, scaled.sum(keepdims=True))
+    least, filled = (np.bincount(strata, items & pool, size) for items in (needed, reference))
+    for kept in _KEPT[: 1 if limits.places else -1] if line else ():
+        lowered = (kept * shares + (1 - kept) * needed) * pool
+        sums = np.bincount(strata, lowered, size).astype(float)
+        yield _spread(_rising(lowered, merit, one, pool), line, one, sums.sum(keepdims=True)), one
         if limits.quotas:
-            yield _spread(apart, line, strata, np.maximum(scaled, least * (not limits.places)))
-            # Overlapping quotas are kept by giving each stratum a whole number of places.
-            yield _spread(apart, line, strata, np.maximum(filled * step // _STEPS, least))
-
-
-def _owed(limits: Limits, sure: Mask) -> Ints:
-    """Per stratum, the most places that any one of its quotas still needs."""
-    missing = (limits.low - limits.rows @ sure)[1:, None] * limits.members
-    owed = np.zeros(limits.strata.max() + 1, dtype=np.int64)
-    np.maximum.at(owed, limits.strata, missing.max(axis=0, initial=0))
-    return owed
+            apart = _rising(lowered, merit, strata, pool)
+            yield _spread(apart, line, strata, sums), strata
+            # Tight or overlapping quotas are kept by a whole number of places for each stratum.
+            yield _spread(apart, line, strata, np.maximum(np.rint(filled * kept), least)), strata
+    if not (_down_to(needed, merit, strata) & pool & ~needed).any():
+        yield dict.fromkeys(np.flatnonzero(needed).tolist(), Fraction(1)), strata
 
 
 def _spread(shares: Reals, line: list[int], strata: Positions, sums: Floats) -> dict[int, Fraction]:

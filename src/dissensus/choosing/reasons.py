@@ -7,9 +7,9 @@ from itertools import groupby, product
 import numpy as np
 
 from dissensus.choosing.contest import Contest, Decision
+from dissensus.choosing.draw import Lottery
 from dissensus.choosing.equal_shares import Outcome
 from dissensus.choosing.greedy import Refusal, Walk
-from dissensus.choosing.lottery import Lottery
 from dissensus.ranking.graphs import Mask
 from dissensus.wording import chance, counted, money, number, ordinal, percent
 
@@ -139,12 +139,17 @@ def of_greedy(contest: Contest, decision: Decision, walk: Walk) -> tuple[str, ..
 
 
 def of_lottery(contest: Contest, decision: Decision, lottery: Lottery) -> tuple[str, ...]:
+    worst_in = contest.worth.mean[decision.probability > 0].min(initial=np.inf)
+    quotas = " and the quotas" * bool(contest.limits.low[1:].any())
+
     def reason(item: int) -> str:
         standing, stated = _standing(contest, decision, item), decision.probability[item]
         if stated == 1:
             return f"{standing}: in without a draw."
         if lottery.too_dear[item]:
-            return f"{standing}, but it costs more than the sure ones leave."
+            return f"{standing}, but it costs more than the sure ones{quotas} leave."
+        if stated == 0 and contest.worth.mean[item] > worst_in:
+            return f"{standing}, but the limits leave no room for it."
         if stated == 0:
             return f"{standing}: too far down for the draw."
         drawn = "drawn" if decision.picked[item] else "not drawn"

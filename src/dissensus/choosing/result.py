@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from dissensus.choosing.contest import Contest, Decision, in_order
+from dissensus.choosing.draw import Lottery, drawn_number
 from dissensus.choosing.greedy import greedy
-from dissensus.choosing.lottery import Lottery, drawn_number
 from dissensus.choosing.rule_names import Rule
 from dissensus.choosing.rules import best_list
 from dissensus.choosing.served import Served, preferring, served
@@ -163,11 +163,7 @@ class Choice(Result):
         }
 
     def _lottery(self, lottery: Lottery) -> dict[str, object]:
-        ids, ends = self.contest.about.ids, lottery.ends
-        line = [
-            {"item": ids[item], "start": ends[at], "end": ends[at + 1]}
-            for at, item in enumerate(lottery.pool)
-        ]
+        line = [one._asdict() | {"item": self.contest.about.ids[one.item]} for one in lottery.line]
         return {"seed": self.seed, "number": drawn_number(self.seed), "line": line}
 
     def _other(self, other: Decision) -> dict[str, object]:

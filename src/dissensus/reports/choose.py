@@ -1,5 +1,6 @@
 """The report of a final list."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
@@ -7,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 
 from dissensus.choosing.contest import Decision
-from dissensus.choosing.lottery import drawn_number
+from dissensus.choosing.draw import drawn_number
 from dissensus.choosing.reasons import MEASURES
 from dissensus.choosing.result import Choice
 from dissensus.choosing.rule_names import Rule
@@ -16,7 +17,7 @@ from dissensus.hints import Hinted, Option
 from dissensus.ranking.counts import Count
 from dissensus.ranking.graphs import Mask
 from dissensus.reports import counts, panel, plots
-from dissensus.reports.cells import Amount, Cell, Tag, decimal, share
+from dissensus.reports.cells import Cell, Tag, share
 from dissensus.reports.chart import Chart, Scale
 from dissensus.reports.counts import Columns
 from dissensus.reports.document import (
@@ -126,7 +127,9 @@ def _method(choice: Choice) -> str:
     if choice.rule == "best" and choice.budget is not None:
         return f"{method} Two cheap items can outweigh a better one that costs as much as both."
     if choice.lottery and choice.budget is not None:
-        return f"{method} The chances are low enough that no draw can overspend."
+        return (
+            f"{method} The chances use up what they can of the budget, and no draw can overspend."
+        )
     if (shares := choice.decision.shares) is None or choice.budget is None:
         return method
     each = f"{method} The share is {money(round(shares.initial, 2))}"
@@ -293,28 +296,25 @@ def _quotas(choice: Choice) -> Block:
 def _draw(choice: Choice) -> Block:
     if (lottery := choice.lottery) is None or not lottery.pool:
         return None
-    ends, point = lottery.ends, drawn_number(choice.seed)
-
-    def exact(value: Fraction) -> Amount:
-        return decimal(float(value), 6)
-
+    point, stretches = drawn_number(choice.seed), defaultdict(list)
+    for item, start, end in lottery.line:
+        stretches[item].append(f"{_exact(start)} to {_exact(end)}")
     rows: list[list[Cell]] = [
         [
-            choice.preferences.items[item],
-            share(lottery.lengths[at], 1),
-            exact(ends[at]),
-            exact(ends[at + 1]),
+            choice.contest.about.ids[item],
+            share(lottery.lengths[item], 1),
+            "; ".join(stretches[item]),
             _verdict(choice.decision, item),
         ]
-        for at, item in enumerate(lottery.pool)
+        for item in choice.contest.order
+        if item in stretches
     ]
-    u = exact(point).text
     how = (
         f"The SHA-256 of the seed, {choice.seed}, begins {int(point * 16**8):08x}. Divided by 16⁸ "
-        f"that is {u}. The items lie on a line, each as long as its chance, and those that cover "
-        f"{u}, {exact(point + 1).text}, {exact(point + 2).text} and so on are drawn."
+        f"that is {_exact(point)}. Each item holds as much of the line from 0 to 1 as its chance, "
+        "fixed before the seed is known, and is drawn if that number falls in its part."
     )
-    table = Table(["Item", "Chance", "From", "To", "Outcome"], rows)
+    table = Table(["Item", "Chance", "Drawn if the number is from", "Outcome"], rows)
     where = Hinted("", Option("json"), " and the page give the line.")
     blocks: list[Block] = [
         how,
@@ -322,6 +322,10 @@ def _draw(choice: Choice) -> Block:
         ForReaders(lambda: [Folded("The line", [table])]),
     ]
     return Section("Repeat the draw", blocks)
+
+
+def _exact(point: Fraction) -> str:
+    return f"{float(point):.6f}".rstrip("0").rstrip(".")
 
 
 def _served(choice: Choice) -> Block:
