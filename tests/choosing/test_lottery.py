@@ -65,7 +65,7 @@ def test_a_quota_can_pass_over_a_better_item_that_is_too_dear_for_it():
     votes = described(reviews, [50, 70, 20, 20], track="ABBB")
     choice = ds.choose(votes, budget=100, quota="track=B:2..", rule="lottery")
     assert choice.chosen == ("p00", "p02", "p03")
-    assert "more than the sure ones and the quotas leave" in choice.decision.reasons[1]
+    assert "more than the sure ones and the quotas leave" in choice.reasons[1]
 
 
 @pytest.mark.parametrize("money", [False, True])

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -93,13 +92,16 @@ def choose(
     support = _support(votes, rule)
     limits = _limits(about, top, budget, _eligible(votes, support, about.terms))
     limits = limits.with_quotas([quota] if isinstance(quota, str) else quota, about)
-    check_possible(limits, about.ids)
+    check_possible(limits, about.called(votes.items))
     worth = Worth.counted(counts_of_support(votes, support)) if support else estimated_worth(votes)
-    contest = Contest(about, worth, limits, support, sure)
-    decision, other, notes = _decide(contest, rule, completion, seed)
+    bare = about.terms.rule.startswith("equalshares") and "add1" not in about.terms.rule
+    contest = Contest(
+        about, worth, limits, support, sure, completion == "add1" if completion else not bare
+    )
+    decision, notes = _decide(contest, rule, seed)
     next_round = asked and _next_round(votes, contest, decision, asked)
     notes += _unfollowed(about.terms)
-    return Choice(votes, contest, decision, other, seed, tuple(notes), next_round)
+    return Choice(votes, contest, decision, seed, tuple(notes), next_round)
 
 
 def _default_rule(votes: Preferences, terms: Terms) -> Rule:
@@ -162,35 +164,22 @@ def _amount(budget: float | str) -> Fraction:
     return found
 
 
-def _decide(
-    contest: Contest, rule: Rule, completion: Completion | None, seed: int
-) -> tuple[Decision, Decision | None, list[str]]:
-    """The decision, that of the other rule which suits these votes, and any notes."""
-    stated, support, limits = contest.about.terms.rule, contest.support, contest.limits
-    plain = rules.by_greedy(contest, skip="no-skip" not in stated, chances=rule == "greedy")
-    if rule == "equal-shares":
-        assert support
-        bare = stated.startswith("equalshares") and "add1" not in stated
-        own = rules.by_equal_shares(
-            contest, complete=completion == "add1" if completion else not bare
-        )
-        better, worse = (
-            preferring(support, a.picked, b.picked) for a, b in [(plain, own), (own, plain)]
-        )
-        if stated.endswith("comparison") and better > worse:
+def _decide(contest: Contest, rule: Rule, seed: int) -> tuple[Decision, list[str]]:
+    """The decision, and any notes."""
+    if rule == "lottery":
+        return rules.by_lottery(contest, seed), []
+    if rule != "equal-shares":
+        return (rules.by_best if rule == "best" else rules.by_greedy)(contest), []
+    own = rules.by_equal_shares(contest)
+    if (support := contest.support) and contest.about.terms.rule.endswith("comparison"):
+        plain = rules.by_greedy(contest)
+        lists = plain.picked, own.picked
+        if preferring(support, *lists) > preferring(support, *lists[::-1]):
             note = (
                 "More voters prefer greedy's list to equal shares', so by the file's rule it wins."
             )
-            return plain, own, [note]
-        return own, plain, []
-    if rule == "greedy":
-        if support:
-            return plain, rules.by_equal_shares(contest, complete=True), []
-        best = rules.best_list(contest.worth.mean, limits, contest.about.ids)[0]
-        return plain, None if limits.places else replace(plain, rule="best", picked=best), []
-    if rule == "lottery":
-        return rules.by_lottery(contest, seed), None, []
-    return rules.by_best(contest), None if limits.places else plain, []
+            return plain, [note]
+    return own, []
 
 
 def _next_round(

@@ -7,6 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from dissensus.choosing.draw import Lottery
+from dissensus.choosing.equal_shares import Outcome
+from dissensus.choosing.greedy import Walk
 from dissensus.choosing.limits import Limits
 from dissensus.choosing.rule_names import Rule
 from dissensus.data.about import About
@@ -18,13 +20,17 @@ from dissensus.ranking.worth import Worth
 
 @dataclass(frozen=True, eq=False)
 class Contest:
-    """`support` is there if the votes are counted as ballots, and not fitted as a panel's."""
+    """`support` is there if the votes are counted as ballots, and not fitted as a panel's.
+
+    `complete` says whether equal shares are raised to use the budget up.
+    """
 
     about: About
     worth: Worth
     limits: Limits
     support: Support | None
     confidence: float
+    complete: bool
 
     @cached_property
     def order(self) -> list[int]:
@@ -68,9 +74,10 @@ class Decision:
 
     rule: Rule
     picked: Mask
-    reasons: tuple[str, ...]
     probability: Reals
     close: Mask  # the close calls, in or out
     lottery: Lottery | None = None
     shares: Shares | None = None
     proved: bool = True
+    walk: Walk | None = None  # under greedy and equal shares, what was refused and why
+    outcome: Outcome | None = None  # under equal shares, the purchases

@@ -41,6 +41,17 @@ def equals(contest: Contest, items: Iterable[int], picked: Mask) -> Iterator[tup
         yield from product(*([one for one in members if picked[one] == side] for side in (1, 0)))
 
 
+def of(contest: Contest, decision: Decision) -> tuple[str, ...]:
+    """A line for each item."""
+    if decision.lottery:
+        return _of_lottery(contest, decision, decision.lottery)
+    if decision.walk is None:
+        return _of_best(contest, decision)
+    if decision.outcome is None:
+        return _of_greedy(contest, decision, decision.walk)
+    return _of_equal_shares(contest, decision, decision.outcome, decision.walk)
+
+
 def _each(contest: Contest, reason: Callable[[int], str]) -> tuple[str, ...]:
     limits = contest.limits
 
@@ -77,7 +88,7 @@ def _sureness(contest: Contest, decision: Decision, item: int) -> str:
     return " Sure." if decision.picked[item] else ""
 
 
-def of_best(contest: Contest, decision: Decision) -> tuple[str, ...]:
+def _of_best(contest: Contest, decision: Decision) -> tuple[str, ...]:
     worth, limits, picked = contest.worth.mean, contest.limits, decision.picked
     used = (limits.rows @ picked)[1:]
     short, full = used <= limits.low[1:], used >= limits.high[1:]
@@ -124,7 +135,7 @@ def _refused(contest: Contest, refusal: Refusal) -> str:
     return f"only {money(limits.money(refusal.left))} was left"
 
 
-def of_greedy(contest: Contest, decision: Decision, walk: Walk) -> tuple[str, ...]:
+def _of_greedy(contest: Contest, decision: Decision, walk: Walk) -> tuple[str, ...]:
     first_refused = contest.places[[*walk.refusals]].min(initial=len(contest.places))
 
     def reason(item: int) -> str:
@@ -138,7 +149,7 @@ def of_greedy(contest: Contest, decision: Decision, walk: Walk) -> tuple[str, ..
     return _each(contest, reason)
 
 
-def of_lottery(contest: Contest, decision: Decision, lottery: Lottery) -> tuple[str, ...]:
+def _of_lottery(contest: Contest, decision: Decision, lottery: Lottery) -> tuple[str, ...]:
     worst_in = contest.worth.mean[decision.probability > 0].min(initial=np.inf)
     quotas = " and the quotas" * bool(contest.limits.low[1:].any())
 
@@ -158,7 +169,7 @@ def of_lottery(contest: Contest, decision: Decision, lottery: Lottery) -> tuple[
     return _each(contest, reason)
 
 
-def of_equal_shares(
+def _of_equal_shares(
     contest: Contest, decision: Decision, outcome: Outcome, walk: Walk
 ) -> tuple[str, ...]:
     support, limits = contest.support, contest.limits

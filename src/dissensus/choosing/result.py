@@ -7,17 +7,22 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from dissensus.choosing import reasons
 from dissensus.choosing.contest import Contest, Decision, in_order
 from dissensus.choosing.draw import Lottery, drawn_number
 from dissensus.choosing.greedy import greedy
 from dissensus.choosing.rule_names import Rule
-from dissensus.choosing.rules import best_list
+from dissensus.choosing.rules import best_list, by_other_rule
 from dissensus.choosing.served import Served, preferring, served
 from dissensus.data.about import amount
 from dissensus.data.preferences import Preferences
 from dissensus.ranking.assignment import Assignment, tables_of
 from dissensus.ranking.graphs import Mask
+from dissensus.ranking.methods import rank
+from dissensus.ranking.result import SelectiveResult
 from dissensus.ranking.sensitivity import Sensitivity, sensitivity
+from dissensus.ranking.standings import MOST_ITEMS_UNASKED
+from dissensus.ranking.support import is_cast
 from dissensus.ranking.tiers import described
 from dissensus.ranking.worth import estimated_worth
 from dissensus.results import Result, Summary, Tables, frame
@@ -34,9 +39,7 @@ class Choice(Result):
     Attributes:
         preferences: The votes.
         contest: What the rule decided from: each item's worth, and the limits.
-        decision: By item: whether it is picked, its probability and reason, and whether it is a
-            close call.
-        other: What another rule would have decided, where one suits these votes.
+        decision: By item: whether it is picked, its probability, and whether it is a close call.
         seed: That of the lottery's draw.
         notes: Where the rule, or its outcome, is not the one that the file states.
         assignment: Who should review what next, if that was asked. Its table is "assignments".
@@ -47,7 +50,6 @@ class Choice(Result):
     preferences: Preferences
     contest: Contest
     decision: Decision
-    other: Decision | None
     seed: int
     notes: tuple[str, ...]
     assignment: Assignment | None = None
@@ -75,6 +77,33 @@ class Choice(Result):
     def budget(self) -> int | float | None:
         limits = self.contest.limits
         return None if limits.places else amount(limits.stated)
+
+    @cached_property
+    def reasons(self) -> tuple[str, ...]:
+        """A line for each item, in the order of the preferences' items."""
+        return reasons.of(self.contest, self.decision)
+
+    @cached_property
+    def other(self) -> Decision | None:
+        """What another rule would have decided, where one suits these votes."""
+        return by_other_rule(self.contest, self.decision)
+
+    @cached_property
+    def head_to_head(self) -> Mask | None:
+        """The list that `rank` gives for as many places, where contests make it another."""
+        votes, limits, worth = self.preferences, self.contest.limits, self.contest.worth
+        plain = limits.places and not limits.quotas and limits.eligible.all()
+        if not plain or self.rule not in ("best", "greedy") or self.decision.picked.all():
+            return None
+        if worth.counts.main == "approvals" or len(votes.items) > MOST_ITEMS_UNASKED:
+            return None
+        ranking = rank(votes, top=limits.budget, estimate="none")
+        lead = ranking.shortlist if isinstance(ranking, SelectiveResult) else None
+        # Among a few of a panel's reviewers, a contest can be won by luck.
+        if not lead or not lead.basis or not (is_cast(votes) or lead.basis == "majority"):
+            return None
+        listed = np.isin(votes.items, lead.items)
+        return listed if np.unique(worth.mean[listed != self.decision.picked]).size > 1 else None
 
     @cached_property
     def served(self) -> Served | None:
@@ -131,7 +160,7 @@ class Choice(Result):
             "chosen": decision.picked.tolist(),
             "probability": decision.probability.round(9).tolist(),
             "close_call": decision.close.tolist(),
-            "reason": decision.reasons,
+            "reason": self.reasons,
             "place": self.contest.places.tolist(),
             **self.contest.worth.counts.table(),
         }
@@ -154,6 +183,7 @@ class Choice(Result):
             "shares": decision.shares and asdict(decision.shares),
             "served": self.served and asdict(self.served),
             "other_rule": self.other and self._other(self.other),
+            "head_to_head": None if self.head_to_head is None else self.ids(self.head_to_head),
             "official": None if official is None else self.ids(official),
             "sensitivity": self.sensitivity and asdict(self.sensitivity),
             "assignments": self.assignment and self.assignment._dict(self.preferences),
@@ -186,9 +216,9 @@ class Choice(Result):
         return frame(self.columns)[self.order]
 
     def _summary(self) -> Summary:
-        ids, reasons = self.contest.about.ids, self.decision.reasons
+        ids, lines = self.contest.about.ids, self.reasons
         title = f"{len(self.chosen):,} of {counted(len(ids), 'item')} chosen by {self.rule}"
         if self.spent is not None:
             title += f", for {money(self.spent)}"
-        rows = ([ids[at], reasons[at]] for at in self.order[: len(self.chosen)])
+        rows = ([ids[at], lines[at]] for at in self.order[: len(self.chosen)])
         return Summary(title, ["Item", "Reason"], rows)

@@ -1,4 +1,4 @@
-"""The four rules, each from a contest to a decision with its reasons."""
+"""The four rules, each from a contest to a decision."""
 
 import math
 from collections.abc import Sequence
@@ -46,8 +46,7 @@ def by_best(contest: Contest) -> Decision:
     chances = picked.astype(float)
     if contest.worth.is_estimated:
         chances = best_chances(limits, picked, worth.draws)
-    decision = _with_chances(contest, Decision("best", picked, (), chances, ~picked, proved=proved))
-    return replace(decision, reasons=reasons.of_best(contest, decision))
+    return _with_chances(contest, Decision("best", picked, chances, ~picked, proved=proved))
 
 
 def best_chances(limits: Limits, picked: Mask, draws: Floats) -> Reals:
@@ -57,14 +56,13 @@ def best_chances(limits: Limits, picked: Mask, draws: Floats) -> Reals:
     return Knapsack(limits).chances(draws, picked)
 
 
-def by_greedy(contest: Contest, *, skip: bool = True, chances: bool = True) -> Decision:
+def by_greedy(contest: Contest, *, chances: bool = True) -> Decision:
     limits, draws = contest.limits, contest.worth.draws
-    walk = greedy(contest.candidates, limits, skip=skip)
+    walk = greedy(contest.candidates, limits, skip="no-skip" not in contest.about.terms.rule)
     found = walk.chosen.astype(float)
     if contest.worth.is_estimated and chances:
         found = greedy_chances(limits, walk.chosen, draws)
-    decision = _with_chances(contest, Decision("greedy", walk.chosen, (), found, ~walk.chosen))
-    return replace(decision, reasons=reasons.of_greedy(contest, decision, walk))
+    return _with_chances(contest, Decision("greedy", walk.chosen, found, ~walk.chosen, walk=walk))
 
 
 def greedy_chances(limits: Limits, picked: Mask, draws: Floats) -> Reals:
@@ -100,11 +98,10 @@ def by_lottery(contest: Contest, seed: int) -> Decision:
     found = lottery(worth.mean, draws, contest.candidates, contest.limits, contest.confidence)
     chances = found.chances
     close = (chances > 0) & (chances < 1)
-    decision = Decision("lottery", found.draw(seed), (), chances, close, lottery=found)
-    return replace(decision, reasons=reasons.of_lottery(contest, decision, found))
+    return Decision("lottery", found.draw(seed), chances, close, lottery=found)
 
 
-def by_equal_shares(contest: Contest, *, complete: bool) -> Decision:
+def by_equal_shares(contest: Contest) -> Decision:
     """Places that are left over, and what quotas leave or need, go by the votes."""
     support, limits = contest.support, contest.limits
     assert support is not None
@@ -112,7 +109,7 @@ def by_equal_shares(contest: Contest, *, complete: bool) -> Decision:
     budget = float(limits.stated)
     affordable = [item for item in contest.candidates if limits.costs[item] <= limits.budget]
     rule, share, step = EqualShares(support, limits.costs * unit, affordable), budget / voters, None
-    if complete and share:
+    if contest.complete and share:
         step = rule.step(share, 1 if share >= 1 else 10 ** math.floor(math.log10(share) - 2))
     outcome = rule.completed(share, budget, step) if step else rule.run(share)
     bought = dict.fromkeys(outcome.bought)
@@ -122,5 +119,18 @@ def by_equal_shares(contest: Contest, *, complete: bool) -> Decision:
         contest, walk.chosen, [*outcome.tied, *reasons.equals(contest, rest, walk.chosen)]
     )
     shares = Shares(share, outcome.share, step)
-    decision = Decision("equal-shares", walk.chosen, (), walk.chosen * 1.0, close, shares=shares)
-    return replace(decision, reasons=reasons.of_equal_shares(contest, decision, outcome, walk))
+    decision = Decision("equal-shares", walk.chosen, walk.chosen * 1.0, close, shares=shares)
+    return replace(decision, walk=walk, outcome=outcome)
+
+
+def by_other_rule(contest: Contest, decision: Decision) -> Decision | None:
+    """That of the other rule which suits these votes, without chances."""
+    limits = contest.limits
+    if decision.rule == "greedy" and contest.support:
+        return by_equal_shares(contest)
+    if decision.rule == "lottery" or (limits.places and decision.rule != "equal-shares"):
+        return None
+    if decision.rule != "greedy":
+        return by_greedy(contest, chances=False)
+    picked, proved = best_list(contest.worth.mean, limits, contest.about.ids)
+    return Decision("best", picked, picked * 1.0, np.zeros_like(picked), proved=proved)

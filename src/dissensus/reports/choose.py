@@ -32,7 +32,7 @@ from dissensus.reports.document import (
     Section,
     Table,
 )
-from dissensus.wording import counted, listing, money, number, percent, shortened
+from dissensus.wording import counted, listing, money, number, ordinal, percent, shortened
 
 _METHODS: dict[Rule, str] = {
     "best": "Of all the lists that keep to the limits, this one has the greatest total {}.",
@@ -57,6 +57,7 @@ def report(choice: Choice) -> Document:
         Facts(_facts(choice)),
         _sureness(choice),
         _passed_over(choice),
+        _head_to_head(choice),
         _official(choice),
         *(Note(text, warning=True) for text in (*choice.notes, *_cautions(choice))),
         Section("Chosen", _listed(choice, picked, _MOST_CHOSEN)),
@@ -85,7 +86,12 @@ def without_figures(choice: Choice) -> list[Block]:
 
 
 def _names(choice: Choice, items: Mask) -> list[str]:
-    return [choice.preferences.items[at] for at in choice.contest.order if items[at]]
+    names = choice.contest.about.called(choice.preferences.items)
+    return [names[at] for at in choice.contest.order if items[at]]
+
+
+def _short_names(choice: Choice, items: Mask) -> list[str]:
+    return [shortened(name, _LONGEST_NAME) for name in _names(choice, items)]
 
 
 def _money(choice: Choice, amount: float | None) -> str:
@@ -155,10 +161,13 @@ def _sureness(choice: Choice) -> str | None:
     if not inside + outside:
         return f"Every decision is at least {percent(choice.contest.confidence)} sure."
     expected = decision.probability[decision.picked].sum()
+    calls = counted(inside, "is a close call", "are close calls")
+    places = f"{counted(sure, 'place is', 'places are')} sure and {calls}"
+    if not (sure and inside):
+        places = "Every place is sure" if sure else "No place is sure"
+    behind = f", with {counted(outside, 'other item')} close behind" * bool(outside)
     return (
-        f"{counted(sure, 'place is', 'places are')} sure and "
-        f"{counted(inside, 'is a close call', 'are close calls')}, with "
-        f"{counted(outside, 'other item')} close behind. With many more reviews, expect "
+        f"{places}{behind}. With many more reviews, expect "
         f"about {expected:,.0f} of the {len(choice.chosen):,} to stay."
     )
 
@@ -169,9 +178,25 @@ def _passed_over(choice: Choice) -> str | None:
         return None
     if not (better := choice.other.picked & ~choice.decision.picked).any():
         return None
-    which = f"{listing(choice.ids(better), most=4)}, which going down the list would fund"
-    hint = Option("rule", "greedy"), " does that."
-    return Hinted(f"To get more for the money it passes over {which}.", *hint)
+    places, measure = choice.contest.places, MEASURES[str(choice.contest.worth.counts.main)]
+    named = zip(_short_names(choice, better), np.sort(places[better]), strict=True)
+    which = listing((f"{name} ({ordinal(place)})" for name, place in named), most=4)
+    lowest = f"{ordinal(places[choice.decision.picked].max())} of {len(places):,} by {measure}"
+    return Hinted(
+        f"To get more for the money it passes over {which}, and funds as low as {lowest}.",
+        *(Option("rule", "greedy"), " funds the best first."),
+    )
+
+
+def _head_to_head(choice: Choice) -> str | None:
+    if (listed := choice.head_to_head) is None:
+        return None
+    picked, measure = choice.decision.picked, MEASURES[str(choice.contest.worth.counts.main)]
+    added, dropped = (listing(_names(choice, side)) for side in (listed & ~picked, picked & ~listed))
+    return (
+        f"Head to head, as in the ranking, {added} would take the place of {dropped}. That asks only "
+        f"which of two items a voter prefers; going by {measure} also counts how much."
+    )
 
 
 def _official(choice: Choice) -> Block:
@@ -180,16 +205,20 @@ def _official(choice: Choice) -> Block:
     picked = choice.decision.picked
     if (official == picked).all():
         return "These are the official winners."
-    sides = {"also has": official & ~picked, "lacks": picked & ~official}
-    parts = [f"{verb} {listing(choice.ids(side))}" for verb, side in sides.items() if side.any()]
-    return f"The official list differs. By id, it {'; it '.join(parts)}."
+    sides = {"also has": official & ~picked, "leaves out": picked & ~official}
+    parts = [
+        f"{verb} project{'s' * (len(ids) > 1)} {listing(ids)}"
+        for verb, side in sides.items()
+        if (ids := choice.ids(side))
+    ]
+    return f"The official list differs from this one: it {', and '.join(parts)}."
 
 
 def _cautions(choice: Choice) -> Iterator[str]:
     contest, decision = choice.contest, choice.decision
     if not contest.worth.is_estimated and decision.close.any() and not choice.lottery:
         by = "id" if contest.limits.places else "cost, and then the lower id,"
-        tie = f"{listing(choice.ids(decision.close))} are tied, and the lower {by} decided."
+        tie = f"{listing(_short_names(choice, decision.close))} are tied, and the lower {by} decided."
         lots = Option("rule", "lottery"), " draws lots instead."
         yield Hinted(tie, *lots) if contest.limits.places else tie
     if contest.worth.p_value >= 1 - contest.confidence:
@@ -257,7 +286,7 @@ def _columns(choice: Choice, *, shared: bool) -> Columns:
     columns |= counts.count_columns(worth.counts, shared=shared, without=hidden)
     if worth.is_estimated and shared:
         columns["Decision"] = [_verdict(decision, at) for at in range(len(worth.mean))]
-    return columns | {"Why": decision.reasons}
+    return columns | {"Why": choice.reasons}
 
 
 def _line(choice: Choice) -> Chart | None:
@@ -339,9 +368,9 @@ def _served(choice: Choice) -> Block:
         found.with_nothing / found.voters,
     )
     if not choice.preferences.is_weighted:
-        nothing = (
-            f"{number(found.with_nothing)} of {counted(found.voters, 'voter')} ({percent(part)})"
-        )
+        who = counted(found.voters, "voter")
+        who += " who picked any" * (found.voters < choice.preferences.voter_count)
+        nothing = f"{number(found.with_nothing)} of {who} ({percent(part)})"
     return Section(
         "Who is served",
         [f"{nothing} have none of their picks on the list. {average}"],
