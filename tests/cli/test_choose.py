@@ -138,3 +138,59 @@ def test_the_real_panels_go_from_file_to_list(cli, shared):
     roles = ["--column", "voter=RevID", "--column", "item=ID", "--lower", "Score"]
     aibs = cli("choose", shared / "panels/aibs.csv", *roles, "--top", "10", "--json").json["items"]
     assert max(item["mean"] for item in aibs[:10]) < 2 < min(item["mean"] for item in aibs[-10:])
+
+
+def test_contests_and_points_each_say_where_the_other_would_differ(cli, write):
+    file = write("rank1,rank2,rank3\n" + "Oak,Elm,Ash\n" * 3 + "Elm,Ash,Oak\n" * 2)
+    assert "By points, Elm would take the place of Oak." in cli("rank", file, "--top", 1).out
+    assert "Oak would take the place of Elm." in cli("choose", file, "--top", 1).out
+    found = ds.choose(file, top=1).to_dict()
+    assert (found["chosen"], found["head_to_head"]) == (["Elm"], ["Oak"])
+    for command in ("rank", "choose"):
+        assert "take the place" not in cli(command, file, "--top", 2).out
+
+
+@pytest.mark.parametrize("command", ["rank", "choose"])
+def test_a_check_that_is_too_large_to_make_is_named(cli, examples, monkeypatch, command):
+    monkeypatch.setattr("dissensus.ranking.sensitivity._MOST_REVIEWERS", 39)
+    given = command, examples / "grant_panel.csv", "--top", 20
+    assert "not made again without each reviewer: with 40 reviewers" in cli(*given).out
+    assert cli(*given, "--json").json["sensitivity"]["untried"] == 40
+
+
+def test_the_greatest_total_says_how_far_down_it_goes(cli, write):
+    ballots = write("voter,1,2,3\nv1,1,1,0\nv2,1,0,1\nv3,1,1,1\n")
+    costs = write("id,title,cost\n1,Pool,10\n2,Trees,5\n3,Seats,4\n", "b.csv")
+    shown = cli("choose", ballots, "--about", costs, "--budget", 10, "--rule", "best").out
+    assert "Seats and Trees are funded" in shown
+    assert "passes over Pool (1st), and funds as low as 2nd of 3 by approvals" in shown
+
+
+def test_a_list_that_is_not_the_official_one_says_which_has_what(cli, shared):
+    shown = cli("choose", shared / "pabulib/poland_lodz_2022_zdrowie-mania.pb").out
+    assert "The official list differs from this one: it leaves out project P042ZM." in shown
+
+
+def test_two_quotas_for_one_group_are_one(examples):
+    quotas = ["district:1..", "district=Centre:..2"]
+    found = ds.choose(examples / "town_budget.pb", quota=quotas).to_dict()["quotas"]
+    assert [(q["least"], q["most"]) for q in found if q["value"] == "Centre"] == [(1, 2)]
+
+
+def test_a_workbooks_own_conflicts_are_kept_unasked(examples):
+    options = {"criteria": "impact,feasibility", "top": 8, "assign": True}
+    unasked = ds.choose(examples / "community_fund.xlsx", **options)
+    asked = ds.choose(examples / "community_fund.xlsx", conflicts="Conflicts", **options)
+    assert unasked.assignment.conflicts == 6
+    assert unasked.to_frame("assignments").equals(asked.to_frame("assignments"))
+
+
+def test_a_conflict_may_be_with_an_item_that_has_no_review_yet(cli, write, tmp_path):
+    reviews = "".join(f"p{p},{who},{p + len(who)}\n" for p in range(4) for who in ("Al", "Bea"))
+    given = [
+        *("choose", write(f"proposal,reviewer,score\n{reviews}"), "--top", 2),
+        *("--about", write("id,title\np0,A\np1,B\np2,C\np3,D\nlate,E\n", "b.csv")),
+        *("--conflicts", write("reviewer,proposal\nAl,late\nBea,p2\n", "c.csv")),
+    ]
+    shown = cli(*given, "--assign", tmp_path / "next.csv").out
+    assert "despite a conflict still count: Bea on p2." in shown

@@ -87,8 +87,10 @@ def test_overruled_counts_each_voters_opposed_pairs(profile):
     preferences = profile.preferences
     ranking = ds.selective(preferences).spamaj
     reverse = {(lower, upper) for upper, lower in comparisons(ranking.tiers)}
-    counts = np.repeat(ds.overruled(preferences, ranking), preferences.weights)
-    assert counts.tolist() == [len(voter & reverse) for voter in profile.voters]
+    for most_compared in (0, 255):  # by sorting, and by comparing
+        with mock.patch("dissensus.ranking.overruled._MOST_COMPARED", most_compared):
+            counts = np.repeat(ds.overruled(preferences, ranking), preferences.weights)
+        assert counts.tolist() == [len(voter & reverse) for voter in profile.voters]
 
 
 @pytest.mark.parametrize("shape", [(1, 21), (70, 301), (1700, 40)])

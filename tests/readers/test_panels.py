@@ -216,3 +216,51 @@ def test_a_slip_in_a_conflict_is_never_passed_over(write):
 def test_the_ids_may_stand_after_a_cost_that_looks_like_them(write):
     votes = ds.Preferences.from_ratings([[5, 4], [5, 4]], [1, 2])
     assert ds.choose(votes, top=1, about=write("cost,id\n2,1\n1,2\n")).spent == 2
+
+
+def in_committees(reviewers):
+    rows = (
+        f"{panel}{item},{panel},{who},{item + at}\n"
+        for panel, members in reviewers.items()
+        for item in range(3)
+        for at, who in enumerate(members)
+    )
+    return "proposal,panel,reviewer,score\n" + "".join(rows)
+
+
+def test_reviewers_who_are_numbered_afresh_in_each_committee_are_different_people(write):
+    file = write(in_committees({"a": ["R1", "R2"], "b": ["R1", "R2", "R3"]}))
+    read = ds.read_preferences(file)
+    assert list(read.voters) == ["R1 (a)", "R2 (a)", "R1 (b)", "R2 (b)", "R3 (b)"]
+    assert "numbers start again in each 'panel'" in " ".join(read.notes)
+    assert "panel" in read.about.groups
+    assert len(ds.read_preferences(file, ignore="panel").voters) == 3
+
+
+@pytest.mark.parametrize("members", [(["R1", "R2"], ["R2", "R3"]), (["Al", "Bo"], ["Al", "Cy"])])
+def test_a_reviewer_can_sit_on_two_committees(write, members):
+    file = write(in_committees(dict(zip("ab", members, strict=True))))
+    assert len(ds.read_preferences(file).voters) == 3
+
+
+@pytest.mark.parametrize("direction", [{"values": "ranks"}, {"lower": "Score"}])
+def test_the_real_panels_need_only_their_direction(shared, direction):
+    aibs = ds.choose(shared / "panels/aibs.csv", top=3, **direction)
+    assert (aibs.preferences.voter_count, set(aibs.chosen)) == (26, {"43", "47", "63"})
+    assert ds.read_preferences(shared / "panels/snsf.csv", values="ratings").voter_count == 36
+
+
+@pytest.mark.parametrize(("yes", "no"), [("x", ""), ("Yes", "No"), ("1", "0")])
+def test_the_names_in_a_poll_are_not_ranked_unasked(write, yes, no):
+    text = "Name,Mon,Tue,Wed\nAl,+,+,-\nBo,-,+,-\nCy,-,+,+\n"
+    file = write(text.replace("+", yes).replace("-", no))
+    with pytest.raises(ds.InputError, match="could be the voters of a poll"):
+        ds.read_preferences(file)
+    assert ds.choose(file, top=1, items="columns").chosen == ("Tue",)
+
+
+def test_peoples_noughts_and_ones_are_approvals(write):
+    file = write("voter,Oak,Elm,Ash\nv1,1,1,0\nv2,0,1,0\n")
+    assert ds.choose(file, top=1).chosen == ("Elm",)
+    with pytest.raises(ds.InputError, match="Which is better"):  # or places, counted from 0
+        ds.read_preferences(write("voter,Oak,Elm\nv1,1,0\nv2,0,1\nv3,1,1\n", "b.csv"))

@@ -37,6 +37,7 @@ class About:
         costs: Exact amounts.
         groups: By header, columns such as a track or a district, on which quotas can be set.
         terms: Those of a participatory budget.
+        unvoted: The ids that the table also lists, and the votes do not.
     """
 
     ids: tuple[str, ...]
@@ -44,6 +45,13 @@ class About:
     costs: tuple[Fraction | None, ...] | None = None
     groups: Mapping[str, tuple[str | None, ...]] = field(default_factory=FrozenDict)
     terms: Terms = Terms()
+    unvoted: tuple[str, ...] = ()
+
+    def called(self, items: tuple[str, ...]) -> tuple[str, ...]:
+        """What a sentence calls the items: by their titles, where their names are bare numbers."""
+        if not self.titles or not all(map(str.isdigit, items)):
+            return items
+        return tuple(title or name for title, name in zip(self.titles, items, strict=True))
 
     def columns(self) -> dict[str, tuple[object, ...]]:
         """Titles, groups and costs, as columns for a table of the items."""

@@ -52,7 +52,7 @@ class Assignment:
         links: Whether the reviewer sits on another committee than the item's.
         capacity: The most that one reviewer was given.
         conflicts: How many conflicts were avoided, or `None` if no list of them was given.
-        conflicted: How many of the reviews so far are by a reviewer with a conflict.
+        conflicted: The reviewer and item of each review so far that was written despite one.
     """
 
     reviewer: tuple[str, ...]
@@ -60,7 +60,7 @@ class Assignment:
     links: Mask
     capacity: int
     conflicts: int | None
-    conflicted: int
+    conflicted: tuple[tuple[str, str], ...]
 
     def table(self, preferences: Preferences) -> "pl.DataFrame":
         about = preferences.about
@@ -100,10 +100,10 @@ def asked_for(
     if not (named and scored and votes_per_item(preferences).any()):
         cause = Option("assign"), " needs scores by reviewers who have names"
         raise InputError(cause, "Give a table with a reviewer, an item and a score in each row")
-    if conflicts is None:
-        return Asked(capacity, None)
-    from dissensus.readers.panels.conflicts import read_conflicts
+    from dissensus.readers.panels.conflicts import read_conflicts, sheet_of_conflicts
 
+    if conflicts is None and (conflicts := sheet_of_conflicts(origin)) is None:
+        return Asked(capacity, None)
     return Asked(capacity, read_conflicts(conflicts, origin, preferences))
 
 
@@ -132,13 +132,14 @@ def assignment(
     voter, item = _deal(gains, free, outside, pile, capacity, load)
     names = np.array(preferences.voters)[voter]
     order = np.lexsort((-gains[item, 0], names))
+    despite = [] if conflicts is None else np.argwhere(conflicts & done).tolist()
     return Assignment(
         reviewer=tuple(names[order].tolist()),
         item=item[order],
         links=outside[voter, item][order],
         capacity=capacity,
         conflicts=None if conflicts is None else int(conflicts.sum()),
-        conflicted=0 if conflicts is None else int((conflicts & done).sum()),
+        conflicted=tuple((preferences.voters[who], preferences.items[at]) for who, at in despite),
     )
 
 

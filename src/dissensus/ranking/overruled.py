@@ -1,5 +1,7 @@
 """How often a ranking overrules each voter."""
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,6 +14,7 @@ from dissensus.ranking.tiers import Ranking
 from dissensus.threads import in_threads, spans
 
 _CELLS_AT_ONCE = 2**20
+_MOST_COMPARED = 255  # items, so that one item's count fits in a byte
 
 
 @public
@@ -41,11 +44,26 @@ def overruled(preferences: Preferences, ranking: Ranking) -> NDArray[np.int64]:
     ends = np.searchsorted(tier[order], np.arange(len(ranking.tiers) + 1))
 
     def count(block: slice) -> None:
-        counts[block] = _inversions(levels_of(answers.scores[block].take(order, axis=1)), ends)
+        scores = answers.scores[block]
+        if len(tier) <= _MOST_COMPARED:
+            counts[block] = _compared(levels_of(scores), order, ends)
+        else:
+            counts[block] = _inversions(levels_of(scores.take(order, axis=1)), ends)
         counting.done += block.stop - block.start
 
     with progress.task("Counting who is overruled", len(counts)) as counting:
         in_threads(count, spans(len(counts), _CELLS_AT_ONCE // len(tier)))
+    return counts
+
+
+def _compared(levels: Levels, order: Positions, ends: Positions) -> NDArray[np.int32]:
+    """Each item against all of the tiers below, which for few items is quicker than sorting."""
+    winning = levels.winning.T[order].copy(order="C")
+    losing = winning if levels.losing is levels.winning else levels.losing.T[order].copy(order="C")
+    counts = np.zeros(winning.shape[1], dtype=np.int32)
+    for start, end in pairwise(ends[:-1]):
+        for upper in losing[start:end]:
+            counts += (winning[end:] > upper).view(np.uint8).sum(axis=0, dtype=np.uint8)
     return counts
 
 

@@ -37,18 +37,27 @@ class Variant:
 
 @dataclass(frozen=True, slots=True)
 class Sensitivity:
-    """`reviewers` is empty if they have no names, or are too many to refit without each."""
+    """The list under each change that was tried.
+
+    Attributes:
+        reviewers: Without each reviewer. It is empty if they have no names, or are `untried`.
+        weights: Under other weights of the criteria.
+        untried: The number of reviewers, if they are too many to refit without each; otherwise 0.
+    """
 
     reviewers: tuple[Variant, ...]
     weights: tuple[Variant, ...]
+    untried: int
 
 
 def sensitivity(
     preferences: Preferences, own: Mask, select: Callable[[Preferences], Mask]
 ) -> Sensitivity | None:
     """Make the list again from each variant of the votes. `None` if there is no variant."""
-    changes = [*_without_each(preferences), *_reweighted(preferences)]
-    if not changes:
+    named = _named_reviewers(preferences)
+    few = len(named) <= min(_MOST_REVIEWERS, _MOST_WORK // len(preferences.items))
+    changes = [*_without_each(preferences, named if few else []), *_reweighted(preferences)]
+    if not changes and few:
         return None
     ids, found = preferences.items, []
     for variant, varied in progress.track(changes, "Trying other panels and weights"):
@@ -58,18 +67,22 @@ def sensitivity(
         )
         found.append(replace(variant, added=tuple(added), dropped=tuple(dropped)))
     reviewers = tuple(one for one in found if one.change == "without")
-    return Sensitivity(reviewers, tuple(found[len(reviewers) :]))
+    return Sensitivity(reviewers, tuple(found[len(reviewers) :]), 0 if few else len(named))
 
 
 _Change = tuple[Variant, Callable[[], Preferences]]
 
 
-def _without_each(preferences: Preferences) -> Iterator[_Change]:
-    voters, present = preferences.voters, np.flatnonzero(preferences.weights)
-    few = len(present) <= min(_MOST_REVIEWERS, _MOST_WORK // len(preferences.items))
-    if preferences.slots or isinstance(voters, Numbered) or len(present) < 2 or not few:
-        return
-    for voter in present.tolist():
+def _named_reviewers(preferences: Preferences) -> list[int]:
+    if preferences.slots or isinstance(preferences.voters, Numbered):
+        return []
+    present: list[int] = np.flatnonzero(preferences.weights).tolist()
+    return present if len(present) > 1 else []
+
+
+def _without_each(preferences: Preferences, reviewers: list[int]) -> Iterator[_Change]:
+    voters = preferences.voters
+    for voter in reviewers:
         weights = preferences.weights * (np.arange(len(voters)) != voter)
         yield (
             Variant("without", voters[voter], (), ()),

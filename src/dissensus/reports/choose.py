@@ -166,6 +166,8 @@ def _sureness(choice: Choice) -> str | None:
     if not (sure and inside):
         places = "Every place is sure" if sure else "No place is sure"
     behind = f", with {counted(outside, 'other item')} close behind" * bool(outside)
+    if (merit := choice.contest.worth.merit) and merit.communities.parts > 1:
+        return f"{places}{behind}."  # chances that allow for any order of piles are no forecast
     return (
         f"{places}{behind}. With many more reviews, expect "
         f"about {expected:,.0f} of the {len(choice.chosen):,} to stay."
@@ -192,10 +194,12 @@ def _head_to_head(choice: Choice) -> str | None:
     if (listed := choice.head_to_head) is None:
         return None
     picked, measure = choice.decision.picked, MEASURES[str(choice.contest.worth.counts.main)]
-    added, dropped = (listing(_names(choice, side)) for side in (listed & ~picked, picked & ~listed))
+    added, dropped = (
+        listing(_names(choice, side)) for side in (listed & ~picked, picked & ~listed)
+    )
     return (
-        f"Head to head, as in the ranking, {added} would take the place of {dropped}. That asks only "
-        f"which of two items a voter prefers; going by {measure} also counts how much."
+        f"Head to head, as in the ranking, {added} would take the place of {dropped}. That asks "
+        f"only which of two items a voter prefers; going by {measure} also counts how much."
     )
 
 
@@ -218,7 +222,9 @@ def _cautions(choice: Choice) -> Iterator[str]:
     contest, decision = choice.contest, choice.decision
     if not contest.worth.is_estimated and decision.close.any() and not choice.lottery:
         by = "id" if contest.limits.places else "cost, and then the lower id,"
-        tie = f"{listing(_short_names(choice, decision.close))} are tied, and the lower {by} decided."
+        tie = (
+            f"{listing(_short_names(choice, decision.close))} are tied, and the lower {by} decided."
+        )
         lots = Option("rule", "lottery"), " draws lots instead."
         yield Hinted(tie, *lots) if contest.limits.places else tie
     if contest.worth.p_value >= 1 - contest.confidence:

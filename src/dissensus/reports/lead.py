@@ -120,7 +120,28 @@ def support(result: SelectiveResult) -> Iterator[Block]:
     if lead.tied and lead.basis:
         tie = f"{listing(lead.tied)} are tied at the line, so only their names put them in order."
         yield Note(tie, warning=True)
+    yield _by_points(result)
     yield set_apart(result)
+
+
+def _by_points(result: SelectiveResult) -> str | None:
+    """Where `choose`, which goes by points, would make another list."""
+    lead, points = result.shortlist, result.counts.strength
+    if not lead or not lead.basis or result.counts.main != "points":
+        return None
+    listed = np.isin(result.tally.items, lead.items)
+    by_points = np.zeros_like(listed)
+    by_points[np.lexsort((~listed, -points))[: len(lead.items)]] = True
+    if (by_points == listed).all():
+        return None
+    added, dropped = (
+        listing(result.tally.items[at] for at in result.listing.order if side[at])
+        for side in (by_points & ~listed, listed & ~by_points)
+    )
+    return (
+        f"By points, {added} would take the place of {dropped}. Points count how much a voter "
+        "prefers an item; a contest asks only which of two."
+    )
 
 
 def _score(pair: HeadToHead, tally: Tally) -> str:

@@ -23,6 +23,9 @@ def firmness(found: Sensitivity | None, size: int) -> Block:
         rows: list[list[Cell]] = [[one.of, [*one.added], [*one.dropped]] for one in moving]
         table = Table(["Without", "In", "Out"], rows, _MOST_REVIEWERS, Option("json"))
         blocks += [_finding(tried, size, "whichever one reviewer is left out"), ForAnalyst([table])]
+    if found.untried:
+        many = f"with {counted(found.untried, 'reviewer')} that would take too long"
+        blocks.append(f"The list was not made again without each reviewer: {many}.")
     if tried := found.weights:
         rows = [[_change(one), [*one.added], [*one.dropped]] for one in _moving(tried)]
         under = f"under each of {len(tried)} other weightings of the criteria"
@@ -72,7 +75,9 @@ def _cautions(found: Assignment) -> Iterator[Block]:
         hint = "List them with ", Option("conflicts"), " before you send the sheet out."
         yield Note(Hinted("No conflicts of interest were given.", *hint), warning=True)
     else:
-        yield f"It avoids the {counted(found.conflicts, 'conflict')} that were given."
+        given = counted(found.conflicts, "conflict that was", "conflicts that were")
+        yield f"It avoids the {given} given."
     if found.conflicted:
-        already = f"{counted(found.conflicted, 'review')} so far, which still count"
-        yield Note(f"A reviewer with a conflict wrote {already}.", warning=True)
+        which = listing(f"{reviewer} on {item}" for reviewer, item in found.conflicted)
+        text = f"Reviews that were written despite a conflict still count: {which}."
+        yield Note(f"{text} Delete them from the votes if they should not.", warning=True)

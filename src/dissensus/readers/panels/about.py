@@ -105,11 +105,12 @@ def with_about(preferences: Preferences, table: Table) -> Preferences:
         titles=found.titles or known.titles,
         costs=found.costs or known.costs,
         groups=FrozenDict({**known.groups, **found.groups}),
+        unvoted=tuple(name for name in names if name not in spelled),
     )
     notes = [Shareable(f"Left out {counted(nameless, 'row')} about no item.")] * bool(nameless)
     if missing := sorted(set(known.ids) - set(spelled.values())):
         notes.append(Shareable(f"The table about the items has no row for {listing(missing)}."))
-    if unvoted := [name for name in names if name not in spelled]:
+    if unvoted := about.unvoted:
         notes.append(
             Shareable(
                 f"Left out {counted(len(unvoted), 'item')} with no votes: {listing(unvoted)}.",

@@ -12,7 +12,7 @@ from dissensus.data.preferences import Preferences
 from dissensus.errors import unknown
 from dissensus.public import Tabular
 from dissensus.readers.panels.about import matched
-from dissensus.readers.panels.sheets import lists_conflicts, side_table
+from dissensus.readers.panels.sheets import book_of, lists_conflicts, sheets_of, side_table
 from dissensus.readers.tables.table import Table
 
 
@@ -22,7 +22,8 @@ def read_conflicts(given: Tabular, votes: Tabular, preferences: Preferences) -> 
     table = side_table(given, votes, lists_conflicts)
     if len(table.header) < 2:
         raise table.error("there is only one column", "Give a reviewer and an item in each row")
-    sides = {"reviewer": tuple(preferences.voters), "item": preferences.items}
+    unvoted = preferences.about.unvoted if preferences.about else ()
+    sides = {"reviewer": tuple(preferences.voters), "item": (*preferences.items, *unvoted)}
     who, what = _columns(table, *sides.values())
     found = np.zeros([len(names) for names in sides.values()], dtype=bool)
     (voters, items) = (
@@ -37,7 +38,14 @@ def read_conflicts(given: Tabular, votes: Tabular, preferences: Preferences) -> 
     )
     for voter, item in product(*(one.values() for one in first)):  # where there is no header
         found[sides["reviewer"].index(voter), sides["item"].index(item)] = True
-    return found
+    return found[:, : len(preferences.items)]
+
+
+def sheet_of_conflicts(votes: Tabular) -> str | None:
+    """The one sheet, in a workbook of votes, whose name says that it lists them."""
+    sheets = sheets_of(book_of(votes))
+    named = [name for name, table in sheets.items() if lists_conflicts(name, table)]
+    return named[0] if len(named) == 1 else None
 
 
 def _columns(table: Table, voters: Sequence[str], items: Sequence[str]) -> tuple[int, int]:

@@ -51,6 +51,12 @@ def sheets_of(origin: Tabular) -> dict[str, Table]:
     return {name: table for name, table in tables.items() if len(table) and table.header[1:]}
 
 
+def book_of(votes: Tabular) -> Tabular:
+    """The votes' own file, if it can be read again."""
+    is_file = isinstance(votes, str | PathLike) and str(votes) != "-" and Path(votes).is_file()
+    return source_of(votes) if is_file else votes
+
+
 def named_sheet(given: Tabular, sheets: dict[str, Table]) -> str | None:
     """The sheet that is meant, unless a file has that name."""
     if not isinstance(given, str | PathLike) or Path(given).exists():
@@ -63,8 +69,7 @@ def side_table(given: Tabular, votes: Tabular, suits: Test, encoding: str | None
     source: Any = given
     sheet = None
     if isinstance(given, str | PathLike):
-        is_file = isinstance(votes, str | PathLike) and str(votes) != "-" and Path(votes).is_file()
-        book = source_of(votes) if is_file else votes
+        book = book_of(votes)
         sheet = None if Path(given).exists() else named_sheet(given, sheets_of(book))
         source = book if sheet else source_of(given)
     if sheet is None and len(sheets := sheets_of(source)) > 1:

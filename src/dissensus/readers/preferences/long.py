@@ -17,6 +17,7 @@ from dissensus.data.preferences import Preferences
 from dissensus.hints import Answer, Option
 from dissensus.interpretation import Direction
 from dissensus.readers.panels.about import about_beside_votes, claim_title_and_cost
+from dissensus.readers.panels.committees import by_committee
 from dissensus.readers.preferences.direction import COLUMN_MEANINGS, stated_direction
 from dissensus.readers.preferences.scores import Answered, approvals, scored
 from dissensus.readers.preferences.values import read_cells
@@ -125,6 +126,8 @@ def long_rows(
         voters, voter = table.ids(who)
     check_spelling(table, reading, items, item, voter)
     check_spelling(table, reading, voters if who is not None else (), voter, item)
+    if who is not None:
+        voters, voter = by_committee(table, reading, what, voters, voter)
     weights = ballot_weights(table, weight, voter)
     about = about_beside_votes(table, reading, what, items, claimed)
     return Rows(table, voters, items, paired(voter, item, len(items)), weights, about)
@@ -206,6 +209,7 @@ def _by_structure(
         if table.cells[:, list(pair)].n_unique() >= 0.9 * len(table)
     ]
     pairs = [pair for pair in pairs if all(_repeats(table, c) for c in pair)] or pairs * bool(known)
+    pairs = [pair for pair in pairs if _abbreviates_voter(table.header[pair[0]])] or pairs
     if len(pairs) > 1:
         raise table.ask(
             "It has a row for each answer. Which columns name the voters and the items?",
@@ -215,6 +219,12 @@ def _by_structure(
     if not pairs and what is not None and values and not ids:
         return None, what
     return (pairs[0][0], pairs[0][1]) if pairs else None
+
+
+def _abbreviates_voter(title: str) -> bool:
+    """As "RevID" does. Beside a plain word for the voters, it may mean something else."""
+    stem = key(title).removesuffix("id")
+    return len(stem) >= 3 and any(word.startswith(stem) for word in VOTER_WORDS)
 
 
 def _may_be_ids(table: Table, column: int, content: str) -> bool:

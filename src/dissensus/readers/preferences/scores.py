@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from dissensus.data.answers import Floats, ScoreGrid
+from dissensus.data.names import VOTER_WORDS, key
 from dissensus.data.preferences import Preferences
 from dissensus.interpretation import Direction
 from dissensus.readers.options import Values
@@ -122,10 +123,18 @@ def _common(
         return "ranks" if is_rank else "ratings", end, f"The {end} numbers are better, {why}."
     if answered.cells.run_down and not reading.options.values:
         return "ratings", "lower", "The lower numbers are better, by the words beside them."
+    if found is None and not all_stated and _are_marks(answered):
+        found = "ratings", "The numbers are approvals, because people gave only 0 and 1."
     if found is None and not all_stated:
         ask_direction(reading, "The file does not say whether high or low is best.")
     kind, reason = found or ("ratings", "Each voter's direction is stated.")
     return kind, "lower" if kind == "ranks" else "higher", reason
+
+
+def _are_marks(answered: Answered) -> bool:
+    """Whether people gave 0 and 1 to more items than these could be places for."""
+    by_people = key(answered.voter_title) in VOTER_WORDS and len(answered.items) > 2
+    return by_people and _has_two_levels(answered.given, answered.cells)
 
 
 def _has_blanks(answered: Answered) -> bool:

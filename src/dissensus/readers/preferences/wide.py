@@ -177,6 +177,7 @@ def _items_in_rows(table: Table, reading: Reading, names: int) -> Preferences:
                 )
             )
     _check_side(table, reading, cells, values.T, names)
+    _doubt_poll(table, reading, values, names)
     answered = Answered(
         *(ScoreGrid(values.T), cells, columns, items, voters, weights),
         item_title=table.title(names),
@@ -331,6 +332,16 @@ def _check_answers(table: Table, columns: Sequence[int]) -> None:
     if not columns:
         remedy = ("Name the columns that hold the votes with ", Option("columns"))
         raise table.error("no column holds ranks, ratings or labels", remedy)
+
+
+def _doubt_poll(table: Table, reading: Reading, values: Floats, names: int) -> None:
+    """In a poll, "Name" heads the people who tick, and marks cannot show which side is which."""
+    if reading.options.items or table.roles or key(table.header[names]) != "name":
+        return
+    low, high = np.nanmin(values), np.nanmax(values)
+    if not ((low < values) & (values < high)).any() and (low == high or len(values) > 2):
+        text = f"The names are headed {table.title(names)!r}, and could be the voters of a poll."
+        reading.doubt(f"{text} What is each row?", *SIDES[::-1])
 
 
 def _check_side(table: Table, reading: Reading, cells: Cells, values: Floats, names: int) -> None:
