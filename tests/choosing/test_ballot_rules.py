@@ -8,6 +8,9 @@ from hypothesis import given, settings
 
 import dissensus as ds
 from dissensus.choosing.equal_shares import EqualShares
+from dissensus.data.answers import ScoreGrid
+from dissensus.data.filled import FilledGrid
+from dissensus.ranking.support import Support
 from tests.choosing import oracles
 from tests.choosing.oracles import Election, described, elections, positions
 
@@ -174,4 +177,17 @@ def test_the_order_of_voters_and_items_is_irrelevant():
 
     assert chosen(np.arange(300), np.arange(12)) == chosen(
         rng.permutation(300), rng.permutation(12)
+    )
+
+
+def test_a_sparse_pabulib_file_gives_the_support_that_its_grid_holds(shared):
+    votes = ds.read_preferences(shared / "budgets/Poland_Wieliczka_2023_Green_Budget.pb")
+    assert isinstance(votes.answers, FilledGrid)
+    quick, slow = (
+        Support.of(votes),
+        Support.of(replace(votes, held=ScoreGrid(votes.answers.scores))),
+    )
+    assert quick.voter.tolist() == slow.voter.tolist()
+    assert (
+        quick.totals.tolist() == slow.totals.tolist() == votes.answers.scores.sum(axis=0).tolist()
     )

@@ -56,14 +56,16 @@ class EqualShares:
 
     def __init__(self, support: Support, costs: Reals, order: Sequence[int]) -> None:
         self._support, self._costs, self._backers = support, costs, {}
+        plain = support.given == "approvals"  # every point is then 1
         for item in order:
             entries = support.entries(item)
             voter, points = support.voter[entries], support.points[entries]
-            if not (given := points > 0).all():
+            if not plain and not (given := points > 0).all():
                 voter, points = voter[given], points[given]
             if len(voter):
-                weights = support.weights[voter]
-                self._backers[item] = _Backers(voter, weights, points, weights * points)
+                weights = support.weights.take(voter)
+                weighted = weights if plain else weights * points
+                self._backers[item] = _Backers(voter, weights, points, weighted)
         # While nobody is short of money, t / c is one over the item's points.
         self._queue = sorted(
             (float(1 / backers.weighted.sum()) * bool(costs[item]), place, item)
@@ -93,7 +95,7 @@ class EqualShares:
                     if price <= lowest * (1 + _CLOSE) and totals[item] == totals[winner]:
                         tied.append((winner, item))
             backers = self._backers[winner]
-            paid = np.minimum(held := balances[backers.voter], rate * backers.points)
+            paid = np.minimum(held := balances.take(backers.voter), rate * backers.points)
             balances[backers.voter] = held - paid
             rounds.append(Round(winner, float(paid.max())))
             steps.append((winner, None))
@@ -102,7 +104,7 @@ class EqualShares:
     def _rate(self, item: int, balances: Reals) -> tuple[float, bytes | None]:
         """Newton's method, which ends exactly. Also gives who would pay all that they have."""
         (voter, weights, points, weighted), cost = self._backers[item], self._costs[item]
-        held = balances[voter]
+        held = balances.take(voter)
         if (money := weights * held).sum() < cost * (1 - _CLOSE):
             return math.inf, None
         reach, rate, count = held / points, cost / weighted.sum(), 0

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dissensus.data.answers import Comparisons, Positions, ScoreGrid, SparseScores
-from dissensus.data.arrays import stable_order
+from dissensus.data.arrays import sorted_with_order, stable_order
+from dissensus.data.filled import FilledGrid
 from dissensus.data.preferences import Preferences
 from dissensus.errors import InputError
 
@@ -35,20 +36,24 @@ class Support:
         place one fewer (Borda). Tied items share their places' points, and unlisted ones get none.
         """
         rows, first_place = listed(preferences), None
-        points, approvals = rows.score.astype(float), is_approval(preferences)
-        if is_ranked(preferences):
+        points, approvals = rows.score.astype(float, copy=False), is_approval(preferences)
+        if approvals:
+            points = np.ones(len(points))
+        elif is_ranked(preferences):
             first_place = int(np.bincount(rows.voter).max(initial=0))
             points = first_place + 1 - _places(rows)
-        elif approvals:
-            points = np.ones(len(points))
         elif preferences.ballot != "points":
-            points -= points.min(initial=np.inf) - (preferences.last_place is not None)
-        given = np.flatnonzero((points != 0) & (preferences.weights[rows.voter] > 0))
-        order = given[stable_order(rows.item[given])]
-        starts = np.searchsorted(rows.item[order], np.arange(len(preferences.items) + 1))
+            points = points - points.min(initial=np.inf) + (preferences.last_place is not None)
+        items, order = sorted_with_order(rows.item)
+        if not (points.all() and preferences.weights.all()):
+            given = ((points != 0) & (preferences.weights[rows.voter] > 0))[order]
+            items, order = items[given], order[given]
+        starts = np.searchsorted(items, np.arange(len(preferences.items) + 1))
         weights = preferences.weights * float(preferences.unit)
         noun: Given = "approvals" if approvals else "points"
-        return cls(rows.voter[order], points[order], starts, weights, noun, first_place)
+        voter = rows.voter.take(order).astype(np.intp, copy=False)  # which indexes fastest
+        points = points[: len(order)] if approvals else points.take(order)
+        return cls(voter, points, starts, weights, noun, first_place)
 
     def entries(self, item: int) -> slice:
         return slice(self.starts[item], self.starts[item + 1])
@@ -64,11 +69,12 @@ class Support:
 
     @cached_property
     def supporters(self) -> Reals:
-        return self._by_item(self.points > 0)
+        return self.totals if self.given == "approvals" else self._by_item(self.points > 0)
 
     def _by_item(self, column: NDArray[Any]) -> Reals:
-        sums = np.bincount(self.item, self.weights[self.voter] * column, len(self.starts) - 1)
-        return np.asarray(sums, dtype=float).round(6)
+        sums, some = np.zeros(len(self.starts) - 1), np.diff(self.starts) > 0
+        sums[some] = np.add.reduceat(self.weights.take(self.voter) * column, self.starts[:-1][some])
+        return sums.round(6)
 
     def backed(self, items: NDArray[np.bool_]) -> Positions:
         """Per ballot, how many of these items it supports."""
@@ -112,8 +118,10 @@ def listed(preferences: Preferences) -> SparseScores:
     answers = preferences.answers
     if isinstance(answers, Comparisons):
         raise InputError("Comparisons of pairs give no item any points", "Give ballots")
-    scores = answers.score if isinstance(answers, SparseScores) else answers.scores.ravel()
     lowest = preferences.last_place
+    if isinstance(answers, FilledGrid) and lowest == 0:
+        answers = answers.given
+    scores = answers.score if isinstance(answers, SparseScores) else answers.scores.ravel()
     if is_approval(preferences) and lowest != 0:
         given = scores >= _approving(preferences, scores)
     elif lowest is not None and (lowest == 0 or preferences.ballot != "points"):
@@ -122,6 +130,8 @@ def listed(preferences: Preferences) -> SparseScores:
         given = ~np.isnan(scores)
         if preferences.ballot == "points":
             given &= (scores != 0) & (scores != lowest)
+    if isinstance(answers, SparseScores) and given.all():
+        return answers
     at = np.flatnonzero(given)
     if isinstance(answers, SparseScores):
         return SparseScores(answers.voter[at], answers.item[at], scores[at])

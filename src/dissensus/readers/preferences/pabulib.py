@@ -5,9 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from dissensus.data.answers import ScoreGrid, SparseScores
+from dissensus.data.filled import filled
 from dissensus.data.limits import check_items
 from dissensus.data.preferences import Kind, Preferences
 from dissensus.readers.preferences.ballot_box import BallotBox
@@ -70,8 +69,7 @@ def read_pabulib(source: Source, reading: Reading) -> Preferences:
         line, default = meta.get("default_score", (0, "0"))
         if not _POINTS.fullmatch(default):
             raise source.error(f"default_score is {default!r}", "Give a number", line)
-        grid = answers.grid(len(votes), len(ids)) if isinstance(answers, SparseScores) else answers
-        answers = ScoreGrid(np.nan_to_num(grid.scores, nan=float(default)))
+        answers = filled(answers, (len(votes), len(ids)), float(default))
         lowest = float(default) if answers.scores.min() >= float(default) else None
     voters = row_names(votes, "voter", votes.require("voter_id"))
     reading.evidence.append(

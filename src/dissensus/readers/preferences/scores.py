@@ -133,7 +133,7 @@ def _common(
 
 def _are_marks(answered: Answered) -> bool:
     """Whether people gave 0 and 1 to more items than these could be places for."""
-    by_people = key(answered.voter_title) in VOTER_WORDS and len(answered.items) > 2
+    by_people = key(answered.voter_title) in VOTER_WORDS | {"name"} and len(answered.items) > 2
     return by_people and _has_two_levels(answered.given, answered.cells)
 
 
