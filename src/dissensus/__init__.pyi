@@ -34,8 +34,8 @@ from .landscape.inferring import infer as infer
 from .landscape.result import Landscape as Landscape
 from .ranking.compare import compare as compare
 from .ranking.comparison import Comparison as Comparison
-from .ranking.estimates.estimate import Estimate as Estimate
 from .ranking.estimates.estimate import estimate as estimate
+from .ranking.estimates.result import Estimate as Estimate
 from .ranking.explain import Explanation as Explanation
 from .ranking.explain import why as why
 from .ranking.explain import why_one_tier as why_one_tier

@@ -10,7 +10,7 @@ from scipy.stats import rankdata
 
 import dissensus as ds
 from dissensus.ranking.estimates import likelihood
-from dissensus.ranking.estimates.comparisons import comparison_evidence
+from dissensus.ranking.estimates.comparisons import Regression
 from dissensus.ranking.estimates.covariates import Covariates
 from dissensus.ranking.estimates.merit import merit
 from dissensus.ranking.estimates.sample import samples
@@ -39,7 +39,7 @@ def test_strengths_and_effects_match_a_plain_logistic_regression():
 
     plain = minimize(loss, np.zeros(8), tol=1e-8).x
     (sample,) = samples(preferences, preferences.answers)
-    model = comparison_evidence(sample, Covariates(("side", "length"), design)).model
+    model = Regression.of(sample, Covariates(True, ("length",), design)).model
     strengths, effects = model.complete(model.marginal.mode())
     assert strengths == pytest.approx(plain[:6] - plain[:6].mean(), abs=0.005)
     assert effects == pytest.approx(plain[6:], abs=0.005)
@@ -66,7 +66,7 @@ def test_strengths_from_scores_match_least_squares_with_terms_for_voters_and_com
 )
 def test_the_sparse_posterior_matches_the_dense_one(monkeypatch, case):
     dense = ds.estimate(case.preferences, top=20)
-    monkeypatch.setattr(likelihood, "_MOST_DENSE", 0)
+    monkeypatch.setattr(likelihood, "MOST_DENSE", 0)
     sparse = ds.estimate(case.preferences, top=20)
     assert np.allclose(sparse.win_share.estimate, dense.win_share.estimate, atol=0.005)
     widths = [np.mean(found.win_share.high - found.win_share.low) for found in (sparse, dense)]

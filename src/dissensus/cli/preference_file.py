@@ -66,6 +66,12 @@ class PreferenceFile:
         str | None,
         reading_option("The weight of each score in a review.", metavar="'merit=2,budget=1'"),
     ] = None
+    family: Annotated[
+        list[str] | None,
+        reading_option(
+            "Benchmarks that have one say together. Repeat for more.", metavar="'mmlu*'"
+        ),
+    ] = None
     about: Annotated[
         Path | None,
         reading_option("A table or sheet of the items' titles, costs and groups.", metavar="FILE"),

@@ -62,3 +62,10 @@ class Categories:
     title: str
     names: tuple[str, ...]
     category: Positions
+
+
+def needing_a_model(preferences: "Preferences") -> list[str]:
+    """The options that the votes were read with, and that only a model can obey."""
+    battles = preferences.battles or Battles()
+    given = {"control": battles.controls, "judge": battles.judges, "by": preferences.categories}
+    return [name for name, value in given.items() if value]

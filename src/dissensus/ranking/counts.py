@@ -81,7 +81,7 @@ def counts_of(preferences: Preferences, tally: Tally | None = None) -> Counts:
     if is_cast(preferences):
         return counts_of_support(preferences, Support.of(preferences))
     votes = votes_per_item(preferences)
-    thin = frozen(_thin(votes))
+    thin = frozen(too_few(votes))
     if isinstance(answers, Comparisons):
         return Counts(FrozenDict(_record(preferences, answers)), None, np.zeros(size), thin)
     columns: dict[Count, Reals] = {"first_choices": _first_choices(preferences)} if ranked else {}
@@ -193,7 +193,7 @@ def _record(preferences: Preferences, answers: Comparisons) -> dict[Count, Reals
     return {"won": ending(1), "lost": ending(-1), "votes": votes_per_item(preferences)}
 
 
-def _thin(votes: Reals) -> Mask:
+def too_few(votes: Reals) -> Mask:
     """Under 10 votes, and under a quarter of what is usual; or one, where most items have more."""
     usual = float(np.median(votes))
     return np.asarray((votes < min(_FEW, usual / _FAR_FEWER)) | (votes <= 1) & (usual >= 2))

@@ -144,23 +144,24 @@ class ValueDraws:
             comparable &= self.part[:, None] == self.part
         return Claims(self.items, jointly(np.where(comparable, doubt, 1), self.confidence))
 
-    def needs(self, standings: Standings) -> tuple[Rates, Rates]:
+    def needs(self, standings: Standings, worth: Rates | None = None) -> tuple[Rates, Rates]:
         """How urgently each item needs votes, and by what factor its variance must fall.
 
-        With a top K the aim is a verdict or else a near tie; without, a range half as wide.
+        With a top K the aim is a verdict or else a near tie; without, a range half as wide. `worth`
+        stands for the votes where more than those speaks of an item.
         """
-        size, top = len(self.items), standings.top
+        size, top, votes = len(self.items), standings.top, self.votes if worth is None else worth
         waiting = np.array([reason != "near_tie" for reason in standings.reasons])
         if top is None or standings.chance is None:
             width = np.log(standings.high / standings.low)  # a place matters more near the top
-            return (waiting * width / (1 + self.votes)).round(9), np.full(size, 4.0)
+            return (waiting * width / (1 + votes)).round(9), np.full(size, 4.0)
         gaps = self.gaps(top)
         distance = self.own(np.abs(gaps.mean(axis=0, dtype=float)))
         room = np.maximum(distance, NEAR_TIE - distance)
         factor = (self._z * self.own(gaps.std(axis=0, dtype=float)) / room) ** 2
         waiting &= (standings.low <= top) & (standings.high > top)
         chance = np.nan_to_num(standings.chance, nan=top / size)
-        per_vote = self.own(self.values.std(axis=0, dtype=float)) / np.sqrt(1 + self.votes)
+        per_vote = self.own(self.values.std(axis=0, dtype=float)) / np.sqrt(1 + votes)
         urgency = (chance * (1 - chance) + 0.01) * per_vote
         # An open item with many votes is held up by its rivals' doubt rather than by its own.
         rivals = ~waiting & (chance * (1 - chance) * per_vote > urgency[waiting].max(initial=0))

@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from dissensus.data.answers import Positions
 from dissensus.ranking.counts import Counts
 from dissensus.ranking.graphs import Mask
-from dissensus.ranking.selective import SelectiveRanking, weakest_support
+from dissensus.ranking.selective import Cut, SelectiveRanking, weakest_support
 from dissensus.ranking.standings import MOST_ITEMS_UNASKED, Ranks
 from dissensus.ranking.tally import HeadToHead, Tally
 
 if TYPE_CHECKING:
-    from dissensus.ranking.estimates.estimate import Estimate
+    from dissensus.ranking.estimates.result import Estimate
 
 Basis = Literal["majority", "head_to_head", "estimate", "count"]
 
@@ -48,17 +49,30 @@ class Listing:
     estimate: "Estimate | None"
 
     @property
+    def _overridden(self) -> bool:
+        return self.estimate is not None and self.estimate.overrides_tiers
+
+    @property
+    def cuts(self) -> tuple[Cut, ...]:
+        """Those between tiers that bind the order."""
+        return () if self._overridden else self.ranking.cuts
+
+    @property
+    def _tier_of(self) -> Positions:
+        return self.ranking.tier_of * bool(self.cuts)
+
+    @property
     def estimated(self) -> bool:
         """Whether the estimate decides the order, since no tiers do."""
-        return self.estimate is not None and not self.ranking.cuts
+        return self.estimate is not None and not self.cuts
 
     @cached_property
     def set_apart(self) -> Mask:
         """The thinly voted items, which come last. Guaranteed tiers place them like any other."""
         apart = self.counts.thin
         if self.estimate and self.estimate.standings.unknown is not None:
-            apart = apart | self.estimate.standings.unknown
-        return np.zeros_like(apart) if self.ranking.cuts or apart.all() else apart
+            apart = apart & (not self.estimate.judges) | self.estimate.standings.unknown
+        return np.zeros_like(apart) if self.cuts or apart.all() else apart
 
     @cached_property
     def _placed(self) -> Ranks:
@@ -86,7 +100,7 @@ class Listing:
     def _keys(self) -> list[np.ndarray]:
         """What decides the order, the weightiest last. Lower comes first."""
         strength, votes = -self.counts.strength, self.counts.columns.get("votes", 0)
-        tiers = [self.ranking.tier_of, -votes * self.set_apart, self.set_apart]
+        tiers = [self._tier_of, -votes * self.set_apart, self.set_apart]
         if self.estimate is None:
             lost = np.zeros(len(strength), dtype=np.intp)
             if self._beats is not None:
@@ -112,7 +126,7 @@ class Listing:
 
     def leader(self, *, within_limit: bool) -> Lead:
         """The fewest items that stand above the rest. `within_limit` keeps to the ranking's τ."""
-        cuts = self.ranking.cuts
+        cuts = self.cuts
         if len(self.order) == 1:
             return Lead(self._names(1), "majority")
         if cuts and (cuts[0].after == 1 or within_limit):
@@ -142,10 +156,10 @@ class Listing:
     def first(self, size: int) -> Lead:
         """The first `size` items, on the firmest basis that sets them above all the others."""
         tally, names = self.ranking.tally, self._names(size)
-        if any(cut.after == size for cut in self.ranking.cuts):
+        if any(cut.after == size for cut in self.cuts):
             return Lead(names, "majority")
         upper, lower = np.split(self.order[: len(self._placed)], [size])
-        few = 0 < len(lower) * size <= MOST_ITEMS_UNASKED**2
+        few = 0 < len(lower) * size <= MOST_ITEMS_UNASKED**2 and not self._overridden
         if few and (closest := _closest(tally, upper, lower)):
             won = tally.cells(*np.ix_(upper, lower))[0].min()
             return Lead(
@@ -198,7 +212,7 @@ class Listing:
 
     def basis_between(self, ahead: int, behind: int) -> Basis | Literal["set_apart"] | None:
         """What puts one item before another."""
-        if self.ranking.tier_of[ahead] != self.ranking.tier_of[behind]:
+        if self._tier_of[ahead] != self._tier_of[behind]:
             return "majority"
         if self.set_apart[behind]:
             return "set_apart"

@@ -22,6 +22,9 @@ _APPLIES_TO: dict[str, list[str]] = {
     "estimate": ["selective"],
     "confidence": ["selective"],
     "weights": ["selective"],
+    "control": ["selective"],
+    "judge": ["selective"],
+    "by": ["selective"],
     "strict": ["kemeny", "bioconsert"],
     "time_limit": ["kemeny"],
 }

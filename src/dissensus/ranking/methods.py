@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from dissensus.data.battles import needing_a_model
 from dissensus.data.limits import check_pairs
 from dissensus.data.names import as_text
 from dissensus.data.preferences import Preferences, Weighting
@@ -23,6 +24,7 @@ from dissensus.ranking.tally import DeferredTally, Tally
 from dissensus.ranking.tau import Tau, exact_tau
 from dissensus.ranking.tiers import Ranking
 from dissensus.readers.given import check_unused
+from dissensus.readers.options import Options, Texts
 
 
 @public
@@ -37,6 +39,9 @@ def rank(
     estimate: Estimating | None = None,
     confidence: float | None = None,
     weights: Weighting | None = None,
+    control: Texts = (),
+    judge: Any = None,
+    by: str | None = None,
     assign: bool = False,
     conflicts: Tabular = None,
     capacity: Count | None = None,
@@ -64,6 +69,11 @@ def rank(
         confidence: That of the estimates. Without it, 0.95.
         weights: For estimates, whether the weights are "survey" weights, which set a voter's say,
             or "counts" of voters. Without it, as they were read.
+        control: In a log, measures such as "length" to hold equal. Each has a column for each
+            side, as `length_a` and `length_b`.
+        judge: A log of a machine judge's verdicts, a list of them, or a dict by name. They sharpen
+            the estimates as far as people's votes bear them out.
+        by: The column whose values each get a leaderboard, in `estimate.by`.
         assign: Whether to say who should review what next, in the table "assignments".
         conflicts: For that, the reviewers and the items that they must not review: a file, a frame
             or the name of a sheet in the same workbook.
@@ -97,7 +107,13 @@ def rank(
     if not seconds > 0:
         cause = Option("time_limit"), f" is {seconds:g}"
         raise InputError(cause, "Give a number of seconds above 0")
-    votes = as_preferences(preferences, reading, scheduler)
+    modelling = {"control": control or None, "judge": judge, "by": by}
+    modelling = {name: value for name, value in modelling.items() if value is not None}
+    votes = as_preferences(preferences, reading, scheduler, modelling)
+    for name in needing_a_model(votes):
+        check_options(method, **{name: True})
+        if estimate == "none":
+            raise InputError((Option(name), " needs a model"), ("Leave out ", Option("estimate")))
     check_size(len(votes.items), method)
     if all_pairs:
         check_pairs(len(votes.items))
@@ -109,7 +125,7 @@ def rank(
 
         votes = preferences = separated(votes)  # a slot would have to be counted on every pair
     count = tally_for_ranges if ranges else DeferredTally.of if method == "borda" else Tally.of
-    tally = count(preferences if isinstance(preferences, Tally) else votes)
+    tally = count(preferences if isinstance(preferences, Tally) and not modelling else votes)
     pair = why and (as_text(why[0]) or "", as_text(why[1]) or "")
     if method != "selective":
         votes_on_pair = pair and tally.between(*pair)
@@ -148,9 +164,18 @@ def _rule(method: str, tau: Tau | None, strict: bool, seconds: float) -> Callabl
 
 
 def as_preferences(
-    given: Any, reading: Mapping[str, Any], scheduler: str | None = None
+    given: Any,
+    reading: Mapping[str, Any],
+    scheduler: str | None = None,
+    modelling: Mapping[str, Any] | None = None,
 ) -> Preferences:
-    """Whatever a public function was given. Readers load only where they are needed."""
+    """Whatever a public function was given. Readers load only where they are needed.
+
+    `modelling` are the options for reading that only `rank` can obey.
+    """
+    modelling = modelling or {}
+    for name in sorted(reading.keys() & {"control", "judge", "by"}):
+        raise InputError((Option(name), " is an option of rank"), "Leave it out")
     about, rest = (
         reading.get("about"),
         {name: it for name, it in reading.items() if name != "about"},
@@ -158,14 +183,22 @@ def as_preferences(
     if isinstance(given, Preferences | Tally):
         check_unused({**rest, "scheduler": scheduler} if scheduler else rest)
         votes = given.preferences if isinstance(given, Tally) else given
+        if modelling:
+            from dissensus.readers.preferences.read import modelled
+
+            check_unused({name: value for name, value in modelling.items() if name == "by"})
+            votes = modelled(votes, Options.among(modelling), modelling.get("judge"))
     elif scheduler or (isinstance(given, str | PathLike) and Path(given).is_dir()):
         from dissensus.ranking.shards import read_shards
 
+        for name in modelling:
+            cause = Option(name), " needs each vote, and a folder of shards leaves only counts"
+            raise InputError(cause, "Join the files into one")
         votes = read_shards(given, scheduler=scheduler, **rest)
     else:
         from dissensus.readers.preferences.read import read_preferences
 
-        return read_preferences(given, **reading)
+        return read_preferences(given, **reading, **modelling)
     if about is None:
         return votes
     from dissensus.readers.panels.described import described_by

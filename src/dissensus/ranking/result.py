@@ -8,7 +8,10 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from dissensus.data.answers import Comparisons
 from dissensus.data.arrays import frozen
+from dissensus.data.battles import needing_a_model
+from dissensus.data.names import Numbered
 from dissensus.data.preferences import Preferences
 from dissensus.ranking.assignment import Asked, Assignment, assignment, tables_of
 from dissensus.ranking.counts import Counts, counts_of
@@ -30,7 +33,7 @@ from dissensus.wording import listing
 if TYPE_CHECKING:
     import polars as pl
 
-    from dissensus.ranking.estimates.estimate import Estimate
+    from dissensus.ranking.estimates.result import Estimate
 
 Withheld = Literal["chosen_blanks", "only_counts"]
 
@@ -111,7 +114,7 @@ class SelectiveResult(SelectiveRanking):
     def tiers_answer(self) -> bool:
         """Whether a split between tiers sets apart the shortlist, or else the leaders."""
         size = len((self.shortlist or self.leader).items)
-        return any(cut.after == size for cut in self.cuts)
+        return any(cut.after == size for cut in self.listing.cuts)
 
     @cached_property
     def standings(self) -> Standings | None:
@@ -152,7 +155,8 @@ class SelectiveResult(SelectiveRanking):
             "one_tier": self.collapse and asdict(self.collapse),
             "why": self.explanation and self._why(self.explanation),
             "standings": self.standings and self.standings._dict(),
-            "estimates": self.estimate and self.estimate._dict(),
+            "estimates": self.estimate and self.estimate.own_dict(),
+            "by": self.estimate and self.estimate.by_dict(),
             "estimates_withheld": self.withheld,
             "comparisons": self.comparisons,
             "overruled": None
@@ -179,7 +183,8 @@ class SelectiveResult(SelectiveRanking):
 
     def _tables(self) -> Tables:
         assigned = tables_of(self.assignment, self.tally.preferences)
-        return {**super()._tables(), **self.path._tables(), **assigned}
+        estimated = self.estimate.further_tables() if self.estimate else {}
+        return {**super()._tables(), **self.path._tables(), **assigned, **estimated}
 
     def _items(self) -> "pl.DataFrame":
         """The columns of whatever produced the ranking come first."""
@@ -224,7 +229,9 @@ class SelectiveResult(SelectiveRanking):
     def _summary(self) -> Summary:
         if self.tiers_answer or not self.leader.basis:
             return (
-                self.estimate._summary() if self.estimate and not self.cuts else super()._summary()
+                self.estimate._summary()
+                if self.estimate and not self.listing.cuts
+                else super()._summary()
             )
         columns = {"item": self.tally.items, **self.counts.table()}
         places = np.where(self.listing.set_apart, "–", self.listing.places.astype(str))
@@ -248,14 +255,14 @@ def selective_result(
     """Rank at `tau`; else at the least dissent that isolates a `top`; else just below one half.
 
     Estimates are added if `estimating` or `confidence` asks for them, if blanks leave one tier, or
-    if the voters are only review slots.
+    if the votes call for a leaderboard.
     """
     limit = path.spamaj if tau is None else path.at(tau)
     isolating = None if top is None else path.top(top)
     ranking = isolating if isolating and tau is None else limit
     explanation = why(path, *explain, ranking.tau) if explain else None
     collapse, estimated, withheld = why_one_tier(ranking), None, None
-    if estimating is None and (confidence is not None or path.tally.preferences.slots):
+    if estimating is None and (confidence is not None or _is_leaderboard(path.tally.preferences)):
         estimating = "model"
     if estimating is None and collapse and collapse.blank and collapse.cause != "disagreement":
         withheld = _obstacle(path)
@@ -287,6 +294,18 @@ def selective_result(
         estimate=estimated,
         withheld=withheld,
         assignment=next_round and assignment(path.tally.preferences, chances, next_round),
+    )
+
+
+def _is_leaderboard(votes: Preferences) -> bool:
+    """Whether tiers would count as voters what are none, or miss what sways the votes."""
+    if votes.slots or votes.examples or needing_a_model(votes):
+        return True
+    if not isinstance(votes.held, Comparisons):
+        return False
+    lone = len(votes.voters) == 1 and votes.held.repeats
+    return bool(
+        isinstance(votes.voters, Numbered) or lone or (votes.battles and votes.battles.measures)
     )
 
 

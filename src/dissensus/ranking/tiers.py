@@ -59,7 +59,8 @@ class Ranking(Result):
 
     @cached_property
     def listed_tiers(self) -> list[list[str]]:
-        names = iter([self.tally.items[at] for at in self.listed])
+        by_tier = self.listed[np.argsort(self.tier_of[self.listed], kind="stable")]
+        names = iter([self.tally.items[at] for at in by_tier])
         return [list(islice(names, len(tier))) for tier in self.tiers]
 
     @cached_property
@@ -120,10 +121,9 @@ class Ranking(Result):
         return {}
 
     def _items(self) -> "pl.DataFrame":
-        names = [name for tier in self.listed_tiers for name in tier]
+        names = [self.tally.items[at] for at in self.listed]
         tiers = frame({"tier": range(1, len(self.tiers) + 1), **self._by_tier()})
-        of_item = np.repeat(np.arange(len(tiers)), [len(tier) for tier in self.tiers])
-        table = frame({"item": names}).hstack(tiers[of_item])
+        table = frame({"item": names}).hstack(tiers[self.tier_of[self.listed]])
         more = {
             name: cells
             for name, cells in described(self.tally.preferences).items()

@@ -45,7 +45,7 @@ class Worth:
 
 
 def has_merit(preferences: Preferences, counts: Counts) -> bool:
-    return counts.scale is not None and not is_ranked(preferences)
+    return counts.scale is not None and not (is_ranked(preferences) or preferences.examples)
 
 
 def estimated_worth(preferences: Preferences, draws: int | None = None) -> Worth:
@@ -77,12 +77,12 @@ def _win_shares(preferences: Preferences, counts: Counts) -> Worth:
         counted = samples(preferences, answers.entries())
         fits = [fit_scores(one, DRAWS, None, every_pair=False) for one in counted]
     main = fits[0]
-    mean = main.win_shares.mean(axis=0, dtype=float)[main.alike].round(6)
+    mean = main.wins(main.posterior.mean)[main.alike].round(6)
     columns = FrozenDict({**counts.columns, "win_share": mean})
     thin = counts.thin | main.unknown
     counts = replace(counts, columns=columns, main="win_share", strength=mean, thin=thin)
     draws = np.concatenate([one.win_shares for one in fits])
-    return Worth(mean, draws, counts, main.evidence.p_value)
+    return Worth(mean, draws, counts, main.p_value)
 
 
 def top_chances(draws: Floats, top: int) -> Reals:

@@ -39,6 +39,9 @@ class Options:
     question: str | int | None = None
     overvote: Overvote | None = None
     criteria: str | Mapping[str, str] | None = None
+    family: tuple[str, ...] = ()
+    control: tuple[str, ...] = ()
+    by: str | None = None
 
     @classmethod
     def among(cls, arguments: Mapping[str, Any]) -> Self:

@@ -28,9 +28,8 @@ def render(document: Document) -> bytes:
         raise InputError("This report has no table to give as LaTeX")
     table = next((each for each in tables if each.main), tables[0])
     header, *rows = (" & ".join(map(_escaped, row)) + r" \\" for row in [table.header, *table.rows])
-    caption = (
-        rf"\caption{{{_escaped(' '.join(filter(None, [document.title, document.headline])))}}}"
-    )
+    said = " ".join(filter(None, [document.title, document.headline, table.legend]))
+    caption = rf"\caption{{{_escaped(said)}}}"
     head, columns = [r"\toprule", header, r"\midrule"], _columns(table)
     if len(rows) > _ROWS_ON_A_PAGE:
         opening = [r"{\footnotesize", rf"\begin{{longtable}}{{{columns}}}", rf"{caption} \\"]

@@ -39,6 +39,7 @@ class Table(NamedTuple):
     limit: int | None = None
     rest: Option = Option("csv")
     main: bool = False  # the one for a paper, where that is not the report's first
+    legend: str = ""  # for a paper, which has none of the notes around it
 
 
 class Sheet(NamedTuple):

@@ -1,40 +1,65 @@
 """The report of estimates from sparse votes."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from dissensus.hints import Hinted, Option
 from dissensus.ranking.estimates.covariates import SideBias
-from dissensus.ranking.estimates.estimate import Estimate
-from dissensus.reports import plots
-from dissensus.reports.cells import Cell, interval
+from dissensus.ranking.estimates.result import Estimate
+from dissensus.ranking.standings import rank_range
+from dissensus.reports import categories, leaderboard, plots
+from dissensus.reports.cells import NO_FIGURE, Amount, Cell, decimal, interval
 from dissensus.reports.chart import Chart, Scale
-from dissensus.reports.document import Block, Document, ForAnalyst, Note, Plot, Section
+from dissensus.reports.document import Block, Document, ForAnalyst, Note, Plot, Section, Table
 from dissensus.reports.standings import Wording
 from dissensus.wording import counted, listing, percent
 
-_WIN_SHARE = (
-    "Wins: the share of meetings with the other items that it would win; a tie counts half."
-)
+_LEGEND = {
+    "Rating": "Rating: on the Elo scale, where the average is 1000 and 400 more is ten to one.",
+    "Wins": "Wins: the share of meetings with the other items that it would win; "
+    "a tie counts half.",
+}
 _ASSUMPTION = (
     "These assume that who was asked what has nothing to do with their opinion of it, and describe "
     "the population that the voters stand for."
+)
+_OF_EXAMPLES = (
+    "These describe all examples of the kind that were drawn. Ranks compare the items example by "
+    "example, so they can be surer than the intervals of the means suggest."
 )
 _MOST_ROWS, _MOST_DRAWN = 60, 30
 
 
 def report(estimate: Estimate) -> Document:
-    return Document("Estimates", wording(estimate).finding(), sections(estimate, leading=True))
+    headline = leaderboard.qualified(wording(estimate).finding(), estimate)
+    blocks = [*leaderboard.opening(estimate), *sections(estimate, leading=True)]
+    return Document("Estimates", headline, blocks)
 
 
 def wording(estimate: Estimate) -> Wording:
     columns: dict[str, Sequence[Cell]] = {}
     if estimate.win_share is not None and not estimate.standings.says_nothing:
+        if estimate.in_pairs and estimate.rating:
+            columns["Rating"] = list(map(partial(_bounded, digits=0), *estimate.rating))
+        if mean := estimate.mean_score:
+            digits = 1 if np.nanmax(np.abs(mean.estimate)) > 10 else 3
+            columns["Mean"] = list(map(partial(_bounded, digits=digits), *mean))
         columns["Wins"] = list(map(interval, *estimate.win_share))
     columns["Votes"] = estimate.votes.tolist()
     vote = "comparison" if estimate.in_pairs else "vote"
     return Wording(estimate.standings, vote=vote, columns=columns)
+
+
+def _bounded(estimate: float, low: float, high: float, digits: int) -> Amount:
+    if np.isnan(estimate):
+        return Amount(NO_FIGURE)
+    middle, start, end = (f"{each:z.{digits}f}" for each in (estimate, low, high))
+    ends = decimal(low, digits), decimal(high, digits)
+    text = f"{middle} ({start}{'–' if low >= 0 else ' to '}{end})"
+    return Amount(text, float(estimate), digits, ends=ends)
 
 
 def sections(estimate: Estimate, *, leading: bool, table: Sequence[Block] = ()) -> list[Block]:
@@ -49,9 +74,11 @@ def sections(estimate: Estimate, *, leading: bool, table: Sequence[Block] = ()) 
         _unproven(estimate),
         *(Note(caution, warning=True) for caution in _cautions(estimate)),
         *(table or ranks(words, everything=False)),
-        None if estimate.standings.says_nothing else Note(_ASSUMPTION),
+        None
+        if estimate.standings.says_nothing
+        else Note(_OF_EXAMPLES if estimate.mean_score else _ASSUMPTION),
         *map(Note, _allowances(estimate)),
-        Plot("estimates", lambda: _win_shares(estimate)),
+        Plot("estimates", lambda: _figure(estimate)),
         words.claims(f"{share} would prefer one item, in all these pairs together"),
         ForAnalyst([_leniency(estimate)]),
         *words.core_tiers(),
@@ -59,14 +86,24 @@ def sections(estimate: Estimate, *, leading: bool, table: Sequence[Block] = ()) 
     source = "a model" if estimate.route == "model" else "each pair's own votes"
     level = percent(estimate.standings.confidence)
     lead = f"Estimates, not guarantees: from {source}, with {level} confidence."
-    return [Section("Estimates", blocks, lead), words.asks()]
+    return [
+        Section("Estimates", blocks, lead),
+        *leaderboard.sections(estimate),
+        categories.section(estimate, lambda one: ranks(wording(one), everything=True)),
+        words.asks(battles=estimate.battles),
+    ]
 
 
 def ranks(words: Wording, *, everything: bool, only: int | None = None) -> list[Block]:
     top = words.standings.top
     limit = _MOST_ROWS if top is None else min(top + _MOST_ROWS // 3, _MOST_ROWS)
-    table = words.ranks(None if everything else limit, only=only)
-    return [*table, Note(_WIN_SHARE) if "Wins" in words.columns else None]
+    level = percent(words.standings.confidence)
+    legend = f"Rank ranges and intervals are at {level} confidence."
+    table = [
+        block._replace(legend=legend) if isinstance(block, Table) else block
+        for block in words.ranks(None if everything else limit, only=only)
+    ]
+    return [*table, *(Note(text) for header, text in _LEGEND.items() if header in words.columns)]
 
 
 def _unproven(estimate: Estimate) -> str | None:
@@ -103,7 +140,12 @@ def _allowances(estimate: Estimate) -> Iterator[str]:
     if side and side.separable and not side.favoured:
         share = _between_equals(side)
         yield f"Between equal items the first side would win {share}. That is allowed for."
-    if estimate.effective_voters is not None:
+    if prompts := estimate.prompts:
+        yield (
+            f"The votes fall on {prompts.distinct:,} prompts or battles. Those that share one are "
+            "not independent, and count for less."
+        )
+    if estimate.effective_voters is not None and not estimate.mean_score:
         yield Hinted(
             "The weights set each voter's say. As evidence, the voters are worth "
             f"{estimate.effective_voters:,.0f} of equal weight.",
@@ -177,13 +219,19 @@ def _leniency(estimate: Estimate) -> str | None:
     )
 
 
-def _win_shares(estimate: Estimate) -> Chart | None:
-    """The intervals of the leading items."""
-    if estimate.win_share is None or estimate.standings.says_nothing:
+def _figure(estimate: Estimate) -> Chart | None:
+    """The intervals of the leading items, with their rank ranges: ratings for a log, else wins."""
+    figures, standings = (
+        estimate.rating if estimate.in_pairs else estimate.win_share,
+        estimate.standings,
+    )
+    if figures is None or standings.says_nothing:
         return None
-    items, order = estimate.standings.items, estimate.standings.order[:_MOST_DRAWN]
-    leading = plots.Estimates(*np.array(estimate.win_share)[:, order])
-    scale = Scale("Share of wins", percent=True)
+    items, order = standings.items, standings.order[:_MOST_DRAWN]
+    leading = plots.Estimates(*np.array(figures)[:, order])
+    scale = Scale("Rating") if estimate.in_pairs else Scale("Share of wins", percent=True)
     panel = plots.intervals([items[at] for at in order], {"": leading}, scale)
+    panel = replace(panel, notes=[f"rank {rank_range(standings.at(at))}" for at in order])
     which = f"The first {len(order)} of {len(items):,} items. " * (len(order) < len(items))
-    return Chart("Estimated share of wins", [panel], f"{which}Each interval holds by itself.")
+    title = "Ratings and rank ranges" if estimate.in_pairs else "Estimated share of wins"
+    return Chart(title, [panel], f"{which}Each interval holds by itself.")

@@ -40,12 +40,20 @@ def report(given: SelectivePath | SelectiveRanking) -> Document:
     answer: list[Block] = [_tiers(result), _counts(result)]
     if not result.tiers_answer:
         answer.reverse()
+    headline, opening = lead.headline(result), []
     if estimate:
-        own, asks = lead.estimated(result, estimate)
-        found = [own, None if result.assignment else asks]
+        from dissensus.reports import leaderboard
+
+        headline, opening = (
+            leaderboard.qualified(headline, estimate),
+            list(leaderboard.opening(estimate)),
+        )
+        *own, asks = lead.estimated(result, estimate)
+        found = [*own, None if result.assignment else asks]
         answer = [*found, _tiers(result)] if result.listing.estimated else [_tiers(result), *found]
     blocks = [
         *lead.support(result),
+        *opening,
         _finding(result) if result.tiers_answer or len(path.order) == 1 else None,
         _top(result) if result.tiers_answer else None,
         Section("Why", list(lead.why(result))),
@@ -58,8 +66,8 @@ def report(given: SelectivePath | SelectiveRanking) -> Document:
         head_to_head(path, result, result.explanation),
         ForReaders(lambda: [Section("How to read this", _METHOD)]),
     ]
-    kind = "Ranking in tiers" if result.cuts else "Ranking"
-    return Document(kind, lead.headline(result), blocks, result.tally.preferences)
+    kind = "Ranking in tiers" if result.listing.cuts else "Ranking"
+    return Document(kind, headline, blocks, result.tally.preferences)
 
 
 def _completed(given: SelectivePath | SelectiveRanking) -> SelectiveResult:
@@ -161,6 +169,8 @@ def _tiers(result: SelectiveResult) -> Block:
         cause = _one_tier_cause(result)
         why = Hinted(f"{_finding(result)} {cause or ''}".strip(), *getattr(cause, "hint", ()))
         blocks = [why, _top(result), _withheld(result)]
+    if result.listing.cuts != result.cuts:
+        blocks.append("They count the votes as they were cast, so the estimates set the order.")
     if not result.path.cuts:
         return Section("Why there are no tiers", blocks)
     plain = _tier_table(result) if result.cuts else []

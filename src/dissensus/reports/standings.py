@@ -159,13 +159,14 @@ class Wording:
         from_a_model = self.standings.confidence is not None and self.standings.unknown is not None
         return [sentence, table, coarser if from_a_model else None]
 
-    def asks(self, limit: int = _MOST_ASKS) -> Section:
+    def asks(self, limit: int = _MOST_ASKS, battles: Sequence[Sequence[str]] = ()) -> Section:
         asks = self.standings.asks
         columns: dict[str, list[Cell]] = {
             self.noun.capitalize(): [self.label(ask.item) for ask in asks],
             "Against": [ask.against for ask in asks],
             "From": [ask.group and f"Group {ask.group}" for ask in asks],
             f"{self.vote.capitalize()}s": [_roughly(ask.votes) for ask in asks],
+            "Start with battles": [listing(ids[:_MOST_ASKS]) for ids in battles],
         }
         used = {title: cells for title, cells in columns.items() if any(cells)}
         table = Table(list(used), list(zip(*used.values(), strict=True)), limit, Option("json"))

@@ -16,7 +16,7 @@ from dissensus.ranking.selective import SelectivePath
 from dissensus.ranking.strict import StrictPath
 from dissensus.ranking.tally import Tally
 from dissensus.ranking.tiers import Ranking
-from dissensus.reports import choose, counts, lead
+from dissensus.reports import choose, counts, lead, leaderboard
 from dissensus.reports.cells import Amount, Cell
 from dissensus.reports.compare import rankings
 from dissensus.reports.document import Block, Document, Note, Section, Table
@@ -48,7 +48,8 @@ def _finding(result: object, full: Document, band: int | None) -> tuple[str, lis
         case StrictPath():
             return _tiers(result.at(), band)
         case SelectiveResult():
-            return lead.headline(result, figures=False), _ranked(result, band)
+            headline = leaderboard.qualified(lead.headline(result, figures=False), result.estimate)
+            return headline, _ranked(result, band)
         case Choice():
             return full.headline, choose.without_figures(result)
         case Ranking():

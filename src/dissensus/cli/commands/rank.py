@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -14,6 +14,10 @@ from dissensus.cli.preference_file import PreferenceFile
 from dissensus.cli.round_options import NextRound
 from dissensus.cli.table_options import settings_of
 from dissensus.ranking.method_names import TIME_LIMIT, Estimating, Method
+
+
+def _leaderboard(help: str, metavar: str) -> Any:
+    return Option(help=help, metavar=metavar, rich_help_panel="Leaderboards")
 
 
 @expanded
@@ -48,6 +52,20 @@ def rank(
     ] = None,
     confidence: options.Confidence = None,
     weights: options.Weights = None,
+    control: Annotated[
+        list[str] | None,
+        _leaderboard("Hold NAME_a and NAME_b equal, such as length. Repeat for more.", "NAME"),
+    ] = None,
+    judge: Annotated[
+        list[Path] | None,
+        _leaderboard("A machine judge's verdicts, to sharpen people's. Repeat for more.", "FILE"),
+    ] = None,
+    by: Annotated[
+        str | None, _leaderboard("A leaderboard for each value of this column.", "COLUMN")
+    ] = None,
+    fragility_csv: Annotated[
+        Path | None, _leaderboard("Write the rows whose removal changes the top to FILE.", "FILE")
+    ] = None,
     method: Annotated[
         Method, Option(help="Tiers that limit dissent, or a standard rule.")
     ] = "selective",
@@ -79,6 +97,9 @@ def rank(
         estimate=estimate,
         confidence=confidence,
         weights=weights,
+        control=control or (),
+        judge=judge or None,
+        by=by,
         strict=strict,
         time_limit=time_limit,
         all_pairs=pairs_csv is not None,
@@ -87,4 +108,5 @@ def rank(
         **next_round.settings(),
         **settings_of(file),
     )
-    outputs.emit(call, tables={"pairs": pairs_csv, **next_round.tables()}, shards=True)
+    tables = {"pairs": pairs_csv, "fragility": fragility_csv, **next_round.tables()}
+    outputs.emit(call, tables=tables, shards=True)

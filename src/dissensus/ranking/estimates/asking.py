@@ -1,25 +1,38 @@
 """Which reviews or comparisons would settle the most."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from dissensus.data.answers import Comparisons
+from dissensus.data.battles import Judge
 from dissensus.ranking.estimates.pairs import Pairs
 from dissensus.ranking.from_draws import Rates, ValueDraws, next_round, votes_to_shrink
 from dissensus.ranking.graphs import Mask
 from dissensus.ranking.standings import Ask, Standings
 
+_MOST_BATTLES = 200  # for one pair
+
 
 def with_asks(
-    standings: Standings, draws: ValueDraws, pairs: Pairs, circling: Mask, *, in_pairs: bool
+    standings: Standings,
+    draws: ValueDraws,
+    pairs: Pairs,
+    worth: Rates,
+    circling: Mask,
+    *,
+    in_pairs: bool,
 ) -> Standings:
-    """Add the most useful questions: single items to score, or pairs to compare."""
-    urgency, factor = draws.needs(standings)
+    """Add the most useful questions: single items to score, or pairs to compare.
+
+    `worth` is each item's evidence, as a number of votes.
+    """
+    urgency, factor = draws.needs(standings, worth)
     if not urgency[~circling].any():  # more votes would only confirm the circle
         return replace(standings, votes_needed=0)
-    needed = np.where(urgency > 0, votes_to_shrink(draws.votes, factor), 0)
-    votes = next_round(needed, draws.votes)
+    needed = np.where(urgency > 0, votes_to_shrink(worth, factor), 0)
+    votes = next_round(needed, worth)
     urgent = draws.most_urgent(urgency)
     if not in_pairs:
         asks = tuple(Ask(draws.items[item], int(votes[item])) for item in urgent)
@@ -54,3 +67,28 @@ def _comparisons(
         asked[pair] = asked.get(pair, 0) + int(np.ceil(votes[item] / 2))
     for (item, rival), count in asked.items():
         yield Ask(draws.items[item], count, against=draws.items[rival])
+
+
+def unseen_battles(standings: Standings, judges: Sequence[Judge]) -> tuple[tuple[str, ...], ...]:
+    """For each ask, battles of its pair that a judge has seen and no person.
+
+    They are spread evenly over the judge's log. Choosing by its verdicts would bias the votes.
+    """
+    size, position = len(standings.items), {name: at for at, name in enumerate(standings.items)}
+    found: list[list[str]] = [[] for _ in standings.asks]
+    for judge in judges:
+        rows, battles = judge.verdicts.answers, judge.verdicts.battles
+        if not isinstance(rows, Comparisons) or battles is None or battles.ids is None:
+            continue
+        _, once = np.unique(judge.battle, return_index=True)
+        once = np.sort(once[~np.isin(judge.battle[once], judge.shared)])
+        low, high = np.sort([rows.first[once], rows.second[once]], axis=0)
+        pair = low * np.int64(size) + high
+        for ids, ask in zip(found, standings.asks, strict=True):
+            one, other = sorted((position[ask.item], position[ask.against or ask.item]))
+            if not ids and len(own := once[pair == one * size + other]):
+                count = min(ask.votes, len(own), _MOST_BATTLES)
+                ids.extend(
+                    battles.ids.gather(own[np.arange(count) * len(own) // count]).drop_nulls()
+                )
+    return tuple(map(tuple, found))

@@ -1,6 +1,6 @@
 """Blocks of near-identical ballots, which are not independent evidence."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from scipy.special import bdtrc, pdtrc
 
 from dissensus.data.answers import Comparisons, Positions, SparseScores
-from dissensus.ranking.estimates.likelihood import Reals, totals
+from dissensus.ranking.estimates.likelihood import Reals, grouped, totals
 
 _SHORTEST = 6  # answers; shorter ballots repeat by chance, and by honest habit
 _FEWEST = 3  # ballots
@@ -28,7 +28,10 @@ class Block:
 
 
 def find_blocks(
-    rows: Comparisons | SparseScores, count: Reals, hashes: NDArray[np.uint64], size: int
+    rows: Comparisons | SparseScores,
+    count: Reals,
+    hashes: Callable[[], NDArray[np.uint64]],
+    size: int,
 ) -> tuple[Block, ...]:
     """Minorities whose long ballots are far more alike than those of the voters nearest to them.
 
@@ -39,7 +42,7 @@ def find_blocks(
     if np.count_nonzero(np.bincount(rows.voter) >= _SHORTEST) < _FEWEST:
         return ()
     ballots = _Ballots(rows, count, size)
-    groups = list(ballots.groups(hashes))
+    groups = list(ballots.groups(hashes()))
     sizes = [len(members) for members, _ in groups]
     largest = max(sizes, default=0)
     if 2 * (sum(sizes) - largest) > ballots.voters - largest:
@@ -57,7 +60,7 @@ class _Ballots:
 
     def __init__(self, rows: Comparisons | SparseScores, count: Reals, size: int) -> None:
         voter, question, grade = _answers(rows, len(count), size)
-        codes, answer = np.unique(question * _GRADES + grade, return_inverse=True)
+        codes, answer = grouped(question * _GRADES + grade)
         self.question = np.unique(codes // _GRADES, return_inverse=True)[1]
         self.given = csr_array((np.ones(len(voter)), (voter, answer)), (len(count), len(codes)))
         self.given.data[:] = 1  # a voter may repeat an answer

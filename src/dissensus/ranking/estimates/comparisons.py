@@ -1,204 +1,138 @@
-"""Pairwise answers: Bradley-Terry strengths with covariates, a voter's answers being correlated.
+"""The evidence of a pairwise log, once answers that are not independent have been discounted."""
 
-    logit P(first is preferred to second) = s[first] - s[second] + x @ β
-
-A tie is half a win for each. x is the answer's row of `Covariates`, and β has a flat prior. The
-likelihood is replaced by a normal one around its peak (Laplace's approximation).
-"""
-
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
 from scipy.special import expit
 
-from dissensus.data.answers import Comparisons, Positions
+from dissensus.data.answers import Comparisons
+from dissensus.ranking.estimates.clusters import (
+    Clusters,
+    Correlations,
+    merged,
+    robust_variances,
+)
 from dissensus.ranking.estimates.communities import communities
 from dissensus.ranking.estimates.covariates import Covariates
 from dissensus.ranking.estimates.likelihood import Likelihood, Reals, totals
+from dissensus.ranking.estimates.pairs import Pairs, compared
+from dissensus.ranking.estimates.regression import LEVEL_VARIANCE, Log
 from dissensus.ranking.estimates.sample import Sample
-from dissensus.ranking.estimates.strengths import Dispersion, Evidence, Model, Terms
+from dissensus.ranking.estimates.strengths import Evidence, Model
 
 LEAST_COMPARISONS = 3  # an item with fewer would be placed by the prior alone
 
-_LEAST_CORRELATION = 0.02  # so that no voter counts for more than fifty on one item
-_MOST_STEPS = 100
-_MOST_VARIANCE = 1  # of a strength, when averaging over it: without a cap, a sweep would diverge
-_LEVEL_VARIANCE, _EFFECT_VARIANCE = 2.0**2, 30.0**2  # priors, in squared log-odds
 
+@dataclass(frozen=True, eq=False)
+class Regression:
+    """A fitted log. What only draws and reports need is worked out when they ask."""
 
-def comparison_evidence(sample: Sample[Comparisons], covariates: Covariates) -> Evidence:
-    """Fit once to learn how alike a voter's answers on one item are, then discount them by it."""
-    log, answers, size = _Log(sample, covariates), sample.rows, sample.size
-    count = sample.count[answers.voter]
-    say = sample.say[answers.voter]
-    say = say * log.harmonic(sample.kish(log.sides.ravel(), np.tile(answers.voter, 2))[log.sides])
-    found = communities(log.first, log.second, totals(log.group, count), sample.place)
-    directions = np.c_[found.indicators(), log.confounded(count * say)]
-    noise = max(1 - float(np.average(answers.outcome == 0, weights=count * say)), 0.05)
-    model, lead = log.fit(count * say, noise, directions)
-    correlation = 0.0
-    if log.repeats.max() > 1:
-        correlation = log.correlation(lead)
-        # The harmonic mean: meeting an item that is shown all the time still informs a rare one.
-        say = say / (1 + correlation * (log.harmonic(log.repeats[log.cell]) - 1))
-        model, lead = log.fit(count * say, noise, directions)
-    dispersion, ratio = log.dispersion(lead, say, correlation)
-    noise = max(noise, ratio)
-    voted = np.bincount(answers.voter, minlength=len(sample.count)) > 0
-    freedom = (
-        (log.count.sum() - sample.count @ voted) * sample.effective_voters / sample.count.sum()
-    )
-    return Evidence(
-        model=model,
-        if_equal=log.around_equality(count * say),
-        noise=noise,
-        freedom=float(freedom) - found.contrasts,
-        dispersion=dispersion,
-        votes=totals(log.item, log.count * log.repeats, size),
-        communities=found,
-        effect_design=(log.effect_dispersion(sample, lead, say) / noise).clip(min=1),
-    )
+    sample: Sample[Comparisons]
+    covariates: Covariates
+    correlations: Correlations
+    say: Reals  # per answer, discounted
+    pair_correlation: float
+    _brief: Sample[Comparisons]  # the same votes, merged
+    _evidence: Evidence
 
-
-class _Log:
-    """Answers in groups that share a pair and covariates, and in cells: one voter on one item."""
-
-    def __init__(self, sample: Sample[Comparisons], covariates: Covariates) -> None:
-        answers, size = sample.rows, sample.size
-        self.size, self.won = size, (answers.outcome + 1) / 2
-        self.sides = np.stack([answers.first, answers.second]).astype(np.int64)
-        if (covariates.values == covariates.values[0]).all():
-            pairs, self.group = np.unique(self.sides[0] * size + self.sides[1], return_inverse=True)
-            self.first, self.second = np.divmod(pairs, size)
-        else:
-            self.group, (self.first, self.second) = np.arange(len(self.won)), self.sides
-        self.design = covariates.values[: len(self.first)]
-        cells, cell, self.repeats = np.unique(
-            answers.voter.astype(np.int64) * size + self.sides,
-            return_inverse=True,
-            return_counts=True,
+    @classmethod
+    def of(cls, sample: Sample[Comparisons], covariates: Covariates) -> "Regression":
+        """Fit once to learn how alike the answers in a cluster are, then discount them by it."""
+        brief, row = merged(sample) if covariates.are_constant else (sample, slice(None))
+        rows, size = brief.rows, sample.size
+        log, clusters = Log(rows, covariates, size), Clusters(brief)
+        count, alike = brief.count[rows.voter], Correlations()
+        points = log.points(count * (say := clusters.say(alike)))
+        found = communities(*log.edges(count), sample.place)
+        directions = np.c_[found.indicators(), log.confounded(points)]
+        noise = _untied(brief, count * say)
+        model, lead = log.fit(points, noise, directions)
+        if clusters.exist:
+            alike = clusters.correlations(log.residuals(lead)[0])
+            points = log.points(count * (say := clusters.say(alike)))
+            model, lead = log.fit(points, noise, directions, lead)
+        dispersion, ratio = clusters.dispersion(*log.residuals(lead), say, alike)
+        cells = clusters.cells - sample.voters
+        evidence = Evidence(
+            model=model,
+            if_equal=log.around_equality(points),
+            noise=max(noise, ratio),
+            freedom=float(cells * sample.effective_voters / sample.count.sum()) - found.contrasts,
+            dispersion=dispersion,
+            votes=totals(rows.first, count, size) + totals(rows.second, count, size),
+            communities=found,
         )
-        self.cell = cell.reshape(self.sides.shape)
-        self.item, self.count = cells % size, sample.count[cells // size]
+        together = clusters.pair_correlation(alike)
+        return cls(sample, covariates, alike, say[row], together, brief, evidence)
 
-    @staticmethod
-    def harmonic(both_sides: Reals | Positions) -> Reals:
-        return np.asarray(2 / (1 / both_sides).sum(axis=0))
+    @property
+    def model(self) -> Model:
+        return self._evidence.model
 
-    def per_cell(self, column: Reals, second_sign: int = 1) -> Reals:
-        return totals(self.cell.ravel(), np.r_[column, second_sign * column])
+    @property
+    def noise(self) -> float:
+        return self._evidence.noise
 
-    def residuals(self, lead: Reals) -> tuple[Reals, Reals]:
-        chance = expit(lead)[self.group]
-        return self.won - chance, chance * (1 - chance)
+    @property
+    def votes(self) -> Reals:
+        return self._evidence.votes
 
-    def correlation(self, lead: Reals) -> float:
-        """Between two answers of one voter on one item: the estimate plus its standard error."""
-        residual, _ = self.residuals(lead)
-        repeats, answers = self.repeats, totals(self.item, self.repeats)[self.item]
-        products = (self.per_cell(residual, -1) ** 2 - self.per_cell(residual**2)) / repeats
-        # The fit has absorbed a voter's taste in proportion to their share of an item's answers.
-        pairs = self.count @ ((repeats - 1) * (1 - repeats / answers))
-        if pairs < 1:
-            return 1.0
-        absorbed = self.count @ ((repeats - 1) / answers)
-        estimate = (self.count @ products / (np.mean(residual**2) + 1e-9) + absorbed) / pairs
-        error = np.sqrt(2 * self.count @ (1 - 1 / repeats)) / pairs
-        return float(np.clip(estimate + error, _LEAST_CORRELATION, 1))
+    @cached_property
+    def untied(self) -> float:
+        """The share of the answers that picked a side."""
+        return _untied(self._brief, self._brief.count[self._brief.rows.voter])
 
-    def dispersion(self, lead: Reals, say: Reals, alike: float) -> tuple[Dispersion, float]:
-        """Each item's squared scores by voter, against what is expected; and the common ratio."""
-        residual, variance = self.residuals(lead)
-        squares = self.count * self.per_cell(say * residual, -1) ** 2
-        counted = self.per_cell(say * variance)
-        expected = (1 - alike) * self.per_cell(say**2 * variance)
-        expected += alike * self.per_cell(say * np.sqrt(variance)) ** 2
-        information = self._per_item(self.count * counted)
-        design = self._per_item(self.count * expected) / information
-        expected *= self.count * (1 - counted / information[self.item]).clip(min=0)
-        # Voters who weigh unequally tell less about the dispersion than their number suggests.
-        equal = (self._per_item(expected) / self._per_item(expected**2 / self.count))[self.item]
-        dispersion = Dispersion.of(self.item, squares * equal, expected * equal, self.size)
-        # A lopsided record has little dispersion by nature, which must not narrow its interval.
-        dispersion = replace(dispersion, ratio=dispersion.ratio.clip(min=1), design=design)
-        return dispersion, squares.sum() / expected.sum() if expected.sum() > 1e-9 else 0
+    @property
+    def independent(self) -> float:
+        """How many votes there are, once those that share a voter are discounted."""
+        say = Clusters(brief := self._brief).say(Correlations(self.correlations.voter))
+        return float(brief.count[brief.rows.voter] @ say)
 
-    def effect_dispersion(self, sample: Sample[Comparisons], lead: Reals, say: Reals) -> Reals:
-        """Each effect's cluster-robust variance over the model's: a voter may have a pet side."""
-        (residual, variance), voter = self.residuals(lead), sample.rows.voter
-        columns, ballots = self.design[self.group].T, len(sample.count)
-        robust = [sample.count @ totals(voter, say * residual * x, ballots) ** 2 for x in columns]
-        return np.asarray(robust / (columns**2 @ (sample.count[voter] * say * variance) + 1e-12))
+    @cached_property
+    def mean(self) -> tuple[Reals, Reals]:
+        """The strengths and the effects."""
+        return self._evidence.mean()
 
-    def _per_item(self, column: Reals) -> Reals:
-        return totals(self.item, column, self.size).clip(min=1e-12)
+    @cached_property
+    def evidence(self) -> Evidence:
+        """With each effect's cluster-robust variance over the model's."""
+        sample, design = self.sample, self.covariates.values.T
+        residual, variance = self.residuals(*self.mean)
+        robust = robust_variances(sample, design * (self.say * residual))
+        assumed = design**2 @ (sample.count[sample.rows.voter] * self.say * variance) + 1e-12
+        ratio = (robust / assumed / self._evidence.noise).clip(min=1)
+        return replace(self._evidence, effect_design=ratio)
 
-    def confounded(self, weight: Reals) -> Reals:
-        """Items × covariates: the strengths that would best pass for one unit of each effect.
+    def residuals(self, strengths: Reals, effects: Reals) -> tuple[Reals, Reals]:
+        """Per answer, as `Log.residuals`."""
+        rows = self.sample.rows
+        lead = strengths[rows.first] - strengths[rows.second] + self.covariates.values @ effects
+        chance = expit(lead)
+        return (rows.outcome + 1) / 2 - chance, chance * (1 - chance)
 
-        An item that is always listed first has a lead that nothing tells from a favoured side.
-        """
-        asked = totals(self.group, weight)
-        likelihood, effects = self._expand(asked, asked / 2, np.zeros(len(asked)))
-        return np.reshape([likelihood.regressing(row) for row in effects.cross], (-1, self.size)).T
+    @property
+    def precision(self) -> Reals:
+        """Weights for the answers, under which one has unit variance."""
+        return self.sample.count[self.sample.rows.voter] * self.say / self.noise
 
-    def fit(self, weight: Reals, noise: float, directions: Reals) -> tuple[Model, Reals]:
-        """The model and each group's lead, by Newton's method. The prior's width is learnt too."""
-        asked, won = totals(self.group, weight), totals(self.group, weight * self.won)
-        # After Firth, about one imagined tie per item: it keeps an unbeaten item's strength finite.
-        met = self._by_item(asked, 1)
-        imagined = asked * (1 / met[self.first] + 1 / met[self.second]) / 2
-        asked, won = asked + imagined, won + imagined / 2
-        shrinkage, variance, lead = noise, np.zeros(self.size), np.zeros(len(asked))
-        for steps in range(_MOST_STEPS):
-            # Averaged over the strengths' uncertainty; at their mode, thin evidence looks too firm.
-            damping = 1 / np.sqrt(1 + np.pi / 8 * (variance[self.first] + variance[self.second]))
-            likelihood, terms = self._expand(asked, won, lead, damping)
-            model = Model(likelihood, terms, directions, _LEVEL_VARIANCE / noise)
-            own = model.marginal.mode(shrinkage)
-            strengths, effects = model.complete(own)
-            step = strengths[self.first] - strengths[self.second] + self.design @ effects - lead
-            lead = lead + step / max(1, np.abs(step).max() / 4)
-            if steps and np.abs(step).max() < 0.02:
-                break
-            shrinkage = model.marginal.shrinkage(own, shrinkage, noise)
-            variance = (noise / (likelihood.diagonal + shrinkage)).clip(max=_MOST_VARIANCE)
-        return model, lead
+    @cached_property
+    def likelihood(self) -> Likelihood:
+        """That of the strengths under those weights."""
+        log = Log(self.sample.rows, self.covariates, self.sample.size)
+        return Model.plain(*log.expand(log.points(self.precision), log.lead(*self.mean))).marginal
 
-    def around_equality(self, weight: Reals) -> Likelihood:
-        """The likelihood for a score test of equal strengths, with the effects fitted under it."""
-        asked, won = totals(self.group, weight), totals(self.group, weight * self.won)
-        lead = np.zeros(len(asked))
-        for _ in range(5 if self.design.size else 0):
-            effects = self._effects(*self._working(asked, won, lead, 1))
-            lead = self.design @ np.linalg.solve(effects.precision, effects.score)
-        likelihood, effects = self._expand(asked, won, lead)
-        return likelihood.integrating(*effects.whitened()[1:])
+    def prior(self) -> Reals:
+        """The strengths' covariance before the votes, with the spread that they suggest."""
+        seen, directions, variance = self.votes > 0, self.model.directions, 1.0
+        for _ in range(50):  # expectation-maximisation
+            unsure = 1 / (self.likelihood.diagonal[seen] + 1 / variance)
+            variance = float(np.mean(self.mean[0][seen] ** 2 + unsure))
+        return variance * np.eye(len(seen)) + LEVEL_VARIANCE * directions @ directions.T
 
-    def _by_item(self, column: Reals, second_sign: int = -1) -> Reals:
-        first, second = (totals(side, column, self.size) for side in (self.first, self.second))
-        return first + second_sign * second
+    def pairs(self) -> Pairs:
+        return compared(self._brief, self.covariates, self.pair_correlation)
 
-    @staticmethod
-    def _working(
-        asked: Reals, won: Reals, lead: Reals, damping: Reals | float
-    ) -> tuple[Reals, Reals]:
-        """The weights of iteratively reweighted least squares, and the weighted responses."""
-        chance = expit(damping * lead)
-        weight = asked * damping * chance * (1 - chance)
-        return weight, won - asked * chance + weight * lead
 
-    def _effects(self, weight: Reals, response: Reals) -> Terms:
-        weighted = self.design.T * weight
-        cross = np.reshape([self._by_item(row) for row in weighted], (-1, self.size))
-        precision = weighted @ self.design + np.eye(len(cross)) / _EFFECT_VARIANCE
-        return Terms(cross, precision, response @ self.design)
-
-    def _expand(
-        self, asked: Reals, won: Reals, lead: Reals, damping: Reals | float = 1
-    ) -> tuple[Likelihood, Terms]:
-        weight, response = self._working(asked, won, lead, damping)
-        links = csr_array((weight, (self.first, self.second)), shape=(self.size, self.size))
-        likelihood = Likelihood.of(self._by_item(weight, 1), self._by_item(response), links)
-        return likelihood, self._effects(weight, response)
+def _untied(sample: Sample[Comparisons], weight: Reals) -> float:
+    return max(float(np.average(sample.rows.outcome != 0, weights=weight)), 0.05)

@@ -6,13 +6,16 @@ from functools import cached_property
 import numpy as np
 
 from dissensus.data.answers import Comparisons, Positions, SparseScores
-from dissensus.ranking.estimates.comparisons import LEAST_COMPARISONS, comparison_evidence
-from dissensus.ranking.estimates.covariates import SIDE, Covariates, SideBias
+from dissensus.ranking.counts import too_few
+from dissensus.ranking.estimates.comparisons import LEAST_COMPARISONS
+from dissensus.ranking.estimates.covariates import SideBias
+from dissensus.ranking.estimates.fragility import Refittable
 from dissensus.ranking.estimates.likelihood import Reals, totals
-from dissensus.ranking.estimates.pairs import Pairs, compared, neighbouring, scored
+from dissensus.ranking.estimates.log_fit import LogFit
+from dissensus.ranking.estimates.pairs import Pairs, neighbouring, scored
 from dissensus.ranking.estimates.sample import AnySample, Sample, generator, representatives
 from dissensus.ranking.estimates.scores import LEAST_SCORES, OrdinalFit, Panel
-from dissensus.ranking.estimates.shares import Curve, Fit, Shares, check_fit
+from dissensus.ranking.estimates.shares import Curve, Fit, Shares, Wins, check_fit
 from dissensus.ranking.estimates.strengths import Evidence, Posterior
 from dissensus.ranking.from_draws import difference_variance
 from dissensus.ranking.graphs import Mask
@@ -40,12 +43,45 @@ class Fitted:
     curve: Curve
     fit: Fit
     unknown: Mask  # items with too few votes to be placed
+    votes: Reals
+    p_value: float  # of equal strengths
     side_bias: SideBias | None = None
+    log: LogFit | None = None
+    refit: Refittable | None = None
     panel: Panel | None = None
+    ordinal: OrdinalFit | None = None
+
+    @property
+    def _points(self) -> Curve:
+        """A log is fitted to its points, so there the strengths give them as they are."""
+        return Curve(1, 0) if self.log else self.curve
+
+    @cached_property
+    def wins(self) -> Wins:
+        return Wins.of(self._points, self.posterior.strengths)
 
     @cached_property
     def win_shares(self) -> Reals:
-        return self.curve.win_shares(self.posterior.strengths)
+        return self.wins(self.posterior.strengths)
+
+    @property
+    def log_odds(self) -> float:
+        """Those of taking the points from a close rival, to one unit of strength."""
+        return self._points.steepness
+
+    @property
+    def placed(self) -> Mask:
+        """The items that have enough votes to be listed beside the rest."""
+        judged = self.log and self.log.opinions
+        return ~self.unknown if judged else ~(self.unknown | too_few(self.evidence.votes))
+
+    @property
+    def worth(self) -> Reals:
+        """Per item, how many votes alone would place it as well as judges or categories help to."""
+        if self.log is None or (self.refit is self.log and not self.log.opinions):
+            return self.votes
+        alone = 4 * self.evidence.noise / self.posterior.strengths.var(axis=0, dtype=float)
+        return np.asarray(np.maximum(self.votes, alone[self.alike].round()))
 
     @cached_property
     def alike(self) -> Positions:
@@ -92,14 +128,19 @@ class Fitted:
 
 
 def fit_comparisons(sample: Sample[Comparisons], draws: int, confidence: float) -> Fitted:
-    covariates, rng = Covariates.of(sample), generator()
-    evidence, pairs = comparison_evidence(sample, covariates), compared(sample, covariates)
-    found = evidence.draw(sample.normals(draws, rng), rng)
-    side = SideBias.of(sample, evidence, found, confidence) if SIDE in covariates.names else None
+    log, rng = LogFit.of(sample), generator()
+    (found, p_value), evidence, pairs = (
+        log.draw(draws, rng),
+        log.people.evidence,
+        log.people.pairs(),
+    )
+    side = SideBias.of(sample, evidence, found, confidence) if log.people.covariates.sided else None
     curve = Curve.fit(pairs, found, sample.place)
-    fit = _allow_for_misfit(sample, pairs, curve, found, rng)
-    unknown = evidence.votes < LEAST_COMPARISONS
-    return Fitted(sample, evidence, found, pairs, curve, fit, unknown, side)
+    fit = allow_for_misfit(sample, pairs, curve, found, rng)
+    unknown, votes = log.seen < LEAST_COMPARISONS, evidence.votes
+    return Fitted(
+        sample, evidence, found, pairs, curve, fit, unknown, votes, p_value, side, log, log
+    )
 
 
 def fit_scores(
@@ -115,12 +156,12 @@ def fit_scores(
     pairs = scored(sample, tally) if every_pair else neighbouring(sample)
     met = neighbouring(sample, strangers=True) if panel.is_crowd else pairs
     curve = Curve.fit(met, found, sample.place)
-    fit = _allow_for_misfit(sample, pairs, curve, found, rng)
-    unknown = evidence.votes < LEAST_SCORES
-    return Fitted(sample, evidence, found, pairs, curve, fit, unknown, panel=panel)
+    fit = allow_for_misfit(sample, pairs, curve, found, rng)
+    tested = evidence.votes < LEAST_SCORES, evidence.votes, evidence.p_value
+    return Fitted(sample, evidence, found, pairs, curve, fit, *tested, panel=panel, ordinal=ordinal)
 
 
-def _allow_for_misfit(
+def allow_for_misfit(
     sample: AnySample, pairs: Pairs, curve: Curve, found: Posterior, rng: np.random.Generator
 ) -> Fit:
     """Widen the draws, in place, as far as the pairs stray from the model."""

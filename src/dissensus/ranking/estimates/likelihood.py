@@ -14,13 +14,14 @@ from scipy.special import softmax
 
 from dissensus import progress
 from dissensus.data.answers import Positions
+from dissensus.data.arrays import sorted_with_order
 from dissensus.threads import spans
 
 Reals = NDArray[np.floating[Any]]
 Matrix = Any  # an array, or one of SciPy's sparse arrays
 Product = Callable[[Reals], Reals]
 
-_MOST_DENSE = 1_000  # items; beyond, nothing of items × items is stored
+MOST_DENSE = 1_000  # items; beyond, nothing of items × items is stored
 _CELLS_AT_ONCE = 2**21
 _SPREADS = np.geomspace(0.01, 100, 120)  # of strengths, in units of one vote's noise
 
@@ -28,6 +29,27 @@ _SPREADS = np.geomspace(0.01, 100, 120)  # of strengths, in units of one vote's 
 def totals(group: Positions, values: NDArray[Any], groups: int = 0) -> Reals:
     """The sum of the values in each group."""
     return np.bincount(group, values, groups).astype(float, copy=False)
+
+
+def grouped(keys: Positions) -> tuple[Positions, Positions]:
+    """The distinct keys in order and each key's position among them, as `np.unique` but faster.
+
+    >>> grouped(np.array([70, 5, 70]))
+    (array([ 5, 70]), array([1, 0, 1]))
+    """
+    if (bound := int(keys.max(initial=0)) + 1) <= 4 * len(keys):
+        used = np.zeros(bound, dtype=bool)
+        used[keys] = True
+        return np.flatnonzero(used), (np.cumsum(used) - 1)[keys]
+    ordered, order = sorted_with_order(keys)
+    new, position = np.diff(ordered, prepend=-1) != 0, np.empty(len(keys), dtype=np.intp)
+    position[order] = np.cumsum(new) - 1
+    return ordered[new], position
+
+
+def antithetic(half: Reals, count: int) -> Reals:
+    """Each row followed by its opposite, up to `count` rows."""
+    return np.stack([half, -half], axis=1).reshape(2 * len(half), -1)[:count]
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +68,7 @@ class Likelihood:
     def of(cls, diagonal: Reals, score: Reals, links: Matrix = None) -> "Likelihood":
         """With `H = diag(diagonal) - links - links.T`."""
         base: Matrix
-        if len(score) > _MOST_DENSE:
+        if len(score) > MOST_DENSE:
             base = diags_array(diagonal, format="csr")
         else:
             base, links = np.diag(diagonal), None if links is None else links.toarray()
@@ -110,6 +132,14 @@ Piece = tuple[slice, Reals, Reals]
 """Some of the draws: which, their means, and their deviations for votes of unit variance."""
 
 
+def posterior_mean(likelihood: Likelihood, noise: float) -> Reals:
+    """That of `posterior`, for less work."""
+    if not likelihood.is_dense:
+        return _with_learnt_spread(likelihood, noise)[0]
+    _, _, chances, means = _on_grid(likelihood, noise)
+    return chances @ means
+
+
 def posterior(
     likelihood: Likelihood, noise: float, normal: Reals, rng: np.random.Generator
 ) -> tuple[Reals, Iterator[Piece]]:
@@ -123,43 +153,54 @@ def posterior(
     return _by_polynomial(likelihood, noise, normal)
 
 
-def _by_eigenvectors(
-    likelihood: Likelihood, noise: float, normal: Reals, rng: np.random.Generator
-) -> tuple[Reals, Iterator[Piece]]:
-    """The spread has a half-Cauchy prior, and is integrated out on a grid."""
+def _on_grid(likelihood: Likelihood, noise: float) -> tuple[Reals, Reals, Reals, Reals]:
+    """The eigenvectors; and for each spread their precisions, its chance, and the mean under it."""
     information, directions = np.linalg.eigh(likelihood.base)
     seen = information > 1e-9 * max(information[-1], 1e-9)
     score = likelihood.score @ directions * seen
     precisions = information * seen + _SPREADS[:, None] ** -2
     fit = score**2 / noise / precisions - np.log(precisions * _SPREADS[:, None] ** 2)
     chances = softmax(fit.sum(axis=1) / 2 + np.log(_SPREADS / (1 + _SPREADS**2)))
+    return directions, precisions, chances, score / precisions @ directions.T
+
+
+def _by_eigenvectors(
+    likelihood: Likelihood, noise: float, normal: Reals, rng: np.random.Generator
+) -> tuple[Reals, Iterator[Piece]]:
+    """The spread has a half-Cauchy prior, and is integrated out on a grid."""
+    directions, precisions, chances, means = _on_grid(likelihood, noise)
     levels = (rng.permutation(len(normal)) + 0.5) / len(normal)
     spread = np.searchsorted(np.cumsum(chances), levels)
-    means = score / precisions @ directions.T
 
     def pieces() -> Iterator[Piece]:
-        for span in spans(len(normal), _CELLS_AT_ONCE // len(score)):
+        for span in spans(len(normal), _CELLS_AT_ONCE // len(directions)):
             deviations = normal[span] @ directions / np.sqrt(precisions)[spread[span]]
             yield span, means[spread[span]], deviations @ directions.T
 
     return chances @ means, pieces()
 
 
-def _by_polynomial(
-    likelihood: Likelihood, noise: float, normal: Reals
-) -> tuple[Reals, Iterator[Piece]]:
-    """So many items fix the spread. The root is a Chebyshev series in the scaled precision."""
-    shrinkage, size = 1.0, len(likelihood.score)
+def _with_learnt_spread(likelihood: Likelihood, noise: float) -> tuple[Reals, float]:
+    """The mode, and the shrinkage under which it is that."""
+    shrinkage = 1.0
     for _ in range(30):
         mean = likelihood.mode(shrinkage)
         before, shrinkage = shrinkage, likelihood.shrinkage(mean, shrinkage, noise)
         if abs(shrinkage / before - 1) < 0.005:
             break
-    scale = 1 / np.sqrt(likelihood.diagonal + before)[:, None]
+    return mean, before
+
+
+def _by_polynomial(
+    likelihood: Likelihood, noise: float, normal: Reals
+) -> tuple[Reals, Iterator[Piece]]:
+    """So many items fix the spread. The root is a Chebyshev series in the scaled precision."""
+    (mean, shrinkage), size = _with_learnt_spread(likelihood, noise), len(likelihood.score)
+    scale = 1 / np.sqrt(likelihood.diagonal + shrinkage)[:, None]
 
     def scaled(vectors: Reals) -> Reals:
         vectors = scale * vectors
-        return np.asarray(scale * (likelihood.times(vectors) + before * vectors))
+        return np.asarray(scale * (likelihood.times(vectors) + shrinkage * vectors))
 
     # The weakest direction is that of all strengths together, so the search starts near it.
     extremes, _ = lanczos(lambda x: scaled(x[:, None])[:, 0], 1 / scale[:, 0] + normal[0])

@@ -7,7 +7,7 @@ import numpy as np
 
 from dissensus.data.answers import Comparisons, Positions, SparseScores
 from dissensus.ranking.estimates.covariates import Covariates
-from dissensus.ranking.estimates.likelihood import Reals, totals
+from dissensus.ranking.estimates.likelihood import Reals, grouped, totals
 from dissensus.ranking.estimates.sample import Sample, generator
 from dissensus.ranking.tally import Tally
 
@@ -45,17 +45,32 @@ class Pairs:
         return Pairs(self.first[some], self.second[some], asked, won, lost, listing)
 
 
-def compared(sample: Sample[Comparisons], covariates: Covariates | None) -> Pairs:
+def compared(
+    sample: Sample[Comparisons], covariates: Covariates | None, correlation: float = 0
+) -> Pairs:
+    """`correlation` is that between two answers about a pair on one prompt."""
     rows, size = sample.rows, sample.size
     pairs = _of_rows(rows.settled, sample.count, sample.say, size)
-    if covariates is None or not covariates.names:
+    if covariates is None or not (covariates.values.shape[1] or correlation):
         return pairs
     codes = pairs.first * size + pairs.second
-    pair = np.searchsorted(codes, rows.first.astype(np.int64) * size + rows.second)
+    met, pair = grouped(rows.first * np.int64(size) + rows.second)
+    pair = np.searchsorted(codes, met)[pair]
     reverse = np.searchsorted(codes, pairs.second * size + pairs.first)
     weight = (sample.count * sample.say)[rows.voter]
     ahead = totals(pair, weight, len(codes))
-    sums = [totals(pair, weight * column, len(codes)) for column in covariates.values.T]
+    if correlation and sample.prompt is not None:
+        keys, battle = grouped(
+            sample.prompt * np.int64(len(codes)) + np.minimum(pair, reverse[pair])
+        )
+        squares = totals(keys % len(codes), totals(battle, weight) ** 2, len(codes))
+        prompts = (ahead + ahead[reverse]) ** 2 / (squares + squares[reverse])  # Kish's number
+        design = 1 + correlation * (pairs.asked / prompts - 1).clip(min=0)
+        pairs = replace(pairs, asked=pairs.asked / design)
+    if not covariates.values.shape[1]:
+        return pairs
+    columns = covariates.values[: len(pair)].T  # a merged log is shorter, and they are constant
+    sums = [totals(pair, weight * column, len(codes)) for column in columns]
     means = (sums / ahead.clip(min=1e-300)).T
     listing = Listing(ahead / (ahead + ahead[reverse]), np.stack([means, -means[reverse]]))
     return replace(pairs, listing=listing)
@@ -99,6 +114,7 @@ def neighbouring(sample: Sample[SparseScores], *, strangers: bool = False) -> Pa
 
 
 def _weighted(sample: Sample[SparseScores], weights: Reals) -> Tally:
+    weights = weights * (np.bincount(sample.rows.voter, minlength=len(weights)) > 0)
     unit = weights.max() / _UNITS
     units = np.ceil(weights / unit).astype(np.int64)
     return Tally.of(replace(sample.preferences, weights=units, unit=Fraction(unit)))
@@ -106,7 +122,7 @@ def _weighted(sample: Sample[SparseScores], weights: Reals) -> Tally:
 
 def _of_rows(rows: Comparisons, count: Reals, say: Reals, size: int) -> Pairs:
     low = np.minimum(rows.first, rows.second).astype(np.int64)
-    codes, pair = np.unique(low * size + np.maximum(rows.first, rows.second), return_inverse=True)
+    codes, pair = grouped(low * size + np.maximum(rows.first, rows.second))
     weight, outcome = (count * say)[rows.voter], np.where(low == rows.first, 1, -1) * rows.outcome
     mass = totals(pair, weight)
     asked = mass**2 / totals(pair, weight * say[rows.voter])

@@ -184,6 +184,8 @@ class OrdinalFit:
 
     evidence: Evidence
     in_percentiles: bool
+    value: Reals  # per score, on that scale
+    pooling: float
 
     @classmethod
     def of(cls, panel: Panel) -> "OrdinalFit":
@@ -196,14 +198,18 @@ class OrdinalFit:
         many = panel.count.sum() >= _ENOUGH_FOR_PERCENTILES * sample.size
         short = np.average(panel.load, weights=panel.count) < _ENOUGH_FOR_OWN_ORDER
         needed = short or panel.is_crowd or found.count > found.parts
-        if sample.preferences.kind != "ranks" and needed:
+        if sample.preferences.kind != "ranks" and needed and not sample.preferences.examples:
             value = _ordinal(np.zeros_like(rows.voter), rows.score, panel.weight, many)
             if panel.is_crowd or panel.variances(value)[0] < _OWN_SCALES:
                 value = panel.on_one_scale(value)
                 leniency, noise = panel.variances(value)
-                return cls(panel.evidence(value, noise / leniency), many)
+                return cls(panel.evidence(value, noise / leniency), many, value, noise / leniency)
         value = _ordinal(rows.voter, rows.score, np.ones(len(rows.voter)), many)
-        return cls(panel.evidence(value, 0), many)
+        return cls(panel.evidence(value, 0), many, value, 0)
+
+    def of_some(self, panel: Panel, answers: Positions) -> Evidence:
+        """That of some of the scores, on the same scale."""
+        return panel.evidence(self.value[answers], self.pooling)
 
     def log_odds(self, strengths: Reals) -> Reals:
         """Strengths on a scale whose differences are about the log-odds of being preferred."""

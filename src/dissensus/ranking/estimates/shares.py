@@ -39,13 +39,19 @@ class Curve:
     threshold: float
 
     @classmethod
-    def fit(cls, pairs: Pairs, found: Posterior, place: Positions) -> "Curve":
-        """Logistic regression on draws, since means fitted to these votes would flatter it."""
+    def fit(
+        cls, pairs: Pairs, found: Posterior, place: Positions, like: "Curve | None" = None
+    ) -> "Curve":
+        """Logistic regression on draws, since means fitted to these votes would flatter it.
+
+        It stays near another that it is `like`, as far as the votes are few.
+        """
         every = len(pairs.asked) // _MOST_PAIRS_FOR_THE_CURVE + 1
         pairs = pairs[np.flatnonzero((place[pairs.first] + place[pairs.second]) % every == 0)]
         some = slice(_DRAWS_FOR_THE_CURVE)
         cases = _leads(pairs, found.strengths[some], found.effects[some])
-        fitted, prior = np.zeros(2), 0.1 * _DRAWS_FOR_THE_CURVE
+        usual = [like.slope, like.threshold] if like else [1, 0]
+        fitted, prior = np.zeros(2), (25 if like else 0.1) * _DRAWS_FOR_THE_CURVE
         for _ in range(25):
             chance, gradient = np.zeros_like(cases[0][1]), np.zeros((2, *cases[0][1].shape))
             for share, lead in cases:
@@ -54,7 +60,7 @@ class Curve:
                 gradient += share * one * (1 - one) * np.stack([lead, -np.ones_like(lead)])
             weighted = gradient * (pairs.asked / (chance * (1 - chance)).clip(min=1e-12))
             curvature = np.tensordot(weighted, gradient, ([1, 2], [1, 2])) + prior * np.eye(2)
-            slope = np.tensordot(weighted, pairs.won - chance) - prior * (fitted - [1, 0])
+            slope = np.tensordot(weighted, pairs.won - chance) - prior * (fitted - usual)
             fitted += (step := np.linalg.solve(curvature, slope))
             if np.abs(step).max() < 1e-4:
                 break
@@ -72,19 +78,35 @@ class Curve:
         """The share of a comparison that is won, a tie counting half."""
         return (1 + self.prefer(lead) - self.prefer(-lead)) / 2
 
-    def win_shares(self, draws: Reals) -> Reals:
-        """The points that each strength takes, on average, from the other items."""
+    @property
+    def steepness(self) -> float:
+        """The slope of the log-odds of `points`, between equal items."""
+        return float(4 * self.slope * expit(self.threshold) * expit(-self.threshold))
+
+
+@dataclass(frozen=True, eq=False)
+class Wins:
+    """The points that a strength takes, on average, from the other items, on an even grid."""
+
+    lowest: float
+    step: float
+    shares: Reals
+
+    @classmethod
+    def of(cls, curve: Curve, draws: Reals) -> "Wins":
         size = draws.shape[1]
         field = np.quantile(draws[: max(50, 20_000 // size)], (np.arange(200) + 0.5) / 200)
         grid, step = np.linspace(draws.min(), draws.max() + 1e-5, _GRID, retstep=True, dtype=float)
-        against_all = self.points(grid[:, None] - field).mean(axis=1)
+        against_all = curve.points(grid[:, None] - field).mean(axis=1)
         # The field includes the item itself, against which it would score one half.
-        wins = ((size * against_all - 0.5) / (size - 1)).clip(0, 1)
-        shares, rise = np.empty_like(draws), np.diff(wins, append=wins[-1])
-        for span in spans(len(draws), 2**18 // size):
-            at = (draws[span] - grid[0]) / step
-            below = at.astype(np.intp).clip(max=_GRID - 1)
-            shares[span] = wins[below] + (at - below) * rise[below]
+        return cls(grid[0], step, ((size * against_all - 0.5) / (size - 1)).clip(0, 1))
+
+    def __call__(self, strengths: Reals) -> Reals:
+        shares, rise = np.empty_like(strengths), np.diff(self.shares, append=self.shares[-1])
+        for span in spans(len(strengths), 2**18 // strengths.shape[-1]):
+            at = (strengths[span] - self.lowest) / self.step
+            below = at.astype(np.intp).clip(0, _GRID - 1)
+            shares[span] = self.shares[below] + (at - below) * rise[below]
         return shares
 
 
@@ -201,7 +223,11 @@ class Shares:
         """A quantile that also holds among the `voters` of a panel, had they filled every blank."""
         share, z = expit(self.centre), ndtri(level)
         outermost = np.minimum if level < 0.5 else np.maximum
-        population = self.quantile(level)
+        # Where voters agree on a pair, it is more one-sided than any log-odds allow for. On the
+        # arcsine scale the binomial's variance is 1 / (4 n), and 0 and 1 can be reached.
+        angle = np.arcsin(np.sqrt(share))
+        turned = (angle + z * self.spread * np.sqrt(share * (1 - share)) / 2).clip(0, np.pi / 2)
+        population = np.asarray(outermost(self.quantile(level), np.sin(turned) ** 2))
         if voters is None:
             return population
         asked, won = np.zeros((2, *share.shape))
@@ -209,8 +235,6 @@ class Shares:
         asked[seen] = self.pairs.asked.clip(max=voters)
         won[seen] = asked[seen] * self.pairs.won
         rest = voters - asked
-        # On the arcsine scale the binomial's variance is 1 / (4 n), and 0 and 1 can be reached.
-        angle = np.arcsin(np.sqrt(share))
         margin = np.hypot(np.arcsin(np.sqrt(population)) - angle, z / 2 / np.sqrt(rest + 1))
         unasked = rest * np.sin((angle + np.sign(z) * margin).clip(0, np.pi / 2)) ** 2
         return np.asarray(outermost(population, (won + np.minimum(unasked.round(), rest)) / voters))

@@ -18,7 +18,14 @@ from scipy.special import chdtrc, chdtri, fdtrc, stdtr
 
 from dissensus.data.answers import Positions
 from dissensus.ranking.estimates.communities import Communities
-from dissensus.ranking.estimates.likelihood import Likelihood, Reals, posterior, totals
+from dissensus.ranking.estimates.likelihood import (
+    Likelihood,
+    Reals,
+    antithetic,
+    posterior,
+    posterior_mean,
+    totals,
+)
 from dissensus.ranking.graphs import Mask
 
 _PRIOR_VOTERS = 8  # at this many, an item's own dispersion counts as much as the common one
@@ -51,6 +58,11 @@ class Model:
     directions: Reals  # U: items × directions
     variance: float
     level: Reals | float = 0
+
+    @classmethod
+    def plain(cls, likelihood: Likelihood, effects: Terms) -> "Model":
+        """With no directions, so that `marginal` is the likelihood of s."""
+        return cls(likelihood, effects, np.zeros((len(likelihood.score), 0)), 1)
 
     @cached_property
     def _terms(self) -> tuple[Reals, Reals, Reals]:
@@ -100,6 +112,15 @@ class Dispersion:
         shrunken = (self.ratio * self.freedom + _PRIOR_VOTERS) / (self.freedom + _PRIOR_VOTERS)
         return shrunken * self.design
 
+    @property
+    def widening(self) -> Reals:
+        """The same for its error. The dispersion is unsure too, which adds as in Student's t."""
+        return np.sqrt(self.inflation * (1 + 2 / (self.freedom + _PRIOR_VOTERS - 2)))
+
+    def widened(self, draws: Reals, mean: Reals) -> Reals:
+        """Draws around a `mean` that sums to 0."""
+        return np.asarray(mean + (draws - draws.mean(axis=1, keepdims=True) - mean) * self.widening)
+
     def divided(self, confidence: float) -> Mask:
         surprise = chdtrc(self.freedom.clip(min=1e-9), self.ratio * self.freedom)
         return np.asarray(
@@ -144,19 +165,21 @@ class Evidence:
         largest = np.max(np.abs(likelihood.score) / np.sqrt(variance + 1e-9))
         return float(2 * min(many, 2 * len(variance) * stdtr(self.freedom, -largest), 0.5))
 
+    def mean(self) -> tuple[Reals, Reals]:
+        """The strengths and effects, as `draw` gives them."""
+        return self.model.complete(posterior_mean(self.model.marginal, self.noise))
+
     def draw(self, normal: Reals, rng: np.random.Generator) -> Posterior:
         """Turn standard normal numbers, draws × items, into draws of strengths and effects."""
         count, model, freedom = len(normal), self.model, max(self.freedom, 1)
         mean, pieces = posterior(model.marginal, self.noise, normal, rng)
         levels = (rng.permutation(count)[:, None] + 0.5) / count
         noise = np.sqrt(self.noise * freedom / chdtri(freedom, levels))
-        # An item's own dispersion is uncertain too, which adds what it adds to Student's t.
-        unsure = 1 + 2 / (self.dispersion.freedom + _PRIOR_VOTERS - 2)
-        widening = np.sqrt(self.dispersion.inflation * unsure)
+        widening = self.dispersion.widening
         directions, covariates = model.directions.shape[1], len(model.effects.score)
         half = rng.standard_normal((count, directions + covariates))[::2]
         half *= np.sqrt(np.r_[self.direction_design * np.ones(directions), self.effect_design])
-        for_terms = np.stack([half, -half], axis=1).reshape(2 * len(half), -1)[:count] * noise
+        for_terms = antithetic(half, count) * noise
         strengths, effects = np.empty_like(normal), np.empty((count, covariates))
         for span, centre, deviation in pieces:
             # What no vote speaks of, all strengths moving together, must not be widened unevenly.

@@ -14,12 +14,20 @@ from dissensus.data.limits import check_items
 from dissensus.data.names import ITEM_WORDS, VOTER_WORDS, Numbered, key
 from dissensus.data.preferences import Preferences
 from dissensus.hints import Answer, Option, Shareable
+from dissensus.readers.preferences.battles import battles_of
+from dissensus.readers.preferences.pair_counts import counted_votes, each_vote, taken, whole_counts
 from dissensus.readers.preferences.verdicts import Sides, outcomes, with_a_verdict
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.contents import content_of, is_time, share_names
 from dissensus.readers.tables.numbers import number_column
 from dissensus.readers.tables.places import place_in
-from dissensus.readers.tables.roles import Weights, ballot_weights, column_for, weight_column
+from dissensus.readers.tables.roles import (
+    COUNT_WORDS,
+    Weights,
+    ballot_weights,
+    column_for,
+    weight_column,
+)
 from dissensus.readers.tables.sides import MORE_ITEM_WORDS
 from dissensus.readers.tables.spelling import check_spelling
 from dissensus.readers.tables.status import TRUTH, rows_that_count
@@ -42,6 +50,8 @@ class _Log(NamedTuple):
     sides: Sides
     outcome: NDArray[np.int8]
     sided: bool = True
+    votes: NDArray[np.float64] | None = None  # that each row stands for
+    by_result: bool = False  # whether the sides are headed as winner and loser
 
 
 class LogVoters(NamedTuple):
@@ -54,6 +64,7 @@ def read_pairwise(table: Table, reading: Reading) -> Preferences | None:
     """`None` unless the table has two columns of items, and says which of them won."""
     if (log := _with_sides(table, reading) or _with_winners(table, reading)) is None:
         return None
+    log = _with_each_vote(log, reading)
     table = log.table
     if not len(table):
         raise table.error("no comparison is left to count", "Check the file and the options")
@@ -67,28 +78,59 @@ def read_pairwise(table: Table, reading: Reading) -> Preferences | None:
         row = int(np.argmax(first == second))
         raise table.error(f"{items[first[row]]!r} is compared with itself", "Remove the row", row)
     check_spelling(table, reading, items, both, None)
-    voters = log_voters(table, reading, first)
-    outcome, sided = log.outcome, log.sided
-    if not sided and (on_right := _winner_stood_right(table, reading)) is not None:
+    voters = log_voters(table, reading, first, log.votes)
+    outcome, sided, on_right = log.outcome, log.sided, None
+    if log.by_result and (on_right := _winner_stood_right(table, reading)) is not None:
         first, second = np.where(on_right, second, first), np.where(on_right, first, second)
         outcome, sided = np.where(on_right, -outcome, outcome), True
     answers = Comparisons(voters.voter, first, second, outcome)
-    return replace(compared(reading, answers, items, voters, table.rows), sided=sided)
+    paired = _pairs(table, _WINNERS if log.by_result else _SIDES)
+    battles = battles_of(table, reading, paired, on_right)
+    made = compared(reading, answers, items, voters, table.rows)
+    return replace(made, sided=sided, battles=battles)
 
 
-def log_voters(table: Table, reading: Reading, partner: Positions) -> LogVoters:
-    weight = weight_column(table, reading)
-    rest = table.columns(reading.free(table))
+def _voter_column(table: Table, reading: Reading) -> int | None:
+    free = reading.free(table)
+    rest = table.columns(free)
     column = column_for(rest, VOTER_WORDS - {"ballots"}, "voter")
-    if column is None and (column := rest.find("session_id", "session")) is None:
-        reading.notes.append(
-            Shareable("There is no column of voters, so each row counts as one voter.")
-        )
+    column = rest.find("session_id", "session") if column is None else column
+    return None if column is None else free[column]
+
+
+def _with_each_vote(log: _Log, reading: Reading) -> _Log:
+    """A named voter's row with a count is so many of their votes, and so is repeated."""
+    table, count = log.table, log.votes
+    if (who := _voter_column(table, reading)) is None:
+        return log
+    if count is None:
+        free = {key(table.header[column]): column for column in reading.free(table)}
+        column = next((free[word] for word in free if word in COUNT_WORDS), None)
+        if column is None or column == who or content_of(table, column) != "numbers":
+            return log
+        if 1 < table.text(who).n_unique() == table.cells[:, [who, column]].n_unique():
+            return log  # it is the voter's own
+        reading.assign(table, column, "count", "its header says so")
+        count = whole_counts(table, column)
+    rows = each_vote(table, count)
+    return log._replace(table=taken(table, rows), outcome=log.outcome[rows], votes=None)
+
+
+def log_voters(
+    table: Table, reading: Reading, partner: Positions, count: NDArray[np.float64] | None = None
+) -> LogVoters:
+    if count is not None:
+        return LogVoters(Numbered(len(table), 1), np.arange(len(table)), Weights(count, "counts"))
+    weight = weight_column(table, reading)
+    if (column := _voter_column(table, reading)) is None:
+        each = "row" if weight is None else "vote"
+        text = f"There is no column of voters, so each {each} counts as one voter."
+        reading.notes.append(Shareable(text))
         return LogVoters(
             Numbered(len(table), 1), np.arange(len(table)), ballot_weights(table, weight)
         )
-    reading.assign(rest, column, "voter", "its header says so")
-    names, voter = rest.ids(column)
+    reading.assign(table, column, "voter", "its header says so")
+    names, voter = table.ids(column)
     check_spelling(table, reading, names, voter, partner)
     return LogVoters(names, voter, ballot_weights(table, weight, voter))
 
@@ -157,6 +199,9 @@ def _with_sides(table: Table, reading: Reading) -> _Log | None:
     by_stem = dict(_pairs(table, _SIDES))
     flags = next((by_stem[stem] for stem in by_stem if stem.startswith("winner")), None)
     scores = next((by_stem[stem] for stem in by_stem if stem.removesuffix("team") in _SCORES), None)
+    wins = next((by_stem[stem] for stem in by_stem if stem.endswith("wins")), None)
+    if verdict is None and not flags and wins:
+        return _of_counts(table, reading, sides, wins)
     if verdict is None and not (flags or scores):
         if not is_plain or _item_sides(table, _WINNERS):
             return None
@@ -180,6 +225,15 @@ def _with_sides(table: Table, reading: Reading) -> _Log | None:
     sign = -1 if reading.options.values == "ranks" else 1
     lead = number_column(table, told[0]) - number_column(table, told[1])
     return _Log(table, sides, (sign * np.sign(lead)).astype(np.int8))
+
+
+def _of_counts(table: Table, reading: Reading, sides: Sides, wins: Sides) -> _Log:
+    for role, side in zip(("first", "second"), sides, strict=True):
+        reading.assign(table, side, role, "it names one of the two items")
+    table, outcome, count = counted_votes(rows_that_count(table, reading), reading, wins)
+    # A list of pairs, each in one order, does not say which stood first.
+    met = set(table.cells[:, list(sides)].unique().iter_rows())
+    return _Log(table, sides, outcome, any(pair[::-1] in met for pair in met), count)
 
 
 def _other_verdict(table: Table, sides: Sides) -> int | None:
@@ -223,7 +277,7 @@ def _with_winners(table: Table, reading: Reading) -> _Log | None:
     outcome = np.ones(len(table), dtype=np.int8)
     if tie is not None and (marked := table.text(tie).is_not_null()).any():
         outcome[marked] = 1 - table.where(marked).coded(tie, TRUTH, "Use TRUE or FALSE")
-    return _Log(table, sides, outcome, sided=False)
+    return _Log(table, sides, outcome, sided=False, by_result=True)
 
 
 def _winner_stood_right(table: Table, reading: Reading) -> NDArray[np.bool_] | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import fields, replace
+from functools import partial
 from inspect import signature
 from typing import Any
 
@@ -22,8 +23,13 @@ from dissensus.readers.panels.criteria import read_criteria
 from dissensus.readers.panels.described import read_described
 from dissensus.readers.preferences.abif import is_abif, read_abif
 from dissensus.readers.preferences.ballot_lines import is_ballot_lines, read_ballot_lines
+from dissensus.readers.preferences.battles import with_controls
 from dissensus.readers.preferences.best_worst import read_best_worst
 from dissensus.readers.preferences.blt import is_blt, read_blt
+from dissensus.readers.preferences.categories import category_column, has_a_part, with_categories
+from dissensus.readers.preferences.examples import read_examples
+from dissensus.readers.preferences.families import family_columns, with_families
+from dissensus.readers.preferences.judges import with_judges
 from dissensus.readers.preferences.long import read_long
 from dissensus.readers.preferences.pabulib import is_pabulib, read_pabulib
 from dissensus.readers.preferences.pairwise import read_pairwise
@@ -35,10 +41,12 @@ from dissensus.readers.tables.named_columns import check_roles
 from dissensus.readers.tables.opening import open_table, opened
 from dissensus.readers.tables.read import is_json, is_text
 from dissensus.readers.tables.source import Source
+from dissensus.readers.tables.table import Table
 
 ROLES = (
     *("voter", "item", "rank", "rating", "label", "weight", "count", "first", "second"),
     *("winner", "loser", "pref", "ballot", "rank1", "best", "worst"),
+    *("prompt", "battle", "example", "benchmark", "family"),
 )
 _TEXT_FORMATS = (
     (is_pabulib, read_pabulib),
@@ -47,7 +55,8 @@ _TEXT_FORMATS = (
     (is_ballot_lines, read_ballot_lines),
 )
 # Each gives `None` for a table that is not its own. A wide table has no marks, so it comes last.
-_LAYOUTS = (read_criteria, read_pairwise, read_best_worst, read_long, read_survey)
+_LAYOUTS = (read_criteria, read_pairwise, read_best_worst, read_examples, read_long, read_survey)
+_GROUPING = (read_examples,)  # which reads such columns itself
 
 
 @public
@@ -76,6 +85,10 @@ def read_preferences(
     ignore: Texts = (),
     criteria: str | Mapping[str, float] | None = None,
     about: Tabular = None,
+    family: Texts = (),
+    control: Texts = (),
+    judge: Any = None,
+    by: str | None = None,
 ) -> Preferences:
     """Read a file ("-" is standard input), or a pandas or Polars frame laid out like one.
 
@@ -110,8 +123,25 @@ def read_preferences(
             may have a column each, or a row each.
         about: The items' ids, then any of `title`, `cost` and columns to group by: a file, a frame
             or the name of a sheet in the same workbook.
+        family: Benchmarks that have one say together, as "mmlu*" or "maths=gsm8k,math".
+        control: In a log, measures such as "length" that estimates hold equal. Each has a column
+            for each side, as `length_a` and `length_b`.
+        judge: A log of a machine judge's verdicts that estimates draw on, a list of such logs, or
+            a dict of them by name.
+        by: The column whose values each get estimates of their own.
     """
-    return read_described(origin, Options.among(locals()), about, read_with)
+    options = Options.among(locals())
+    return read_described(origin, options, about, partial(_read_judged, judge=judge))
+
+
+def _read_judged(origin: Tabular, options: Options, judge: Any) -> Preferences:
+    return modelled(read_with(origin, options), options, judge)
+
+
+def modelled(preferences: Preferences, options: Options, judge: Any) -> Preferences:
+    """With the controls and the judges that estimates are to use."""
+    held = with_controls(preferences, options.control)
+    return with_judges(held, judge, options, partial(read_with, whole=False))
 
 
 def read_with(origin: Tabular, options: Options, *, whole: bool = True) -> Preferences:
@@ -123,12 +153,25 @@ def read_with(origin: Tabular, options: Options, *, whole: bool = True) -> Prefe
         if isinstance(origin, Source) and (read := text_reader(origin)):
             preferences = read(origin, reading)
         else:
-            table = open_table(origin, reading)
-            readings = (layout(table, reading) for layout in _LAYOUTS)
-            preferences = next(filter(None, readings), None) or read_wide(table, reading)
+            preferences = _read_table(open_table(origin, reading), reading)
         _check_direction(preferences, reading)
         found = reading.finish(strict=whole)
     return replace(preferences, notes=found.notes, interpretation=found)
+
+
+def _read_table(table: Table, reading: Reading) -> Preferences:
+    by, families = category_column(table, reading), family_columns(table)
+    # Columns that only group the votes must not be taken for voters or answers.
+    aside = [] if by is None or has_a_part(table, by) else [by]
+    aside += families[1:] if families else []
+    reading.assign(table, aside, "category", "it groups the votes")
+    rest = table.columns([column for column in range(len(table.header)) if column not in aside])
+    readings = (layout(table if layout in _GROUPING else rest, reading) for layout in _LAYOUTS)
+    preferences = next(filter(None, readings), None) or read_wide(rest, reading)
+    if preferences.examples:
+        return preferences
+    preferences = with_families(preferences, table, reading)
+    return preferences if by is None else with_categories(preferences, table, reading, by)
 
 
 def options_for_parts(given: Mapping[str, Any]) -> Options:
