@@ -166,7 +166,9 @@ def test_neither_the_seed_nor_the_ids_move_a_figure():
 def test_statements_with_identical_votes_get_identical_figures():
     world, rng = world_of("at_random", people=150, statements=20), np.random.default_rng(1)
     matrix = np.where(rng.random((150, 20)) < 0.4, world.matrix, np.nan)
-    landscape = ds.consult(ds.Consultation.from_matrix(np.c_[matrix, matrix[:, :3]]), top=5)
+    landscape = ds.consult(
+        ds.Consultation.from_matrix(np.c_[matrix, matrix[:, :3]]), top=5, slate=0
+    )
     rows = [
         {**row, "id": None} for row in pickle.loads(pickle.dumps(landscape)).to_dict()["statements"]
     ]

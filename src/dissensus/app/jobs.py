@@ -178,6 +178,12 @@ JOBS = {
                 "Opinion groups",
                 {None: "As many as the votes show", **{n: str(n) for n in range(2, 6)}},
             ),
+            Setting(
+                "slate",
+                "Statements that speak for everybody",
+                "number",
+                "Otherwise 10, where there are many. With 0 there is no slate.",
+            ),
             TITLE,
         ),
         more=(

@@ -14,10 +14,12 @@ from dissensus.hints import Option
 from dissensus.inference.bayes import bayes
 from dissensus.inference.encoders import Encoder
 from dissensus.inference.posterior import Posterior
+from dissensus.landscape.agreement import Agreement
 from dissensus.landscape.approval import Rates
 from dissensus.landscape.attributes import attribute_findings, pooled_tests
 from dissensus.landscape.blocks import find_blocks
 from dissensus.landscape.counts import agreeing_with_everything, count_votes, everyone
+from dissensus.landscape.digest import with_digest
 from dissensus.landscape.disclosure import divisions, with_rests
 from dissensus.landscape.estimator import Estimator
 from dissensus.landscape.exposure import NotAsked, find_not_asked
@@ -31,6 +33,7 @@ from dissensus.landscape.groups import (
 )
 from dissensus.landscape.result import OPINION_GROUP, Landscape
 from dissensus.landscape.selection import canonical, counted_out, taking, without_votes
+from dissensus.landscape.slate import check_seats
 from dissensus.landscape.standings import rank_statements
 from dissensus.public import Seed, Tabular, public
 from dissensus.ranking.standings import CONFIDENCE, check_confidence, check_top
@@ -47,6 +50,7 @@ def consult(
     consultation: Tabular,
     *,
     top: int | None = None,
+    slate: int | None = None,
     confidence: float = CONFIDENCE,
     groups: int | Literal["polis"] | None = None,
     min_group_size: int = MIN_GROUP_SIZE,
@@ -61,6 +65,8 @@ def consult(
     Args:
         consultation: An export, a table of votes, a frame or a `Consultation`.
         top: The size of a shortlist of the most approved statements.
+        slate: How many statements should speak for everybody in proportion, or 0 for none.
+            Without it, there are ten wherever twenty or more could be chosen.
         confidence: That of the rank ranges, the shortlist's verdicts and the pairwise claims.
         groups: A number of opinion groups, or "polis" for its own. Without it, the votes decide
             whether there are any, and how many.
@@ -74,6 +80,7 @@ def consult(
     consultation = as_consultation(consultation, reading)
     _check(consultation, groups, min_group_size)
     check_top(top, len(consultation.statements), "statement")
+    check_seats(slate)
     check_confidence(confidence, highest=0.99)
     yea_saying = agreeing_with_everything(consultation)
     yea_sayers = tuple(compress(consultation.participants, yea_saying))
@@ -122,7 +129,7 @@ def consult(
     findings = decide(ids, overall, by_group, lead)
     among_asked = decide(ids, overall, by_group, lead, among_asked=True)
     alternatives = {len(other): decide(ids, overall, other) for other in parts[len(attributes) :]}
-    return Landscape(
+    landscape = Landscape(
         consultation=consultation,
         approval=overall,
         by=FrozenDict(by),
@@ -139,6 +146,7 @@ def consult(
         yea_sayers=yea_sayers,
         converged=posterior.converged or overall.is_complete,
     )
+    return with_digest(landscape, Agreement(estimator, blocks, weights), attributes, slate)
 
 
 def _survey_weights(consultation: Consultation) -> Rates | None:

@@ -58,7 +58,7 @@ class Estimator:
         own = np.ones(len(members)) if weights is None else weights / weights.mean()
         # Rounded so that scaling the weights leaves no trace, even in the last digit.
         own = own.astype(np.float32).astype(float)
-        tally = _Tally(self.consultation, members, self._audience())
+        tally = _Tally(self.consultation, members, self.audience())
         heads, independent, blocks = (
             tally.of(each) for each in (np.ones(len(own)), free, own * ~free)
         )
@@ -93,7 +93,8 @@ class Estimator:
         )
         return [{name: next(approvals) for name in grouping.names} for grouping in groupings]
 
-    def _audience(self) -> Audience:
+    def audience(self) -> Audience:
+        """Whose missing votes may be inferred."""
         people, statements = self.consultation.participants, self.consultation.statements
         who, what = (
             np.zeros((len(self.not_asked), len(ids)), bool) for ids in (people, statements)

@@ -17,6 +17,7 @@ from dissensus.landscape.disclosure import Division
 from dissensus.landscape.exposure import NotAsked
 from dissensus.landscape.findings import Difference, Findings
 from dissensus.landscape.groups import OpinionGroups
+from dissensus.landscape.slate import Slate
 from dissensus.ranking.standings import Standings
 from dissensus.results import Result, Summary, Tables
 from dissensus.wording import counted, percent
@@ -29,7 +30,7 @@ OPINION_GROUP = "opinion_group"
 class Landscape(Result):
     """What participants think. Arrays follow `consultation.statements` or `.participants`.
 
-    Its tables are "statements" and "participants".
+    Its tables are "statements", "participants" and "slate".
 
     Attributes:
         consultation: The votes.
@@ -48,6 +49,7 @@ class Landscape(Result):
         alternatives: What another number of groups would have found.
         yea_sayers: The participants who agreed with everything, against the odds.
         converged: Whether the model's estimates had settled.
+        slate: The statements that speak for everybody in proportion.
     """
 
     _report = "consult"
@@ -67,6 +69,7 @@ class Landscape(Result):
     alternatives: Mapping[int, Findings]
     yea_sayers: tuple[str, ...]
     converged: bool
+    slate: Slate | None = None
 
     @property
     def by_group(self) -> Mapping[str, Approval]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from dissensus.data.votes import NONE
+from dissensus.landscape import digest_tables
 from dissensus.landscape.approval import Approval
 from dissensus.landscape.attributes import AttributeFinding
 from dissensus.landscape.findings import Difference, Findings
@@ -31,6 +32,7 @@ def statement_columns(landscape: "Landscape") -> Columns:
         "group_informed_consensus_mean": landscape.polis_consensus_mean,
         "language": [about.language for about in consultation.details],
         "not_asked": landscape.approval.not_asked,
+        **digest_tables.statement_columns(landscape),
     }
 
 
@@ -53,6 +55,7 @@ def tables(landscape: "Landscape") -> Tables:
     return {
         "statements": lambda: frame(_statement_table(landscape)),
         "participants": lambda: frame(_map(landscape)),
+        **digest_tables.tables(landscape),
     }
 
 
@@ -89,6 +92,7 @@ def as_dict(landscape: "Landscape") -> dict[str, object]:
         **landscape.consultation.overview,
         "converged": landscape.converged,
         "effective_size": landscape.approval.effective_size,
+        **digest_tables.as_dict(landscape),
         **_findings(findings),
         "among_asked": _verdicts(landscape.among_asked),
         "not_asked": [{"size": part.size, **vars(part)} for part in landscape.not_asked],

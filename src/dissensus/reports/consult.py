@@ -32,6 +32,7 @@ from dissensus.reports.document import (
     Table,
 )
 from dissensus.reports.privacy import about, showable
+from dissensus.reports.slate import slate_section
 from dissensus.reports.standings import Wording
 from dissensus.reports.statement_table import statement_table, thin_statements
 from dissensus.reports.weighted_consult import weights_expose, without_figures
@@ -62,10 +63,11 @@ def report(landscape: Landscape, show: int = 5) -> Document:
     unsettled = "The model's estimates had not settled, so the intervals may be too narrow."
     blocks: list[Block] = [
         Facts(facts),
-        statements.highlights(landscape),
+        None if landscape.slate else statements.highlights(landscape),
         None if landscape.converged else Note(unsettled, warning=True),
         *audience.warnings(landscape),
         Note(f"{statements.meaning(landscape)} {_scope(landscape)}"),
+        slate_section(landscape),
         _groups(landscape, show),
         *(_listed(landscape, kind, show) for kind in statements.LISTS),
         audience.not_asked(landscape, show),

@@ -21,6 +21,10 @@ def consult(
     top: Annotated[
         int | None, Option(metavar="K", help="Say which statements are among the K most approved.")
     ] = None,
+    slate: Annotated[
+        int | None,
+        Option(metavar="K", help="Choose K statements that speak for everybody in proportion."),
+    ] = None,
     confidence: options.Confidence = None,
     groups: Annotated[
         str | None,
@@ -48,6 +52,7 @@ def consult(
         ds.consult,
         export.path,
         top=top,
+        slate=slate,
         groups=wanted,
         min_group_size=min_group_size,
         without_yea_sayers=without_yea_sayers,
