@@ -59,7 +59,7 @@ class Displayed(ABC):
 
 
 class Result(Displayed):
-    """The answer to a command. A subclass gives `_dict`, `_tables`, `_summary` and `_report`."""
+    """The answer to a command: frozen, and the owner of its JSON and its tables."""
 
     _report: ClassVar[str]  # its module in `dissensus.reports`
 

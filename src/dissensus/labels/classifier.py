@@ -94,6 +94,8 @@ class PredictedItem(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Classifier:
+    """A trained text classifier, from `Training.classifier` or `load_classifier`."""
+
     manifest: Manifest | ClassManifest
     network: "Network"
 

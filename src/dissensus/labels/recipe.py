@@ -13,7 +13,23 @@ Point = Literal["balanced", "sensitive"]
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
-    """Appendix D.6 of the paper gives the folds, rate, batch size and epochs; the rest is ours."""
+    """The settings of the fine-tuning.
+
+    Appendix D.6 of *Selective Preference Aggregation* gives the folds, rate, batch size and epochs.
+
+    Attributes:
+        encoder: A Hugging Face name or folder with safetensors weights. The paper's BERT-Mini is
+            `google/bert_uncased_L-4_H-256_A-4`.
+        target: What to learn, with a cross-entropy loss: the "labels", evenly spaced if they are
+            ordered, or the "grades". For classes, those are their probabilities or shares.
+        folds: Of the cross-validation. Copies of a text share a fold.
+        learning_rate: That of AdamW.
+        batch_size: Batches are drawn so that every label is equally likely.
+        epochs: The most that are run. The best is kept.
+        patience: Training stops after this many epochs without gain on a seventh of its texts.
+        max_length: In tokens. One column of text keeps its start. Several are joined and keep
+            their end, where a response stands.
+    """
 
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     target: Target = "labels"
@@ -21,8 +37,8 @@ class Recipe:
     learning_rate: float = 2e-5
     batch_size: int = 16
     epochs: int = 25
-    patience: int = 3  # epochs without a better validation loss before training stops
-    max_length: int = 256  # tokens
+    patience: int = 3
+    max_length: int = 256
 
     def __post_init__(self) -> None:
         for setting in fields(self):
