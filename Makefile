@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: app demo test lint neural
+.PHONY: app demo docs test lint neural
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -19,6 +19,11 @@ BIN := .venv/bin
 	$(BIN)/pip install --quiet --editable ".[neural]"
 	touch $@
 
+# The reference's signatures are laid out by ruff.
+.venv/installed-docs: .venv/installed-dev
+	$(BIN)/pip install --quiet --editable ".[docs]"
+	touch $@
+
 neural: .venv/installed-neural
 
 app: .venv/installed
@@ -33,6 +38,10 @@ demo: .venv/installed
 	$(BIN)/dissensus audit examples/town_centre --model bayes --model mean --html build/demo/audit.html > /dev/null
 	$(BIN)/dissensus labels examples/moderation/labels.csv --positive rude --skip unsure --html build/demo/labels.html > /dev/null
 	@echo; echo "Open the pages in build/demo with a browser."
+
+docs: .venv/installed-docs
+	$(BIN)/zensical build --strict --clean
+	@echo; echo "Open build/site/index.html. To search it too, run $(BIN)/zensical serve."
 
 # One thread for each test process: PyTorch's idle threads spin, and starve the other processes.
 test: .venv/installed-dev
