@@ -10,6 +10,7 @@ from scipy.stats import rankdata
 from tests.ranking.simulate import matchups, names
 
 POINTS = 400 / np.log(10)
+_ANSWERS = 0.6  # the spread of one model's answers from prompt to prompt, in log-odds
 
 
 class Arena(NamedTuple):
@@ -60,7 +61,7 @@ def arena(
     if prompts:
         log["prompt"], answer = (
             rng.integers(prompts, size=votes),
-            0.6 * rng.normal(size=(prompts, items)),
+            _ANSWERS * rng.normal(size=(prompts, items)),
         )
         merit = answer[log["prompt"], first] - answer[log["prompt"], second]
     lead = strengths[category, first] - strengths[category, second] + merit
@@ -74,6 +75,11 @@ def arena(
         lead += length * (a - b) / (a + b)
     log["winner"] = verdicts(rng, lead)
     return Arena(pl.DataFrame(log), strengths if len(categories) else usual, first, second, merit)
+
+
+def over_prompts(strengths):
+    """Those that endless prompts would give, whose own noise flattens them (MacKay, 1992)."""
+    return strengths / np.sqrt(1 + np.pi / 8 * 2 * _ANSWERS**2)
 
 
 def judged(rng, world, *, bias=0.12, slope=1.3, side=0.3):

@@ -177,8 +177,7 @@ def test_only_items_that_differ_between_categories_are_named(specialists):
 def test_battles_that_share_a_prompt_count_for_less():
     named, unnamed = [], []
     for _, world in worlds(10, prompts=15):
-        # The prompts' own noise flattens the strengths that an endless supply of them would give.
-        truth = world.strengths / np.sqrt(1 + np.pi / 8 * 2 * 0.6**2)
+        truth = arenas.over_prompts(world.strengths)
         named.append(arenas.accuracy(estimate(world.log), truth, ITEMS))
         unnamed.append(arenas.accuracy(estimate(world.log.drop("prompt")), truth, ITEMS))
     assert mean_accuracy(unnamed).ratings < 0.8
