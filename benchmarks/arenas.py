@@ -149,7 +149,12 @@ def agreement():
         (*_, ours), (*_, theirs) = side_by_side(log)
         inside = (theirs[:, 1] <= ours[:, 0]) & (ours[:, 0] <= theirs[:, 2])
         gap = np.abs(ours - theirs)[:, 0]
-        yield [name, f"{inside.sum()} of {len(inside)}", f"{np.median(gap):.1f}", f"{gap.max():.1f}"]
+        yield [
+            name,
+            f"{inside.sum()} of {len(inside)}",
+            f"{np.median(gap):.1f}",
+            f"{gap.max():.1f}",
+        ]
 
 
 def speed():

@@ -36,6 +36,15 @@ def percent(rate: SupportsFloat | None, digits: int = 0) -> str:
     return f"{float(rate):.{digits}%}"
 
 
+def level(confidence: float | None) -> str:
+    """A confidence as it was asked for, since rounding could make it a certainty.
+
+    >>> level(0.95), level(0.999)
+    ('95%', '99.9%')
+    """
+    return percent(None) if confidence is None else f"{100 * confidence:g}%"
+
+
 def chance(probability: float | None) -> str:
     """A model is never certain.
 

@@ -19,7 +19,7 @@ from dissensus.ranking.stragglers import CoreTiers, core_tiers
 from dissensus.ranking.tally import Tally, ThinTally
 from dissensus.ranking.tau import Tau, exact_tau
 from dissensus.results import Result, Summary, Tables, frame
-from dissensus.wording import counted, percent
+from dissensus.wording import counted, level
 
 Verdict = Literal["in", "out", "undecided"]
 Ranks = NDArray[np.intp]
@@ -190,7 +190,7 @@ class Standings(Result):
     def _summary(self) -> Summary:
         basis = "exact"
         if self.confidence is not None:
-            basis = f"estimated with {percent(self.confidence)} confidence"
+            basis = f"estimated with {level(self.confidence)} confidence"
         header = ["Item", "Rank", *([f"Top {self.top}", "Why"] if self.top else [])]
         rows = (
             [one.item, rank_range(one), one.shortlist, one.reason or ""][: len(header)]

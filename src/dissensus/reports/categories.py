@@ -21,7 +21,7 @@ from dissensus.reports.document import (
     Table,
 )
 from dissensus.reports.plots import ROW
-from dissensus.wording import counted, listing, percent, shortened
+from dissensus.wording import counted, level, listing, shortened
 
 Boards = Mapping[str, Estimate]
 
@@ -92,7 +92,7 @@ def _grid(whole: Estimate, boards: Boards) -> list[Block]:
         for at in whole.standings.order.tolist()
     ]
     figure = "rating" if whole.in_pairs else "share of wins"
-    legend = f"Each cell: the {figure}, and the {percent(whole.standings.confidence)} rank range."
+    legend = f"Each cell: the {figure}, and the {level(whole.standings.confidence)} rank range."
     table = Table(["Item", "All", *boards], rows, _MOST_ROWS, main=True, legend=legend)
     return [table, Note(legend)]
 

@@ -15,7 +15,7 @@ from dissensus.reports.cells import NO_FIGURE, Amount, Cell, decimal, interval
 from dissensus.reports.chart import Chart, Scale
 from dissensus.reports.document import Block, Document, ForAnalyst, Note, Plot, Section, Table
 from dissensus.reports.standings import Wording
-from dissensus.wording import counted, listing, percent
+from dissensus.wording import counted, level, listing, percent
 
 _LEGEND = {
     "Rating": "Rating: on the Elo scale, where the average is 1000 and 400 more is ten to one.",
@@ -84,8 +84,8 @@ def sections(estimate: Estimate, *, leading: bool, table: Sequence[Block] = ()) 
         *words.core_tiers(),
     ]
     source = "a model" if estimate.route == "model" else "each pair's own votes"
-    level = percent(estimate.standings.confidence)
-    lead = f"Estimates, not guarantees: from {source}, with {level} confidence."
+    sure = level(estimate.standings.confidence)
+    lead = f"Estimates, not guarantees: from {source}, with {sure} confidence."
     return [
         Section("Estimates", blocks, lead),
         *leaderboard.sections(estimate),
@@ -97,8 +97,7 @@ def sections(estimate: Estimate, *, leading: bool, table: Sequence[Block] = ()) 
 def ranks(words: Wording, *, everything: bool, only: int | None = None) -> list[Block]:
     top = words.standings.top
     limit = _MOST_ROWS if top is None else min(top + _MOST_ROWS // 3, _MOST_ROWS)
-    level = percent(words.standings.confidence)
-    legend = f"Rank ranges and intervals are at {level} confidence."
+    legend = f"Rank ranges and intervals are at {level(words.standings.confidence)} confidence."
     table = [
         block._replace(legend=legend) if isinstance(block, Table) else block
         for block in words.ranks(None if everything else limit, only=only)
@@ -234,4 +233,7 @@ def _figure(estimate: Estimate) -> Chart | None:
     panel = replace(panel, notes=[f"rank {rank_range(standings.at(at))}" for at in order])
     which = f"The first {len(order)} of {len(items):,} items. " * (len(order) < len(items))
     title = "Ratings and rank ranges" if estimate.in_pairs else "Estimated share of wins"
-    return Chart(title, [panel], f"{which}Each interval holds by itself.")
+    caption = (
+        f"{which}Each interval holds by itself, with {level(standings.confidence)} confidence."
+    )
+    return Chart(title, [panel], caption)

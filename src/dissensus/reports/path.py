@@ -162,7 +162,8 @@ def head_to_head(
 
 def _first_pair(path: SelectivePath, ranking: SelectiveRanking) -> Explanation:
     """The highest two items that share a tier, or else the top two."""
-    order, apart = path.order, {cut.after for cut in ranking.cuts}
+    order = [path.tally.items[at] for at in ranking.listed] if not ranking.cuts else path.order
+    apart = {cut.after for cut in ranking.cuts}
     together = (pair for after, pair in enumerate(pairwise(order), 1) if after not in apart)
     first, second = next(together, order[:2])
     return why(path, first, second, ranking.tau)

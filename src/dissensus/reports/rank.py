@@ -32,6 +32,12 @@ _METHOD: list[Block] = [
     "The counts are exact, and describe these voters only. They do not say what others think.",
     Note("Method: Selective Preference Aggregation, by Kadekodi, McTavish and Ustun (2025)."),
 ]
+_ESTIMATED_METHOD: list[Block] = [
+    "The order is estimated, for the population that the voters stand for. Go by the rank ranges: "
+    "where two overlap, more votes could change the order.",
+    "Tiers and head-to-head counts are exact, and describe these voters only. A split between "
+    "tiers overrules a voter who prefers the reverse, ties the two items, or skips either.",
+]
 
 
 def report(given: SelectivePath | SelectiveRanking) -> Document:
@@ -51,6 +57,7 @@ def report(given: SelectivePath | SelectiveRanking) -> Document:
         *own, asks = lead.estimated(result, estimate)
         found = [*own, None if result.assignment else asks]
         answer = [*found, _tiers(result)] if result.listing.estimated else [_tiers(result), *found]
+    method = _ESTIMATED_METHOD if result.listing.estimated else _METHOD
     blocks = [
         *lead.support(result),
         *opening,
@@ -64,7 +71,7 @@ def report(given: SelectivePath | SelectiveRanking) -> Document:
         _pair_by_pair(result),
         trade_off(path, result),
         head_to_head(path, result, result.explanation),
-        ForReaders(lambda: [Section("How to read this", _METHOD)]),
+        ForReaders(lambda: [Section("How to read this", method)]),
     ]
     kind = "Ranking in tiers" if result.listing.cuts else "Ranking"
     return Document(kind, headline, blocks, result.tally.preferences)

@@ -8,7 +8,7 @@ from dissensus.ranking.claims import Reason
 from dissensus.ranking.standings import Standing, Standings, rank_range
 from dissensus.reports.cells import Amount, Cell, Tag
 from dissensus.reports.document import Block, Document, Facts, Note, Section, Table
-from dissensus.wording import chance, counted, listing, percent
+from dissensus.wording import chance, counted, level, listing
 
 _REASONS: dict[Reason, str] = {
     "disagreement": "people disagree",
@@ -118,16 +118,16 @@ class Wording:
         return Tag("in", "good") if standing.shortlist == "in" else Tag("out", "bad")
 
     def _legend(self) -> Iterator[str]:
-        standings, level = self.standings, percent(self.standings.confidence)
+        standings, sure = self.standings, level(self.standings.confidence)
         left = "Rank: the places that the ordered pairs leave"
         if self.all_counted:
             yield "Rank: exact, since no vote is missing. A range is a tie."
         elif standings.confidence is None:
             yield f"{left}, however any blanks are filled."
         elif standings.unknown is None:
-            yield f"{left}. All hold together with {level} confidence."
+            yield f"{left}. All hold together with {sure} confidence."
         else:
-            yield f"Rank: the plausible places. Expect {level} of these ranges to hold."
+            yield f"Rank: the plausible places. Expect {sure} of these ranges to hold."
         if standings.all_verdicts_hold is not None:
             yield (
                 f"Chance: of a place in the top {standings.top}. The chance that every in and out "
