@@ -118,6 +118,17 @@ def test_a_model_evaluator_s_file_name_still_says_which_way_is_better(user, own,
     same_as(user, "rank", "nightly_ratings.csv", "--ranges")
 
 
+def test_a_model_evaluator_holds_length_equal_and_adds_a_judge(user, own, same_as):
+    user.choose(
+        [own("chatbots/people.csv", "a.csv"), own("chatbots/machine_judge.csv", "judge.csv")]
+    )
+    user.press("Build a leaderboard")
+    user.set("length", True)
+    user.set("A leaderboard for each", "category")
+    options = "--ranges", "--control", "length", "--judge", "judge.csv", "--by", "category"
+    same_as(user, "rank", "a.csv", *options)
+
+
 def test_a_facilitator_brings_a_folder_or_its_zip(new_user, own, same_as):
     folder = own("town_centre", "Town export")
     (first := new_user()).choose(folder, "Choose a folder")

@@ -28,6 +28,6 @@ EXAMPLES = (
     Example("A funding round", "A workbook of reviews and costs", "community_fund.xlsx"),
     Example("A town's budget", "Residents tick the projects they want", "town_budget.pb"),
     Example("A consultation", "People agree or disagree with statements", "town_centre/*.csv"),
-    Example("A leaderboard", "Models compared two at a time", "arena.csv"),
+    Example("A leaderboard", "Models compared by people and a machine", "chatbots/[pm]*.csv"),
     Example("A crowd's labels", "Raters name the animal in each photo", "animals/*.csv"),
 )

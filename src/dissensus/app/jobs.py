@@ -86,6 +86,17 @@ _NEXT_ROUND = (
         only_with="assign",
     ),
 )
+_OF_A_LOG = (
+    Setting("control", "Hold equal between the two sides", "ticks", needs="measures"),
+    file(
+        "judge",
+        "A machine judge's verdicts",
+        "A log like the main one. It counts as far as people's votes bear it out.",
+        "judge verdicts",
+        needs="pairs",
+    ),
+    menu("by", "A leaderboard for each", {None: "None: all votes together"}, needs="categories"),
+)
 _ASSIGNMENTS = {"assignments": Table("Who reviews what next", "assign")}
 
 JOBS = {
@@ -113,6 +124,7 @@ JOBS = {
                 help="Such as 30%. Otherwise, anything below half.",
             ),
             _WEIGHTS,
+            *_OF_A_LOG,
             *_NEXT_ROUND,
         ),
         tables=_ASSIGNMENTS,
@@ -161,10 +173,10 @@ JOBS = {
         "preferences",
         "rank",
         "rank",
-        settings=(_TOP, _CRITERIA, TITLE),
+        settings=(_TOP, _CRITERIA, *_OF_A_LOG, TITLE),
         more=(_CONFIDENCE, _WEIGHTS),
         fixed={"ranges": True},
-        best_for=("pairs",),
+        best_for=("pairs", "examples"),
     ),
     "consultation": Job(
         "Report on the consultation",

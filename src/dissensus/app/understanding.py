@@ -118,6 +118,7 @@ def _facts_of_preferences(votes: "ds.Preferences", origin: Any) -> Iterator[tupl
     yield votes.ballot, {}
     if votes.weighting:
         yield "weights", {}
+    yield from _facts_of_models(votes)
     if criteria := votes.criteria:
         yield "criteria", dict(zip(criteria.names, map(number, criteria.weights), strict=True))
     if not (votes.slots or isinstance(votes.voters, Numbered) or is_cast(votes)):
@@ -137,3 +138,15 @@ def _facts_of_preferences(votes: "ds.Preferences", origin: Any) -> Iterator[tupl
     )
     if groups := {f"{name}={each}": each for name, each in few}:
         yield "groups of items", groups
+
+
+def _facts_of_models(votes: "ds.Preferences") -> Iterator[tuple[str, Any]]:
+    """Those of an arena's log, or of a benchmark's results example by example."""
+    if votes.examples:
+        yield "examples", {}
+    if votes.battles and votes.battles.measures:
+        yield "measures", {name: name for name in votes.battles.measures}
+    columns = votes.interpretation.columns if votes.interpretation else ()
+    spare = {it.header: it.header for it in columns if it.role in ("unused", "benchmark")}
+    if spare and (votes.examples or votes.kind == "pairs"):
+        yield "categories", spare
