@@ -81,3 +81,20 @@ FRAME = pd.DataFrame({"A": [5, 4], "B": [1, 2]}, index=["x", "y"])
 def test_a_frame_is_never_taken_by_position_against_its_names(build):
     with pytest.raises(ds.InputError):
         build()
+
+
+BOARD = "37,4,1,3,2\n26,2,1,4,3\n19,1,2,3,4\n11,1,3,2,4\n7,1,4,3,2\n"
+
+
+@pytest.mark.parametrize("options", [{}, {"items": "columns"}])
+@pytest.mark.parametrize("header", ["Weight", "Votes"])
+def test_a_first_column_of_weights_names_no_voters(write, header, options):
+    found = ds.read_preferences(write(f"{header},Oak,Elm,Ash,Yew\n{BOARD}"), **options)
+    assert (found.weights.tolist(), len(found.items)) == ([37, 26, 19, 11, 7], 4)
+
+
+def test_a_column_on_another_scale_may_be_the_weights(cli, write):
+    rows = (f"{name},{row}" for name, row in zip("abcde", BOARD.split(), strict=True))
+    file = write("\n".join(["Member,Shares,Oak,Elm,Ash,Yew", *rows]))
+    assert "--column weight=Shares" in cli("rank", file).err
+    assert "Elm comes first" in cli("rank", file, "--column", "weight=Shares").out

@@ -97,7 +97,9 @@ class Reading:
     def doubt(self, text: str, *answers: Answer, line: int | None = None) -> None:
         self._questions.setdefault(text, (Question(text, answers), line))
 
-    def doubt_columns(self, table: Table, columns: Sequence[int], text: str) -> None:
+    def doubt_columns(
+        self, table: Table, columns: Sequence[int], text: str, *others: Answer
+    ) -> None:
         """Ask whether some columns count, and go on without them."""
         if columns:
             titles = [table.title(column) for column in columns]
@@ -107,6 +109,7 @@ class Reading:
                 text,
                 Answer(f"Leave out {them}", (Option("ignore", titles),)),
                 Answer(f"Count {them}", (Option("keep", titles),)),
+                *others,
             )
 
     def applies(self, *options: str) -> None:

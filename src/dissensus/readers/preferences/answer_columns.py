@@ -48,6 +48,7 @@ _ABOUT_PEOPLE = _set(
 _ASKS_ABOUT_THEM = re.compile(r"how (many|old|long)\b|number of |household|years (of|in|at) ")
 _BOOKKEEPING = _set("name email mail time points feedback other")
 _FILLERS = _set("your you what is are how of in group range code number years seconds respondent")
+_MAYBE_WEIGHTS = _set("share shares stake holding units seats members power weight weighting wt")
 _SCORES = _set("elo score rating accuracy acc")
 _WIDEST_SCALE, _MOST_STRAYS = 10, 3
 
@@ -71,7 +72,12 @@ def answer_columns(
     far = np.array(plain_ones)[(_far_voters if are_voters else _far_items)(values)].tolist()
     far = [column for column in far if not reading.insists_on(table, column)]
     text = f"The numbers in {table.listed(far)} are on another scale than the rest. Do they count?"
-    reading.doubt_columns(table, far, text)
+    as_weights = [
+        Answer(f"{title!r} is each voter's weight", (Option("columns", {"weight": title}),))
+        for title in map(table.title, far)
+        if not are_voters and not _MAYBE_WEIGHTS.isdisjoint(words(title))
+    ]
+    reading.doubt_columns(table, far, text, *as_weights)
     return [column for column in columns if column not in far]
 
 

@@ -88,6 +88,8 @@ def _layout(table: Table, reading: Reading) -> tuple[int | None, Side, str]:
     is_form |= key(corner) == "name" and has_addresses(table)
     if is_form and given != "rows":
         return None, "columns", "because each row is a response to a form"
+    if given != "rows" and _holds_weights(table, reading, names):
+        return None, "columns", f"because {table.title(names)!r} weighs each row"
     if given in ("rows", "columns"):
         has_names = side is not None or names > 0 or _holds_names(table, reading, given)
         return names if has_names else None, given, "as was given"
@@ -101,6 +103,12 @@ def _layout(table: Table, reading: Reading) -> tuple[int | None, Side, str]:
         text = f"The first header, {corner!r}, does not say which side holds the items."
         reading.doubt(f"{text} What is each row?", *SIDES[:: 1 if side == "rows" else -1])
     return names, side, "because the numbers form rankings only in that way"
+
+
+def _holds_weights(table: Table, reading: Reading, column: int) -> bool:
+    """Anonymous ballots may open with their weight or their count, which names nobody."""
+    is_so_headed = key(table.header[column]) in WEIGHT_WORDS | COUNT_WORDS
+    return is_so_headed and content_of(table, column, reading.options) == "numbers"
 
 
 def _only_numbers_rows(table: Table, reading: Reading) -> bool:
