@@ -227,3 +227,17 @@ def test_party_matters_in_a_real_dialogue_on_the_page_too(cli, shared, tmp_path)
     for text in (out, page.read_text("utf-8")):
         assert "Widest gap by “What is your political affiliation?”" in text
     assert "Muslim" not in page.read_text("utf-8")
+
+
+def test_no_verdict_rests_on_support_that_a_camps_passes_outweigh(tmp_path):
+    rng = np.random.default_rng(0)
+    first, second = [0.9, 0.25, 0.9, *[0.9, 0.1] * 8], [0.3, 0.3, 0.9, *[0.05, 0.9] * 8]
+    rates = np.repeat([first, second], [240, 160], axis=0)
+    matrix = np.where(rng.random(rates.shape) < rates, 1, -1)
+    polite = matrix[240:]
+    polite[(polite < 0) & (rng.random(polite.shape) < 0.9)] = 0
+    landscape = ds.consult(ds.Consultation.from_matrix(matrix), groups=2)
+    assert landscape.by_group["B"].low[:2].min() > 0.5
+    assert [landscape.verdicts().get(id_) for id_ in "012"] == [None, None, "common ground"]
+    ds.write_report(landscape, tmp_path / "report.md")
+    assert "Passes outweigh the support of group B" in (tmp_path / "report.md").read_text("utf-8")

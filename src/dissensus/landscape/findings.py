@@ -1,6 +1,6 @@
 """What the intervals support: common ground, divisive statements, and what sets a group apart."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -18,6 +18,7 @@ CLEAR_MAJORITY = 0.6
 CLEAR_GAP = 0.1
 
 _HARDLY_ASKED = 0.25  # a group's share that was asked, against that of the group most asked
+_BEYOND_CHANCE = 2.58  # standard errors
 _WELL_ATTESTED = 2 * MIN_VOTES  # statements with fewer votes come last in every list
 
 
@@ -94,6 +95,23 @@ def differences(groups: Mapping[str, Approval]) -> dict[str, Difference]:
     return found
 
 
+def outweighed_by_passes(groups: Sequence[Approval]) -> NDArray[np.bool_]:
+    """By group and statement, where a majority in favour may be an effect of polite passes.
+
+    That is where a group passed more often than the others beyond chance (a z-test of two
+    proportions), and the surplus is more than the lead of its agrees over its disagrees.
+    """
+    passes = np.array([group.passes for group in groups])
+    cast = passes + [group.sides for group in groups]
+    others = cast.sum(axis=0) - cast
+    surplus = passes - cast * (passes.sum(axis=0) - passes) / others.clip(1)
+    rate = passes.sum(axis=0) / cast.sum(axis=0).clip(1)
+    error = np.sqrt(rate * (1 - rate) * cast * (1 + cast / others.clip(1)))
+    lead = np.array([group.agree - group.disagree for group in groups])
+    unusual = (others > 0) & (surplus > _BEYOND_CHANCE * error)
+    return np.asarray(unusual & (lead > 0) & (surplus > lead))
+
+
 def _least_share(side: Rates, overall: Approval) -> Rates:
     """The least share that one side has by the counted votes alone, with no model.
 
@@ -134,7 +152,7 @@ def decide(
 
     lows, highs = np.array([part.low for part in parts]), np.array([part.high for part in parts])
     # The model alone never speaks for a group, nor against the votes that were counted.
-    heard = present & [part.heard for part in parts]
+    heard = present & [part.heard for part in parts] & ~outweighed_by_passes(parts)
     shared = np.all(heard, axis=0, where=present) & (overall.sides >= overall.passes)
     leads = [*(present * [part.evidence.agree - part.evidence.disagree for part in parts])]
     leads += [] if bloc_lead is None else [bloc_lead]

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dissensus.landscape.exposure import NotAsked
+from dissensus.landscape.findings import outweighed_by_passes
 from dissensus.landscape.result import OPINION_GROUP, Landscape
 from dissensus.reports import statements
 from dissensus.reports.cells import Cell, interval
@@ -38,6 +40,20 @@ def warnings(landscape: Landscape) -> Iterator[Block]:
         yield Note(
             f"{counted(count, 'statement was', 'statements were')} not asked of a part of the "
             "participants. What that part thinks of them is unknown, and is not inferred.",
+            warning=True,
+        )
+    if groups := landscape.by_group:
+        yield from _passes(list(groups), outweighed_by_passes(list(groups.values())))
+
+
+def _passes(names: list[str], outweighed: NDArray[np.bool_]) -> Iterator[Note]:
+    counts = dict(zip(names, outweighed.sum(axis=1).tolist(), strict=True))
+    cases = [f"group {name} on {counted(n, 'statement')}" for name, n in counts.items() if n]
+    if cases:
+        yield Note(
+            "A group that passes far more than the rest may be hiding dislike. Passes outweigh the "
+            f"support of {listing(cases, most=len(cases))}. No verdict rests on that support, "
+            "though the percentages, which leave passes aside, still show it.",
             warning=True,
         )
 
