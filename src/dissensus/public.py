@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
+from datetime import date
 from functools import wraps
 from inspect import Parameter, signature
 from numbers import Integral, Real
@@ -39,6 +40,7 @@ class AtLeast(NamedTuple):
 Seed = Annotated[int, AtLeast(0)]
 Count = Annotated[int, AtLeast(1)]
 Place = str | os.PathLike[str]
+When = str | date | float
 Tabular = Place | Any
 """A path, or a pandas or Polars frame. Readers say what else they take, and refuse the rest."""
 

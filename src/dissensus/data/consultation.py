@@ -76,6 +76,15 @@ class Source:
         )
 
 
+@dataclass(frozen=True, eq=False)
+class Earlier:
+    """A consultation's votes as they stood at some time, by the positions of today's ids."""
+
+    when: str
+    votes: Votes
+    pairwise: PairwiseVotes
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Consultation:
     """Votes on statements, with at most one vote per participant and statement.
@@ -97,6 +106,7 @@ class Consultation:
     source: Source = field(default_factory=Source)
     weights: NDArray[np.float64] | None = None  # one per participant
     weighting: Weighting = "survey"  # a weight is a say, or with "counts" a number of people
+    earlier: Earlier | None = None  # if it was read with `since`
 
     def __post_init__(self) -> None:
         settled = {
@@ -209,7 +219,7 @@ class Consultation:
 
     def keeping(self, rows: NDArray[Any]) -> Self:
         """The same consultation with only these rows of `votes`, by mask or by position."""
-        return replace(self, votes=self.votes[rows])
+        return replace(self, votes=self.votes[rows], earlier=None)
 
     @property
     def reading(self) -> str:

@@ -15,10 +15,11 @@ from dissensus.landscape.blocks import Block
 
 
 def taking(seen: Consultation, people: Indices, statements: Indices | None = None) -> Consultation:
-    """These participants, who may repeat, and all the statements, in this order or their own."""
+    """These participants, who may repeat, and all the statements that they voted on, or more."""
     statements = np.arange(len(seen.statements)) if statements is None else statements
     count = len(seen.participants)
-    position = np.argsort(statements).astype(np.int32)
+    position = np.full(len(seen.statements), NONE, np.int32)
+    position[statements] = np.arange(len(statements))
 
     def rows_of(voter: Indices) -> tuple[Indices, Positions]:
         """The rows of each of the `people` in turn, and whose each is."""
@@ -53,6 +54,7 @@ def taking(seen: Consultation, people: Indices, statements: Indices | None = Non
             pairs, participant=chooser, first=position[pairs.first], second=position[pairs.second]
         ),
         weights=None if seen.weights is None else seen.weights[people],
+        earlier=None,
     )
 
 

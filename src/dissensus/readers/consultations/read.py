@@ -14,7 +14,7 @@ from dissensus.data.preferences import Weighting
 from dissensus.data.votes import AGREE, DISAGREE, Ids, locate
 from dissensus.errors import InputError, Undecided, unknown
 from dissensus.hints import Answer, Option, Question
-from dissensus.public import Tabular, public
+from dissensus.public import Tabular, When, public
 from dissensus.readers.consultations import polis, polis_database, remesh
 from dissensus.readers.consultations.chosen import ROLES, Parts, chosen_parts, only_participants
 from dissensus.readers.consultations.export import (
@@ -59,6 +59,7 @@ def read_consultation(
     columns: Mapping[str, Any] | None = None,
     ignore: Texts = (),
     weights: Weighting | None = None,
+    since: When | None = None,
 ) -> Consultation:
     """Read a Polis or Remesh export or a plain table: a folder, zip, file or data frame.
 
@@ -85,6 +86,8 @@ def read_consultation(
         columns: The header that plays each role, as {"participant": "User"}.
         ignore: Headers of columns to leave out.
         weights: Whether a column of weights holds "survey" weights or "counts" of people.
+        since: A time such as "2026-01-31", or "7d" before the last vote. The votes as they stood
+            then are kept too, so that `consult` can say what has changed.
     """
     reading = Reading(Options.among(locals()), ROLES)
     check_roles(reading.options.columns, ROLES)
@@ -99,7 +102,9 @@ def read_consultation(
         if order:
             reading.applies("order")
             parts.tables["votes"] = with_vote_words(parts.tables["votes"], order)
-        read = from_tables(parts, reading, conversation, agree, all_statements, exclude, weights)
+        read = from_tables(
+            parts, reading, conversation, agree, all_statements, exclude, weights, since
+        )
         reading.notes[:0] = read.source.notes
         found = reading.finish()
     return replace(read, source=replace(read.source, notes=found.notes, interpretation=found))
@@ -113,6 +118,7 @@ def from_tables(
     all_statements: bool = False,
     exclude: str | Iterable[object] = (),
     weighting: Weighting | None = None,
+    since: When | None = None,
 ) -> Consultation:
     """The consultation in an export's tables, which are given by their role."""
     tables = parts.tables
@@ -131,9 +137,19 @@ def from_tables(
     excluded: list[object] = [exclude] if isinstance(exclude, str) else [*exclude]
     if parts.statements is not None:
         excluded.extend({*read.votes["statement"].unique(), *read.details} - parts.statements)
-    return _settle(
+    now = _settle(
         read, reading, frozenset(as_text(id_) or "" for id_ in excluded), tables, weighting
     )
+    if since is None:
+        return now
+    from dissensus.readers.consultations.history import read_earlier
+
+    def read_early(early: dict[str, Table]) -> Export:
+        export = _read_votes(early, read.agree)
+        pairs = early.get("pairwise")
+        return export if pairs is None else remesh.with_pairwise_votes(export, pairs)
+
+    return replace(now, earlier=read_earlier(since, tables, now, read_early))
 
 
 def _read_votes(tables: dict[str, Table], agree: int | None) -> Export:

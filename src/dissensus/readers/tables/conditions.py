@@ -14,7 +14,7 @@ from dissensus.hints import Option
 from dissensus.readers.tables.named_columns import column_called
 from dissensus.readers.tables.numbers import numbers
 from dissensus.readers.tables.table import Table, spelled_as
-from dissensus.readers.tables.times import seconds
+from dissensus.readers.tables.times import LEAST_SINCE_1970, in_seconds, seconds
 
 _TESTS: dict[str, Callable[[Any, Any], Any]] = {
     "!=": operator.ne,
@@ -99,10 +99,10 @@ def _by_time(table: Table, condition: Condition) -> pl.Series:
     cells = table.text(condition.column)
     spellings = cells.drop_nulls().unique(maintain_order=True)
     since_1970 = spellings.cast(pl.Float64, strict=False)
-    if since_1970.has_nulls() or not (since_1970 > 1e8).all():
+    if since_1970.has_nulls() or not (since_1970 > LEAST_SINCE_1970).all():
         readings = seconds(spellings, spellings)
     else:
-        readings = [since_1970 / (1000 if (since_1970 > 1e11).any() else 1)]
+        readings = [pl.Series(in_seconds(since_1970.to_numpy()))]
     if len(condition.value) == len("2026-01-31"):
         readings = [each // _DAY * _DAY for each in readings]
     verdicts = {tuple(_TESTS[condition.sign](each, bound)) for each in readings}

@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 from dissensus.readers.tables.numbers import number_column
 from dissensus.readers.tables.table import Table, first_true
 
+LEAST_SINCE_1970 = 1e8
+"""A smaller number in a column of times is no count of seconds."""
+
 _DAYS = (
     *("%Y-%m-%d", "%Y/%m/%d", "%d/%m/%y", "%m/%d/%y", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y"),
     *("%d-%m-%Y", "%d %B %Y", "%B %d, %Y"),
@@ -17,6 +20,7 @@ _DAYS = (
 _CLOCKS = ("", " %H:%M", " %H:%M:%S%.f", " %I:%M %p", " %I:%M:%S %p")
 _SPELLINGS = (*map("".join, product(_DAYS, _CLOCKS)), "%a %b %d %H:%M:%S %Y")
 _ZONE = r" (?:GMT[+-]\d{1,2}(?::\d\d)?|UTC|GMT|[A-Z]{1,3}[SDE]?T)( \d{4})?$"
+_REMESH = r" at (.*) \(GMT\)$"
 _WHY = "and decides which of two votes is the latest"
 
 
@@ -36,13 +40,21 @@ def moments(table: Table, column: int, rows: NDArray[np.bool_]) -> NDArray[np.fl
     return np.array(orders.pop(), dtype=np.float64)
 
 
+def in_seconds(numbers: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Times since 1970, which may be in milliseconds."""
+    return numbers / (1000 if (numbers > 1000 * LEAST_SINCE_1970).any() else 1)
+
+
 def seconds(cells: pl.Series, every: pl.Series) -> list[pl.Series]:
     """The seconds since 1970 of filled `cells`, under each spelling that fits `every` cell."""
     try:
         stamps = [datetime.fromisoformat(cell) for cell in cells]
         return [pl.Series([each.replace(tzinfo=each.tzinfo or UTC).timestamp() for each in stamps])]
     except (ValueError, OverflowError):
-        cells, every = (part.str.replace(_ZONE, "$1") for part in (cells, every.drop_nulls()))
+        cells, every = (
+            part.str.replace(_REMESH, " $1").str.replace(_ZONE, "$1")
+            for part in (cells, every.drop_nulls())
+        )
     fitting = [
         spelling
         for spelling in _SPELLINGS
