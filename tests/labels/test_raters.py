@@ -70,6 +70,27 @@ def test_two_flawless_raters_do_not_copy():
     assert not flags(flawless)[:2].any()
 
 
+def test_a_copy_of_a_good_rater_counts_once_even_where_it_cannot_be_proved():
+    unproved = 0
+    for seed in range(6):
+        seen, truth, _ = planted(2, 100, raters=12, least=0.6, copying=1, seed=seed)
+        own = seen.item[seen.rater == 0]
+        answers = np.where(np.arange(100) < 4, 1 - truth[own], truth[own])
+        level = seen.level.copy()
+        level[seen.rater == 0] = level[seen.rater == 11] = answers
+        result = ds.label(replace(seen, level=level))
+        first = result.raters.each[0]
+        assert (first.same_as, result.raters.copies) == (("000011",), 100)
+        assert result.probability[own[:4]].mean() < 0.95
+        unproved += first.flag is None
+    assert unproved
+
+
+def test_two_raters_who_give_one_label_throughout_are_constant_and_not_the_same():
+    raters = ds.label(planted(2, 200, raters=10, constant=2).seen).raters.each
+    assert [(each.flag, each.same_as) for each in raters[:2]] == [("constant", ())] * 2
+
+
 def test_a_ring_of_copies_counts_once():
     seen, truth, _ = planted(3, 300, 8, raters=12)
     own = np.flatnonzero(seen.rater == 0)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from dissensus.data.annotations import Annotations
-from dissensus.labels.raters.copying import Pair, confirmed, suspects, without_copies
+from dissensus.labels.raters.copying import Pair, confirmed, identical, suspects, without_copies
 from dissensus.labels.truth.continuous import ValueModel, fit_values
 from dissensus.labels.truth.model import TruthModel, fit_truth
 
@@ -11,6 +11,7 @@ from dissensus.labels.truth.model import TruthModel, fit_truth
 class Consensus(NamedTuple):
     model: TruthModel | ValueModel  # its annotations are those that counted
     copies: list[Pair]
+    counted_once: list[Pair]  # those, and other suspects who never differ
 
 
 def consensus_of(annotations: Annotations, *, quick: bool = False) -> Consensus:
@@ -23,4 +24,7 @@ def consensus_of(annotations: Annotations, *, quick: bool = False) -> Consensus:
     # Copies would vouch for one another, so they are judged by a fit that counts them once.
     model = fitted(pairs := suspects(annotations))
     copies = confirmed(annotations, pairs, model.levels) if pairs else []
-    return Consensus(model if copies == pairs else fitted(copies), copies)
+    # Two who never differ may both be flawless. But counted twice, a copy would pass for flawless
+    # and make its mistakes all but certain, whereas counting once errs toward doubt.
+    once = [pair for pair in pairs if pair in copies or identical(annotations, pair)]
+    return Consensus(model if once == pairs else fitted(once), copies, once)

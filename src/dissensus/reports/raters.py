@@ -49,6 +49,13 @@ def findings(labelling: Labelling) -> Iterator[Block]:
     if labelling.raters is None:
         return
     yield _flagged(labelling.raters)
+    if alike := sum(
+        bool(each.same_as) and each.flag != "copying" for each in labelling.raters.each
+    ):
+        yield (
+            f"{counted(alike, 'rater')} never differ from another on the items that they share. "
+            "The ratings cannot tell copying from great care there."
+        )
     if labelling.raters.copies and labelling.method == "truth":
         yield f"{counted(labelling.raters.copies, 'rating')} that repeat another's add no weight."
     if minority := sum(each.minority for each in labelling.raters.each):
@@ -106,14 +113,14 @@ def sections(labelling: Labelling) -> Iterator[Section]:
 def _table(labelling: Labelling, raters: Raters) -> Table:
     """The flagged first, and then those who are surest to be poor."""
     checked = (each for each in raters.each if not np.isnan(each.accuracy.estimate))
-    ranked = sorted(checked, key=lambda each: (each.flag is None, each.accuracy.high, each.id))
+    ranked = sorted(checked, key=lambda each: (not _noted(each), each.accuracy.high, each.id))
     has_gold, measured = labelling.annotations.gold is not None, labelling.value is not None
 
     def row(rater: Rater) -> list[Cell]:
         gold = [Amount("{:,} of {:,}".format(*rater.gold))] if rater.gold else []
         errors = [decimal(rater.bias, 2, signed=True), decimal(rater.noise, 2)]
         confused = ", ".join(f"{each.truth} as {each.given}" for each in rater.confuses[:2])
-        flag = rater.flag or "minority" * rater.minority
+        flag = rater.flag or ("identical" if rater.same_as else "minority" * rater.minority)
         flag += f" (with {listing(rater.same_as, most=2)})" if rater.same_as else ""
         return [
             rater.id,
@@ -124,10 +131,14 @@ def _table(labelling: Labelling, raters: Raters) -> Table:
             *(errors if measured else [confused]),
         ]
 
-    limit = int(np.clip(sum(bool(each.flag) for each in ranked), _FEWEST_RATERS, _MOST_RATERS))
+    limit = int(np.clip(sum(map(_noted, ranked)), _FEWEST_RATERS, _MOST_RATERS))
     last = ["Bias", "Noise"] if measured else ["Often rates"]
     header = ["Rater", "Ratings", "Accuracy", *["Known answers"] * has_gold, "Flag", *last]
     return Table(header, list(map(row, ranked)), limit, Option("raters_csv"))
+
+
+def _noted(rater: Rater) -> bool:
+    return bool(rater.flag or rater.same_as)
 
 
 def _accuracies(raters: Raters) -> Chart | None:
@@ -155,7 +166,7 @@ def _divided(attribute: Attribute) -> str:
     within, between = percent(attribute.within), percent(attribute.between)
     rates = f"Two raters agree {within} of the time within a group, and {between} between groups."
     if not (attribute.divides or attribute.differences):
-        return Hinted(f"The ratings show no difference by {attribute.name}.", rates)
+        return Hinted(f"These ratings show no clear difference by {attribute.name}.", rates)
     items = len(attribute.differences)
     clearly = f", clearly so on {counted(items, 'item')}" if items else ""
     return Hinted(f"Raters read items differently by {attribute.name}{clearly}.", rates)

@@ -74,6 +74,15 @@ def confirmed(annotations: Annotations, pairs: Sequence[Pair], truth: Levels) ->
     return list(filter(holds, pairs))
 
 
+def identical(annotations: Annotations, pair: Pair) -> bool:
+    """Whether they never differ, although they give more than one answer."""
+    if pair.differ:
+        return False
+    ours, theirs = (annotations.rater == rater for rater in (pair.first, pair.second))
+    shared = ours & np.isin(annotations.item, annotations.item[theirs])
+    return bool(np.ptp(_answers(annotations)[shared]))
+
+
 def without_copies(annotations: Annotations, pairs: Sequence[Pair]) -> Annotations:
     """With an answer that both of a pair gave an item counted once."""
     if not pairs:

@@ -50,7 +50,7 @@ class Rater(NamedTuple):
     accuracy: Range  # NaN where no rating of theirs could be checked
     flag: Flag | None
     minority: bool  # departs from the rest together with others, which is no fault
-    same_as: tuple[str, ...]  # for "copying", the other raters
+    same_as: tuple[str, ...]  # raters whose answers are so like theirs that they count once
     confuses: tuple[Confusion, ...]
     gold: Gold | None
     bias: float | None  # of continuous ratings
@@ -69,7 +69,7 @@ class Raters:
     each: tuple[Rater, ...]
     judged: int  # how many had enough ratings to be flagged
     confusions: tuple[Confusion, ...]  # of all together, the commonest first
-    copies: int  # ratings that only repeat those of a rater flagged "copying"
+    copies: int  # ratings that only repeat those of a rater in `same_as`
 
     def to_frame(self) -> pl.DataFrame:
         header = ["id", "ratings", "accuracy", "low", "high", "flag", "minority", "same_as"]
@@ -91,10 +91,11 @@ def assess(annotations: Annotations, consensus: Consensus) -> Raters:
     model, names = consensus.model, annotations.raters
     verdicts = judge(model.annotations, model.held_out)
     same_as: dict[int, list[str]] = {}
-    for first, second, *_ in consensus.copies:
+    for first, second, *_ in consensus.counted_once:
         same_as.setdefault(first, []).append(names[second])
         same_as.setdefault(second, []).append(names[first])
-    flags: dict[int, Flag] = verdicts.flags | dict.fromkeys(same_as, "copying")
+    copying = (rater for pair in consensus.copies for rater in (pair.first, pair.second))
+    flags: dict[int, Flag] = verdicts.flags | dict.fromkeys(copying, "copying")
     checked = checkable(model.annotations)[annotations.item]
     pooled: tuple[Confusion, ...] = ()
     confuses: dict[int, list[Confusion]] = {}
