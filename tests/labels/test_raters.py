@@ -150,3 +150,13 @@ class TestGroups:
         camp, _ = self.compared(4)
         assert camp.divides
         assert camp.within > camp.between + 0.1
+
+
+def test_known_answers_score_a_fit_that_has_not_seen_them():
+    seen, truth, _ = planted(3, 30, 3, least=0.5, raters=30)
+    known = (np.arange(len(truth)) < 100) & seen.rated
+    result = ds.label(replace(seen, gold=np.where(known, truth, -1)))
+    right = np.sum((ds.label(seen).level == truth)[known])
+    assert result.to_dict()["gold"] == {"right": right, "items": known.sum()}
+    assert right < known.sum()
+    assert result.described(int(known.argmax()))[-1].endswith("known answer")

@@ -9,6 +9,7 @@ import pytest
 
 import dissensus as ds
 from dissensus.errors import Undecided
+from dissensus.hints import Option
 from tests.labels.crowds import crowd
 from tests.readers.test_labels import of_labels, ratings
 
@@ -160,6 +161,24 @@ class TestLabelStudio:
         )
         assert ds.inspect(write(json.dumps(tasks), "export.json")).kind == "labels"
 
+    def test_items_can_be_named_by_a_field_of_their_data(self, write, tasks):
+        for task in tasks:
+            task["data"]["image"] = f"{task['id']}.jpg"
+        hints = [note.hint for note in self.read(write, tasks).notes]
+        assert any(Option("columns", {"item": "image"}) in hint for hint in hints)
+        named = self.read(write, tasks, columns={"item": "image"}, gold={"b.jpg": "dog"})
+        assert ratings(named) == {(f"{item}.jpg", *rest) for item, *rest in RATINGS}
+        assert (named.texts.joined()[1], named.gold[1]) == ("About b", 1)
+        with pytest.raises(ds.InputError, match="image"):
+            self.read(write, tasks, columns={"item": "photo"})
+
+    def test_its_csv_export_needs_no_options(self, write):
+        rows = [
+            f"{label},{n},{rater},{item},3.{n}" for n, (item, rater, label) in enumerate(RATINGS)
+        ]
+        path = write("\n".join(["animal,annotation_id,annotator,id,lead_time", *rows]))
+        assert ratings(ds.read_labels(path)) == RATINGS
+
     def test_of_several_questions_one_must_be_chosen(self, write, tasks):
         for task, stars in zip(tasks, [5, 2], strict=False):
             result = {"from_name": "stars", "type": "rating", "value": {"rating": stars}}
@@ -188,7 +207,24 @@ class TestSideFiles:
     def test_known_answers_may_cover_some_items_and_others(self, write):
         annotations = self.read(write, gold="id,text,label\nb,two,DOG\nc,three,\nz,nine,dog\n")
         assert annotations.gold.tolist() == [-1, 1, -1]
-        assert len(annotations.notes) == 2
+        assert len(annotations.notes) == 3
+
+    @pytest.mark.parametrize(
+        "gold",
+        [
+            "Image,Correct Answer,checked by\na,Dog,me\nb,dog,me\n",
+            "item,label,Correct label\na,big cat,dog\nb,big cat,dog\n",
+            "checked by,animal,filename\nme,dog,a\nme,dog,b\n",
+            "photo,animal\na,dog\nb,dog\n",
+        ],
+    )
+    def test_known_answers_are_found_under_other_headers(self, write, gold):
+        assert self.read(write, gold=gold).gold.tolist() == [1, 1, -1]
+
+    @pytest.mark.parametrize("kind", [dict, pd.Series])
+    def test_known_answers_may_be_a_mapping(self, write, kind):
+        annotations = ds.read_labels(write(ANIMALS), gold=kind({"b": "dog", "c": None}))
+        assert annotations.gold.tolist() == [-1, 1, -1]
 
     def test_a_rare_class_that_no_rater_chose_is_added(self, write):
         path = write(of_labels(*[*"abcdefghijk"] * 2))
@@ -202,6 +238,7 @@ class TestSideFiles:
             ({"gold": "item,gold\nA,dog\n"}, "none of its items"),
             ({"gold": "item,gold\na,dog\na,big cat\n"}, "another 'gold' on line 2"),
             ({"gold": "item,gold\na,\n"}, "no rated item has"),
+            ({"gold": "a,dog\nb,dog\n"}, "no header"),
             ({"gold": "item,p,q\na,dog,dog\n"}, "not clear which"),
             ({"attributes": "rater,age\nx,old\nx,young\n"}, "rater 'x' has two different rows"),
             ({"attributes": "rater,age\nX1,old\n"}, "rater ids match"),

@@ -1,11 +1,15 @@
 """The method for jobs with one right answer: each item gets its likeliest label, or its value."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from dissensus.data.annotations import UNLABELLED, Annotations
 from dissensus.labels.consensus import Consensus
 from dissensus.labels.labelling import Labelling, scale_of
+from dissensus.labels.raters.result import Gold
 from dissensus.labels.truth.continuous import ValueModel
+from dissensus.labels.truth.model import fit_truth
 from dissensus.results import FrozenDict
 
 
@@ -24,3 +28,13 @@ def by_truth(annotations: Annotations, consensus: Consensus) -> Labelling:
     return Labelling(
         annotations, "truth", level, grade, probabilities=probabilities, models=weights
     )
+
+
+def without_gold(consensus: Consensus) -> Gold | None:
+    """How many known answers a second fit, which has seen none of them, gets right."""
+    ratings = consensus.model.annotations
+    if ratings.gold is None or ratings.continuous:
+        return None
+    known = np.flatnonzero((ratings.gold != UNLABELLED) & ratings.rated)
+    levels = fit_truth(replace(ratings, gold=None)).levels
+    return Gold(int(np.sum(levels[known] == ratings.gold[known])), len(known))

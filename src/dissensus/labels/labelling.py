@@ -15,7 +15,7 @@ from dissensus.data.answers import Floats, Positions
 from dissensus.data.arrays import frozen
 from dissensus.labels.ask_next import PRECISE, SURE, asking_order
 from dissensus.labels.raters.groups import Attribute, Difference
-from dissensus.labels.raters.result import Raters
+from dissensus.labels.raters.result import Gold, Raters
 from dissensus.labels.splits import splits, ties
 from dissensus.results import Result, Summary, Tables, frame, frame_of_rows
 from dissensus.threads import spans
@@ -72,6 +72,7 @@ class Labelling(Result):
         value_error: For "truth", its standard error.
         raters: Each rater's accuracy, confusions and flag.
         groups: For each of the raters' attributes, where its groups read items differently.
+        gold: For "truth", how many known answers a fit without them gets right.
     """
 
     _report = "labels"
@@ -91,6 +92,7 @@ class Labelling(Result):
     value_error: Floats | None = None
     raters: Raters | None = None
     groups: tuple[Attribute, ...] = ()
+    gold: Gold | None = None
 
     def __post_init__(self) -> None:
         for array in (self.level, self.grade, self.probabilities, self.value, self.value_error):
@@ -176,6 +178,7 @@ class Labelling(Result):
             "tau": self.tau,
             "path": [asdict(step) for step in self.path],
             "models": self.models,
+            "gold": self.gold and self.gold._asdict(),
             "evaluation": self.evaluation and self.evaluation._dict(),
             "by_rater": self.raters and [each.to_dict() for each in self.raters.each],
             "confusions": self.raters and [each._asdict() for each in self.raters.confusions],
@@ -227,8 +230,13 @@ class Labelling(Result):
             turn = turn.scatter(self.ask_next, np.arange(1, len(self.ask_next) + 1))
             added |= {"settled": self.settled, "ask_next": turn}
         if self.method == "truth" and self.annotations.gold is not None:
-            added["gold"] = self.annotations.gold != UNLABELLED
+            added["gold"] = self._known
         return added
+
+    @cached_property
+    def _known(self) -> NDArray[np.bool_]:
+        gold = self.annotations.gold
+        return np.zeros(len(self.level), bool) if gold is None else gold != UNLABELLED
 
     def _by_label(self) -> Iterator[dict[str, float]]:
         """Each item's probabilities: all, or where those would fill the memory, the highest."""
@@ -271,6 +279,8 @@ class Labelling(Result):
             return [name, "–", "–", mark]
         if self.overrules_all[item]:
             mark = "all overruled"
+        if self.method == "truth" and self._known[item]:
+            mark = f"{mark}, known answer".removeprefix(", ")
         label = self.annotations.labels[level] if self.value is None else f"{self.value[item]:g}"
         figure = self.grade[item] if self.probabilities is None else self.probability[item]
         return [name, label, "–" if np.isnan(figure) else f"{figure:.2f}", mark]

@@ -5,7 +5,7 @@ from typing import Any
 
 from dissensus import progress
 from dissensus.inference.encoders import Encoder
-from dissensus.labels.by_truth import by_truth
+from dissensus.labels.by_truth import by_truth, without_gold
 from dissensus.labels.consensus import consensus_of
 from dissensus.labels.evaluation import PANELS, evaluate_labels, rivals
 from dissensus.labels.labelling import Labelling
@@ -49,7 +49,7 @@ def label(
         # The other methods need a consensus only to judge raters by, and the quickest will do.
         consensus = consensus_of(ratings, quick=method != "truth")
         if method == "truth":
-            labelling = by_truth(ratings, consensus)
+            labelling = replace(by_truth(ratings, consensus), gold=without_gold(consensus))
         else:
             labelling = by_method(ratings, method, encoder=encoder, seed=seed)
         raters, groups = assess(ratings, consensus), compare_groups(ratings, seed)

@@ -109,7 +109,8 @@ def _finding(labelling: Labelling) -> str:
     if labelling.annotations.ordered:
         return f"Labelled {amounts(_given(labelling), MAX_LABELS)}, {_METHODS[labelling.method]}."
     how = _METHODS[labelling.method].replace("higher", "commoner")
-    return f"Labelled {amounts(_given(labelling))}, {how}."
+    given = [(label, count) for label, count in _given(labelling) if count]
+    return f"Labelled {amounts(given)}, {how}."
 
 
 def amounts(counts: Sequence[tuple[str, int]], most: int = _MOST_NAMED) -> str:
@@ -151,6 +152,8 @@ def _sureness(labelling: Labelling) -> Iterator[str]:
         )
         return
     yield f"{counted(known, 'known answer')} anchor{'s' * (known == 1)} the fit." * bool(known)
+    if (check := labelling.gold) and check.items:
+        yield f"A fit without them gets {check.right:,} of {check.items:,} right."
     if annotations.item_sizes.max() < 2 and not known:
         yield "No item has two ratings, so nothing shows how often the raters are right."
         return
@@ -177,7 +180,7 @@ def _details(labelling: Labelling) -> Iterator[str]:
         yield Hinted(unusual, Option("method", "majority"), " follows the count.")
     if overruled := int(labelling.overrules_all.sum()):
         against = f"On {counted(overruled, 'item')} the label goes against every rating of it."
-        yield Hinted(against, "overrules_all marks these rows.")
+        yield Hinted(against, "The column overrules_all marks them.")
     if labelling.text_weight is not None:
         if labelling.text_weight:
             yield "The texts predict the ratings of other items, so they weigh in too."

@@ -25,13 +25,16 @@ from dissensus.wording import counted, listing
 ITEM_ID_WORDS = frozenset({"item", "task", "itemid", "taskid"})
 _THINGS = ("example", "sample", "instance", "document", "image")
 _ONLY_WITH_ID = ("hit", "unit", "doc", "text", "comment", "post", "question", "conversation")
-ID_WORDS = frozenset({"id", *_THINGS, *(f"{noun}id" for noun in _THINGS + _ONLY_WITH_ID)})
+ID_WORDS = frozenset({"id", "uid", *_THINGS, *(f"{noun}id" for noun in _THINGS + _ONLY_WITH_ID)})
 # Only these headers count as text, so that a column of answers cannot leak into a model.
 _TEXT = re.compile(
     r".*text|title|body|content|comment|sentence|message|post|tweet|review|passage|description"
     r"|prompt|instruction|question|query|response|reply|completion|conversation|premise|hypothesis"
 )
-_EXPERT = re.compile(r".*(expert|gold|truth)(label|answer|rating)?|gt|truelabel")
+_EXPERT = re.compile(
+    r".*(expert|gold|truth)(label|answer|rating|class|standard)?|gt"
+    r"|(true|correct|known)(label|answer|class)"
+)
 
 
 @public

@@ -20,6 +20,8 @@ from dissensus.wording import counted
 
 _WHOLE_ITEM = ("choices", "rating", "number", "taxonomy")  # the other kinds mark parts of one
 
+Tasks = list[tuple[int, Any]]  # each with its line
+
 
 class Export(NamedTuple):
     ratings: Table  # item, rater, label
@@ -41,8 +43,9 @@ def is_label_studio(source: Source) -> bool:
     return all(f'"{name}"' in source.text for name in ("annotations", "result", "from_name"))
 
 
-def read_label_studio(source: Source, question: str | None) -> Export:
-    """`question` is the `from_name` of the control whose answers are the labels."""
+def read_label_studio(source: Source, columns: Mapping[str, str]) -> Export:
+    """`columns` may give the "label" as a control's `from_name`, and the "item" as a data field."""
+    question, field = columns.get("label"), columns.get("item")
     tasks, left_out = list(json_values(source)), Counter[str]()
     answers: list[_Answer] = []
     for line, task in tasks:
@@ -58,10 +61,11 @@ def read_label_studio(source: Source, question: str | None) -> Export:
         if len(labels) > 1:
             cause = f"one annotation of this task gives {len(labels)} labels for {question!r}"
             raise source.error(cause, "Each rater must give an item one label", line)
-    rows = [(line, item, rater, labels[0]) for line, item, rater, _, labels in answers]
+    names = _names(source, tasks, field)
+    rows = [(line, names[item], rater, labels[0]) for line, item, rater, _, labels in answers]
     # A task with no answer keeps one row without a label, so that it is reported as unrated.
-    rated = {each.item for each in answers}
-    rows += [(n, task["id"], rows[0][2], "") for n, task in tasks if task["id"] not in rated]
+    rated, named = {row[1] for row in rows}, [(n, names[task["id"].strip()]) for n, task in tasks]
+    rows += [(line, name, rows[0][2], "") for line, name in named if name not in rated]
     notes: list[str] = [
         Shareable(
             f"Took the labels from {question!r}.",
@@ -69,7 +73,38 @@ def read_label_studio(source: Source, question: str | None) -> Export:
         )
     ]
     notes += [Shareable(f"Left out {counted(count, noun)}.") for noun, count in left_out.items()]
-    return Export(_table(source, ["item", "rater", title], rows), _texts(source, tasks), notes)
+    if field is None and (other := _naming_field(tasks)):
+        hint = (f"To name them by {other!r}, add ", Option("columns", {"item": other}), ".")
+        notes.append(Shareable("Items are named by the id of their task.", *hint))
+    ratings = _table(source, [field or "item", "rater", title], rows)
+    return Export(ratings, _texts(source, named, _fields(tasks)), notes)
+
+
+def _fields(tasks: Tasks) -> dict[str, list[str]]:
+    """The fields of `data` that every task has filled in."""
+    data: list[Any] = [
+        task["data"] if isinstance(task.get("data"), Mapping) else {} for _, task in tasks
+    ]
+    return {
+        name: [each[name] for each in data]
+        for name in data[0]
+        if all(isinstance(each.get(name), str) and each[name].strip() for each in data)
+    }
+
+
+def _naming_field(tasks: Tasks) -> str | None:
+    """One that tells the tasks apart and is no text, such as a file's name."""
+    apart = (name for name, cells in _fields(tasks).items() if len(set(cells)) == len(tasks))
+    return next((name for name in apart if not is_text_header(name)), None)
+
+
+def _names(source: Source, tasks: Tasks, field: str | None) -> dict[str, str]:
+    """By a task's id, the name of its item."""
+    ids = [task["id"].strip() for _, task in tasks]
+    fields = {"id": ids} | _fields(tasks)
+    if field is not None and field not in fields:
+        raise unknown("field", field, list(fields), source.name)
+    return dict(zip(ids, ids if field is None else fields[field], strict=True))
 
 
 def _answers(source: Source, line: int, task: Any, left_out: Counter[str]) -> Iterator[_Answer]:
@@ -117,21 +152,13 @@ def _chosen(source: Source, questions: list[str], named: str | None) -> str:
     return named or questions[0]
 
 
-def _texts(source: Source, tasks: list[tuple[int, Any]]) -> Table | None:
-    """The fields of `data` that are text by their name, if every task has them."""
-    data: list[Any] = [
-        task["data"] if isinstance(task.get("data"), Mapping) else {} for _, task in tasks
-    ]
-    fields = [
-        name
-        for name in filter(is_text_header, data[0])
-        if all(isinstance(each.get(name), str) and each[name].strip() for each in data)
-    ]
-    rows = [
-        (line, task["id"], *(each[name] for name in fields))
-        for (line, task), each in zip(tasks, data, strict=True)
-    ]
-    return _table(source, ["item", *fields], rows) if fields else None
+def _texts(
+    source: Source, named: list[tuple[int, str]], fields: dict[str, list[str]]
+) -> Table | None:
+    """The fields that are text by their name. `named` holds each task's line and item."""
+    texts = {name: cells for name, cells in fields.items() if is_text_header(name)}
+    rows = [(*task, *cells) for task, *cells in zip(named, *texts.values(), strict=True)]
+    return _table(source, ["item", *texts], rows) if texts else None
 
 
 def _table(source: Source, header: list[str], rows: list[Any]) -> Table:

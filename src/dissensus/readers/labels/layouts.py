@@ -39,6 +39,7 @@ HEADERS = {
     "rater": (_RATER_WORDS, VOTER_WORDS - {"expert"}),
     "label": ({"label"}, {"annotation", "judgment", "judgement", "rating", "score"}, VALUE_WORDS),
 }
+_OF_THE_RECORD = frozenset({"annotationid", "leadtime"})  # in Label Studio's CSV export
 _MOST_CHOICES = 25
 
 
@@ -158,7 +159,10 @@ def _label_column(table: Table, reading: Reading) -> int:
 def _may_be_labels(table: Table, column: int) -> bool:
     cells = table.text(column)
     is_remark = any(word in table.header[column].lower() for word in ("comment", "feedback"))
-    return cells.count() > 0 and not (is_remark or is_prose(cells) or is_time(table, column))
+    is_record = key(table.header[column]) in _OF_THE_RECORD
+    return cells.count() > 0 and not (
+        is_remark or is_record or is_prose(cells) or is_time(table, column)
+    )
 
 
 def wide_cells(table: Table, reading: Reading, labels: Sequence[str]) -> Cells:

@@ -20,7 +20,7 @@ from dissensus.readers.labels.label_studio import is_label_studio, read_label_st
 from dissensus.readers.labels.layouts import ROLES, Cells, long_cells, wide_cells
 from dissensus.readers.labels.lists import without_lists
 from dissensus.readers.labels.measurements import banded, measurements
-from dissensus.readers.labels.side_files import with_attributes, with_gold
+from dissensus.readers.labels.side_files import gold_table, with_attributes, with_gold
 from dissensus.readers.options import Options, Texts, Twice
 from dissensus.readers.reading import Reading, answerable
 from dissensus.readers.tables.named_columns import check_roles
@@ -78,7 +78,7 @@ def read_labels(
             words are classes without it.
         scale: The labels are numbers on a scale, although the raters' confusions show no order.
         skip: Labels that count as no rating.
-        gold: A file or frame with the id and the known answer of some items.
+        gold: A file or frame with the id and the known answer of some items, or a dict of them.
         attributes: A file or frame with each rater's id, and a column for each attribute.
         texts: A file or frame with each item's id and text, and perhaps an expert's label.
         text_columns: Which of its columns hold text, where their headers do not say.
@@ -126,7 +126,9 @@ def read_labels(
             annotations = with_texts(annotations, described, labels, text_columns, expert)
         annotations = _with_own_expert(annotations, cells, labels, reading)
         if gold is not None:
-            annotations = with_gold(annotations, side(gold), labels, reading.options.skip)
+            annotations = with_gold(
+                annotations, side(gold_table(gold)), labels, reading.options.skip
+            )
         if attributes is not None:
             annotations = with_attributes(annotations, side(attributes))
         reading.notes += annotations.notes
@@ -138,7 +140,7 @@ def _table(origin: Tabular, reading: Reading) -> tuple[Table, Table | None]:
     """The ratings, and any texts that the format keeps beside them."""
     if not (isinstance(origin, Source) and is_label_studio(origin)):
         return without_lists(open_table(origin, reading)), None
-    export = read_label_studio(origin, reading.options.columns.get("label"))
+    export = read_label_studio(origin, reading.options.columns)
     reading.notes += export.notes
     return open_table(export.ratings, reading), export.texts
 

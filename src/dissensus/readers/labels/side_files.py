@@ -1,11 +1,15 @@
 """Tables beside the ratings: items' known answers, and raters' attributes."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+import polars as pl
 
 from dissensus.data.annotations import UNLABELLED, Annotations, Levels
 from dissensus.data.answers import Positions
+from dissensus.data.names import as_text
 from dissensus.data.votes import Grouping
 from dissensus.hints import Option, Shareable
 from dissensus.readers.consultations.participants import read_attributes
@@ -21,7 +25,7 @@ def with_gold(
     annotations: Annotations, table: Table, scale: LabelScale, skip: tuple[str, ...]
 ) -> Annotations:
     """Join the known answers, which any number of the items may have."""
-    ids, column = _gold_columns(table)
+    ids, column = _gold_columns(table, annotations.items, scale)
     names, _ = table.ids(ids)
     listed = set(names)
     known = [place for place, item in enumerate(annotations.items) if item in listed]
@@ -31,6 +35,9 @@ def with_gold(
         raise table.error(cause, "Use the same ids in both files")
     rows, spare = rows_of([annotations.items[place] for place in known], table, ids, [column])
     gold, notes = np.full(len(annotations.items), UNLABELLED), []
+    if len(table.header) > 2:
+        taken = f"Took the known answers from {table.header[column]!r}."
+        notes.append(Shareable(taken, shared="Took the known answers from one of several columns."))
     if measured := annotations.continuous:
         values = np.full(len(gold), np.nan)
         values[known] = values_in(table, column, skip)[rows]
@@ -71,17 +78,51 @@ def _levels(
     return np.array([levels[cell] for cell in cells], np.int64), added
 
 
-def _gold_columns(table: Table) -> tuple[int, int]:
-    ids = id_column(table)
-    if ids is not None and len(table.header) == 2:
-        return ids, 1 - ids
-    column = expert_in(table)
+def _gold_columns(table: Table, items: Sequence[str], scale: LabelScale) -> tuple[int, int]:
+    """By their headers, or else as the one column of rated items and the one of labels."""
+    if (ids := id_column(table)) is None:
+        ids = _column_of_items(table, items)
+    others = [column for column in range(len(table.header)) if column != ids]
+    column = others[0] if len(others) == 1 else expert_in(table)
     column = column_of(table, "label") if column is None else column
+    if column is None and scale.edges is None:
+        labels = [each for each in others if _holds_labels(table.text(each), scale)]
+        column = labels[0] if len(labels) == 1 else None
     if ids is None or column is None:
         found = listing(map(repr, table.header))
-        cause = f"it is not clear which of {found} are the item and its known answer"
-        raise table.error(cause, "Call them 'item' and 'gold'")
+        which = "are the item and its" if ids is None else "is the"
+        remedy = "Call them 'item' and 'gold'" if ids is None else "Call it 'gold'"
+        raise table.error(f"it is not clear which of {found} {which} known answer", remedy)
     return ids, column
+
+
+def _column_of_items(table: Table, items: Sequence[str]) -> int | None:
+    """Numbers match by chance, so they count only beside a single other column."""
+    cells = [table.text(column).drop_nulls() for column in range(len(table.header))]
+    found = [
+        column
+        for column, names in enumerate(cells)
+        if names.is_unique().all() and 2 * names.is_in(items).sum() > len(names)
+        if len(cells) == 2 or not names.str.contains(r"^\d+$").all()
+    ]
+    if len(found) == 1 and table.header[found[0]] in items:
+        raise table.error("the first row is an item, and no header", "Put 'item,gold' above it")
+    return found[0] if len(found) == 1 else None
+
+
+def _holds_labels(cells: pl.Series, scale: LabelScale) -> bool:
+    levels = {scale.level(cell) for cell in cells.drop_nulls().unique()}
+    return None not in levels and bool(levels - {UNLABELLED})
+
+
+def gold_table(answers: Any) -> Any:
+    """A dict or a pandas Series from item to label, as a frame. Anything else stays as it is."""
+    if isinstance(answers, Mapping) or (
+        hasattr(answers, "items") and getattr(answers, "ndim", 0) == 1
+    ):
+        rows = [(as_text(item), as_text(label)) for item, label in answers.items()]
+        return pl.DataFrame(rows, {"item": pl.String, "gold": pl.String}, orient="row")
+    return answers
 
 
 def with_attributes(annotations: Annotations, table: Table) -> Annotations:
