@@ -25,6 +25,7 @@ from dissensus.reports.document import (
 )
 from dissensus.reports.palette import series_colour
 from dissensus.reports.rules import proof, tie_break
+from dissensus.reports.sides import cautioned
 from dissensus.wording import counted, listing, percent
 
 _METHODS = (
@@ -76,7 +77,9 @@ def report(comparison: Comparison) -> Document:
         Section("Claims and costs", claims, "What each method claims, and whom it overrules."),
         Section("Fragility", fragility, _perturbation(comparison)),
     ]
-    return Document("Methods compared", _headline(comparison), sections, comparison.preferences)
+    preferences = comparison.preferences
+    document = Document("Methods compared", _headline(comparison), sections, preferences)
+    return cautioned(document, preferences)
 
 
 def rankings(comparison: Comparison) -> Section:

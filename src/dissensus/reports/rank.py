@@ -19,6 +19,7 @@ from dissensus.reports.path import (
     trade_off,
     voters_cell,
 )
+from dissensus.reports.sides import cautioned
 from dissensus.reports.standings import Wording
 from dissensus.wording import counted, listing, percent
 
@@ -74,7 +75,9 @@ def report(given: SelectivePath | SelectiveRanking) -> Document:
         ForReaders(lambda: [Section("How to read this", method)]),
     ]
     kind = "Ranking in tiers" if result.listing.cuts else "Ranking"
-    return Document(kind, headline, blocks, result.tally.preferences)
+    preferences = result.tally.preferences
+    document = Document(kind, headline, blocks, preferences)
+    return document if result.listing.estimated else cautioned(document, preferences)
 
 
 def _completed(given: SelectivePath | SelectiveRanking) -> SelectiveResult:

@@ -30,6 +30,7 @@ from dissensus.reports.document import (
 from dissensus.reports.lead import leaders
 from dissensus.reports.path import head_to_head, slider, trade_off, voters_cell, votes_on
 from dissensus.reports.rank import MOST_TIERS
+from dissensus.reports.sides import cautioned
 from dissensus.wording import counted, listing, number, percent
 
 _MEANINGS = {
@@ -69,7 +70,9 @@ def report(ranking: Ranking | StrictPath) -> Document:
         _counts(ranking),
         ForReaders(lambda: _majority(ranking)),
     ]
-    return Document(f"Ranking by {rule}", headline, blocks, ranking.tally.preferences)
+    preferences = ranking.tally.preferences
+    document = Document(f"Ranking by {rule}", headline, blocks, preferences)
+    return cautioned(document, preferences) if len(ranking.tiers) > 1 else document
 
 
 def _finding(ranking: Ranking) -> str:
