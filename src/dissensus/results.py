@@ -82,7 +82,7 @@ class Result(Displayed):
     def iter_frames(self, table: str | None = None) -> "Iterator[pl.DataFrame]":
         """The rows of `to_frame` in consecutive pieces, for a table too large to hold."""
         tables = self._tables()
-        if table is not None and table not in tables:
+        if table is not None and table not in list(tables):
             raise unknown("table", str(table), tables)
         made = tables[table or next(iter(tables))]()
         return made if isinstance(made, Iterator) else iter([made])
@@ -97,7 +97,11 @@ class Result(Displayed):
         """The same as a pandas frame. It needs pandas, but not PyArrow."""
         import pandas as pd
 
-        return pd.DataFrame({column.name: column.to_numpy() for column in self.to_frame(table)})
+        def cells(column: "pl.Series") -> Any:
+            has_gaps = column.dtype.is_integer() and column.has_nulls()
+            return pd.array(column.to_numpy(), "Int64") if has_gaps else column.to_numpy()
+
+        return pd.DataFrame({column.name: cells(column) for column in self.to_frame(table)})
 
 
 def frame(columns: Mapping[str, Iterable[Any]]) -> "pl.DataFrame":

@@ -6,7 +6,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from dissensus.errors import InputError, needs_extra
-from dissensus.public import Place
+from dissensus.public import Place, check
 from dissensus.reports.chart import Chart
 from dissensus.storage import atomic
 
@@ -24,6 +24,7 @@ class Figure(Chart):
 
     def save(self, path: Place) -> None:
         """Write it as SVG, PNG or PDF, by the file's ending."""
+        check("path", path, Place)
         kind = Path(path).suffix.lower().removeprefix(".")
         if kind not in ("svg", "png", "pdf"):
             remedy = "End its name in .svg, .png or .pdf"

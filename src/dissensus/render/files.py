@@ -54,6 +54,8 @@ def write_page(
         title: What was decided or discussed.
         notes: Small print to stand under the headline.
     """
+    if _ENDINGS.get(Path(path).suffix.lower(), "page") != "page":
+        raise InputError("is no name for a page", "Use write_report for this format", str(path))
     check_outputs([Path(path)], inputs_of(result))
     document = document_of(result)
     noted = replace(document, blocks=[*map(Note, notes), *document.blocks])
