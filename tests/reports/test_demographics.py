@@ -138,7 +138,8 @@ def test_a_large_group_is_merged_and_not_erased(shared, tmp_path):
 def test_the_workbook_has_the_same_groups_as_the_page(tmp_path):
     landscape = consulted({"ward": ["Ward 10"] * 40 + ["Ward 2"] * 35 + ["Ward 3"] * 30 + ["x"]})
     ds.write_report(landscape, tmp_path / "report.xlsx")
-    header, *_ = openpyxl.load_workbook(tmp_path / "report.xlsx")["By ward"].values
+    header, *_, note = openpyxl.load_workbook(tmp_path / "report.xlsx")["By ward"].values
+    assert note[0].startswith("“Everyone else” is “Ward 3” and any group of under 25.")
     assert [name for name in header if name in {"Ward 2", "Ward 3", "Ward 10", "x", ELSE}] == [
         *figures_on_page(landscape)["ward"]
     ]
@@ -164,3 +165,55 @@ def test_complete_votes_are_not_called_estimates(tmp_path):
     text = (tmp_path / "report.md").read_text("utf-8").lower()
     assert "the share who agreed" in text
     assert "estimated" not in text
+
+
+def surveyed(matrix, weights, **labels):
+    attributes = {name: Grouping.from_labels(list(map(str, each))) for name, each in labels.items()}
+    votes = replace(ds.Consultation.from_matrix(matrix), attributes=attributes)
+    return ds.consult(replace(votes, weights=weights, weighting="survey"))
+
+
+def markdown(landscape, tmp_path):
+    ds.write_report(landscape, tmp_path / "report.md")
+    return (tmp_path / "report.md").read_text("utf-8")
+
+
+def test_two_groups_do_not_differ_by_one_heavy_person_and_some_light_ones():
+    people, weights = np.arange(200), np.random.default_rng(0).uniform(0.5, 2, 200)
+    labels = {"senior": people < 60, "manager": people < 72}
+    weights[60:72] = 1
+    assert len(showable(surveyed(random_votes(200), weights, **labels))) == 2
+    weights[60:72] = [4, *[0.1] * 11]
+    assert len(showable(surveyed(random_votes(200), weights, **labels))) == 1
+
+
+@pytest.mark.parametrize("seen", [1, 0.5])
+def test_a_lone_dissenter_is_not_found_where_the_groups_cross(seen):
+    rng, matrix = np.random.default_rng(0), random_votes(200).astype(float)
+    matrix[:, 0] = np.where(rng.random(200) < seen, 1, np.nan)
+    matrix[0, 0] = -1
+    labels = {name: Grouping.from_labels(rng.choice([*"xyz"], 200).tolist()) for name in "abc"}
+    landscape = ds.consult(replace(ds.Consultation.from_matrix(matrix), attributes=labels))
+    shown = [[it.statements for it in groups.values()] for groups in showable(landscape).values()]
+    assert np.any(shown, axis=1).sum(axis=0).tolist() == [1, 3, 3, 3]
+
+
+@pytest.mark.parametrize("ending", ["md", "html"])
+def test_a_lone_dissenters_weight_cannot_be_read_off(tmp_path, ending):
+    weights, texts = np.linspace(0.5, 3, 40), []
+    for dissenter in (0, 39):
+        matrix = np.ones((40, 1))
+        matrix[dissenter] = -1
+        landscape = surveyed(matrix, weights)
+        assert landscape.approval.estimate[0] == pytest.approx(1 - weights[dissenter] / 70, 1e-4)
+        ds.write_report(landscape, tmp_path / f"report.{ending}")
+        texts.append((tmp_path / f"report.{ending}").read_text("utf-8"))
+    assert texts[0] == texts[1]
+    assert "not weighted, since" in texts[0]
+
+
+def test_a_chair_who_alone_counts_double_is_not_given_away_by_count_and_percentage(tmp_path):
+    landscape = surveyed(random_votes(40), np.array([2.0, *[1] * 39]))
+    assert "%" not in markdown(landscape, tmp_path)
+    ordinary = surveyed(random_votes(150), np.random.default_rng(0).lognormal(0, 0.7, 150))
+    assert "%" in markdown(ordinary, tmp_path)

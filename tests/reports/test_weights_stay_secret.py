@@ -65,3 +65,18 @@ def test_a_survey_gets_shares_in_bands_that_one_respondent_cannot_cross_twice(tm
     share = ds.Tally.of(survey).between("A", "B").prefer_first / survey.voter_count
     assert low <= 100 * share < high
     assert high - low >= 100 * weights.max() / weights.sum()
+
+
+def test_a_voter_with_most_of_the_weight_is_told_that_the_result_shows_their_ballot(tmp_path):
+    board = ds.Preferences.from_ranks(RANKS, "ABCD", voters="abcde", weights=[60, 9, 8, 7, 6])
+    ds.write_report(ds.rank(board), tmp_path / "report.md")
+    assert "shows how that voter voted" in content(tmp_path / "report.md")
+
+
+def test_a_weighted_choice_keeps_its_cautions_and_promises_no_bands(tmp_path):
+    rng = np.random.default_rng(0)
+    ratings = np.where(rng.random((60, 8)) < 0.5, rng.normal(size=(60, 8)), np.nan)
+    survey = ds.Preferences.from_ratings(ratings, "ABCDEFGH", weights=rng.uniform(1, 2, 60))
+    ds.write_report(ds.choose(survey, top=2), tmp_path / "report.md")
+    assert "chance could explain their order" in content(tmp_path / "report.md")
+    assert "bands" not in content(tmp_path / "report.md")

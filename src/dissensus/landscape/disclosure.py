@@ -4,6 +4,9 @@ The figures shown are linear in people's votes: G'v, where G has a row per perso
 shown group. Adding and subtracting them isolates a set of people only if that set's leverages, the
 diagonal of G(G'G)⁺G', sum to at least 1 (Hoaglin and Welsch, 1978). So if nobody's leverage is
 above 1/m, no set of fewer than m people can be isolated, whatever the reader knows of them.
+
+With weights W the figures are G'Wv, and the leverages are those of √W G. Nobody then has over 1/m
+of the weight of any set that can be isolated.
 """
 
 from collections.abc import Iterable, Mapping
@@ -26,8 +29,10 @@ EVERYONE_ELSE = "Everyone else"
 
 _MOST_EXPLAINED = 0.5  # of a small group's membership, as an R² from the shown groups
 _MOST_SHOWN = 150  # groups in all, which keeps the work linear in the number of attributes
+_TINY = 1e-9
 
 Mask = NDArray[np.bool_]
+Weights = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +58,7 @@ def divisions(consultation: Consultation, attributes: Iterable[str]) -> dict[str
     voters = np.unique(consultation.votes.without_passes().participant)
     weights = np.ones(len(voters)) if consultation.weights is None else consultation.weights[voters]
     groups = {name: each.group[voters] for name, each in consultation.attributes.items()}
-    span = _Span(_small_sets(groups.values(), len(voters)))
+    span = _Span(_small_sets(groups.values(), weights), weights)
     found = {}
     for attribute in attributes:
         grouping, group = consultation.attributes[attribute], groups[attribute]
@@ -92,21 +97,22 @@ def with_rests(
     }
 
 
-def is_a_crowd(weights: NDArray[np.float64]) -> bool:
+def is_a_crowd(weights: Weights) -> bool:
     """Many people, of whom none has much of the weight; or nobody."""
     if not len(weights):
         return True
     return len(weights) >= SMALLEST_GROUP and FEWEST_ISOLATED * weights.max() <= weights.sum()
 
 
-def _small_sets(attributes: Iterable[NDArray[np.int32]], people: int) -> csr_array:
+def _small_sets(attributes: Iterable[NDArray[np.int32]], weights: Weights) -> csr_array:
     """A row of unit length for each group that is too small to be shown, blanks being one."""
+    people = len(weights)
     blocks = [csr_array((0, people))]
     for group in attributes:
         sizes = np.bincount(group + 1)
         members = np.flatnonzero(sizes[group + 1] < SMALLEST_GROUP)
         row = group[members] + 1
-        values = np.asarray(sizes[row] ** -0.5, np.float64)
+        values = np.sqrt(weights[members] / np.bincount(group + 1, weights).clip(_TINY)[row])
         blocks.append(csr_array((values, (row, members)), shape=(len(sizes), people)))
     return csr_array(vstack(blocks))
 
@@ -114,10 +120,10 @@ def _small_sets(attributes: Iterable[NDArray[np.int32]], people: int) -> csr_arr
 class _Span:
     """An orthonormal basis of everyone and the groups shown so far (Gram and Schmidt)."""
 
-    def __init__(self, small_sets: csr_array) -> None:
-        self._small_sets, people = small_sets, small_sets.shape[1]
-        self._basis = np.empty((_MOST_SHOWN + 1, people))
-        self._basis[0], self._rank = max(people, 1) ** -0.5, 1
+    def __init__(self, small_sets: csr_array, weights: Weights) -> None:
+        self._small_sets, self._root = small_sets, np.sqrt(weights / max(weights.sum(), _TINY))
+        self._basis = np.empty((_MOST_SHOWN + 1, len(weights)))
+        self._basis[0], self._rank = self._root, 1
         self._leverage = self._basis[0] ** 2
         self._explained = np.zeros(small_sets.shape[0])
 
@@ -125,9 +131,9 @@ class _Span:
         """Add a group, unless it would make too much of any person or small group known."""
         if self._rank > _MOST_SHOWN:
             return False
-        basis = self._basis[: self._rank]
-        new = members - (basis @ members) @ basis
-        if (length := np.linalg.norm(new)) < 1e-6:
+        basis, column = self._basis[: self._rank], members * self._root
+        new = column - (basis @ column) @ basis
+        if (length := np.linalg.norm(new)) < _TINY:
             return True  # it follows from the others
         new /= length
         leverage, explained = (

@@ -41,8 +41,11 @@ def render(document: Document) -> bytes:
         ]
         for row, (text, bold) in enumerate(lines):
             summary.write_string(row, 0, text, style(bold=bold, text_wrap=True))
-        for title, table in track(list(_tables(blocks, "Table")), "Writing the workbook"):
-            _write(workbook.add_worksheet(_sheet_name(title, taken)), _tidy(table), style)
+        for title, table, note in track(list(_tables(blocks, "Table")), "Writing the workbook"):
+            sheet, tidy = workbook.add_worksheet(_sheet_name(title, taken)), _tidy(table)
+            _write(sheet, tidy, style)
+            if note:
+                sheet.write_string(len(tidy.rows) + 2, 0, note, style(italic=True, text_wrap=True))
     return buffer.getvalue()
 
 
@@ -62,13 +65,14 @@ def _words(blocks: Iterable[Block]) -> Iterator[tuple[str, bool]]:
                 yield from [*[(title, True)] * bool(title), *lead, *below] if below else []
 
 
-def _tables(blocks: Iterable[Block], title: str) -> Iterator[tuple[str, Table]]:
+def _tables(blocks: Iterable[Block], title: str) -> Iterator[tuple[str, Table, str]]:
+    """Each with its title, and any note that goes under it."""
     for block in blocks:
         match block:
             case Table():
-                yield title, block
+                yield title, block, ""
             case Sheet():
-                yield block.title, block.make()
+                yield block.title, block.make(), block.note
             case Group():
                 yield from _tables(block.blocks, block.title or title)
 

@@ -82,7 +82,12 @@ def without_figures(choice: Choice) -> list[Block]:
         rows = [at for at in choice.contest.order if items[at]]
         return counts.table(columns, rows, choice.contest.worth.counts)
 
-    return [*(Section(title, table(items)) for title, items in sides.items()), _quotas(choice)]
+    return [
+        _sureness(choice),
+        *(Note(text, warning=True) for text in _cautions(choice)),
+        *(Section(title, table(items)) for title, items in sides.items()),
+        _quotas(choice),
+    ]
 
 
 def _names(choice: Choice, items: Mask) -> list[str]:

@@ -31,11 +31,11 @@ from dissensus.reports.document import (
     Section,
     Table,
 )
-from dissensus.reports.privacy import about, showable
+from dissensus.reports.privacy import about, is_weighted, showable
 from dissensus.reports.slate import slate_section
 from dissensus.reports.standings import Wording
 from dissensus.reports.statement_table import statement_table, thin_statements
-from dissensus.reports.weighted_consult import weights_expose, without_figures
+from dissensus.reports.weighted_consult import weights_expose, what_is_masked, without_figures
 from dissensus.wording import counted, listing, number, percent, shortened
 
 _LEADERS = 8
@@ -67,6 +67,7 @@ def report(landscape: Landscape, show: int = 5) -> Document:
         None if landscape.converged else Note(unsettled, warning=True),
         *audience.warnings(landscape),
         Note(f"{statements.meaning(landscape)} {_scope(landscape)}"),
+        ForReaders(lambda: what_is_masked(landscape)),
         slate_section(landscape),
         _groups(landscape, show),
         *(_listed(landscape, kind, show) for kind in statements.LISTS),
@@ -104,13 +105,8 @@ def _verdicts(landscape: Landscape) -> str:
     return sentence
 
 
-def _is_weighted(landscape: Landscape) -> bool:
-    weights = landscape.consultation.weights
-    return weights is not None and bool(np.ptp(weights))
-
-
 def _scope(landscape: Landscape) -> str:
-    if not _is_weighted(landscape):
+    if not is_weighted(landscape):
         return "Everything here describes only those who took part."
     return (
         "They are weighted, and the intervals include the error of sampling: the participants say "
@@ -268,7 +264,7 @@ def _method(landscape: Landscape) -> Section:
         "hollow dot on a band, and the band is its 95% interval: about one in twenty will miss."
     )
     blocks: list[Block] = [
-        weighted if _is_weighted(landscape) else unweighted,
+        weighted if is_weighted(landscape) else unweighted,
         None if landscape.approval.is_complete else inferred,
         Folded("Who took part", [table]),
         Note(f"{small} Sizes are rounded.") if consultation.attributes else None,

@@ -47,6 +47,7 @@ class Sheet(NamedTuple):
 
     title: str
     make: Callable[[], Table]
+    note: str = ""
 
 
 class Quote(NamedTuple):

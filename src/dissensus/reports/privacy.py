@@ -19,7 +19,9 @@ class Shown(NamedTuple):
 
 def showable(landscape: Landscape) -> dict[str, dict[str, Shown]]:
     """By attribute, the groups that may be shown. An attribute with none is left out."""
-    found = {}
+    # Two attributes, or one and the weights, would point to the few who took the other side.
+    lopsided, found = few_dissenters(landscape.approval, FEWEST_ISOLATED), {}
+    first = next((name for name, each in landscape.divisions.items() if each.shown), None)
     for attribute in landscape.consultation.attributes:
         if (division := landscape.divisions.get(attribute)) and division.shown:
             groups = {name: landscape.by[attribute][name] for name in division.shown}
@@ -27,8 +29,22 @@ def showable(landscape: Landscape) -> dict[str, dict[str, Shown]]:
                 groups[EVERYONE_ELSE] = division.rest_approval
             behind = np.array([_behind(group) for group in groups.values()])
             safe = _safe(behind, _behind(landscape.approval), FEWEST_ISOLATED)
+            if attribute != first or is_weighted(landscape):
+                safe &= ~lopsided
             found[attribute] = dict(zip(groups, map(Shown, groups.values(), safe), strict=True))
     return found
+
+
+def is_weighted(landscape: Landscape) -> bool:
+    weights = landscape.consultation.weights
+    return weights is not None and bool(np.ptp(weights))
+
+
+def few_dissenters(everyone: Approval, fewer_than: int) -> NDArray[np.bool_]:
+    """Where so few took the rarer side, and too few missing votes go that way to hide them."""
+    cast = np.minimum(everyone.agree, everyone.disagree)
+    expected = cast * _behind(everyone) / everyone.sides.clip(1)
+    return np.asarray((cast > 0) & (cast < fewer_than) & (expected < FEWEST_ISOLATED))
 
 
 def _behind(group: Approval) -> NDArray[np.intp]:

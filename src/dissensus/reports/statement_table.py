@@ -69,7 +69,7 @@ def _tables(
 
     yield _table(landscape, judged, order)
     for attribute, groups in showable(landscape).items():
-        yield Sheet(f"By {attribute}", partial(by, groups))
+        yield Sheet(f"By {attribute}", partial(by, groups), merged(landscape, attribute))
 
 
 def _table(landscape: Landscape, judged: NDArray[np.bool_], order: NDArray[np.intp]) -> Table:

@@ -23,6 +23,11 @@ from dissensus.reports.document import Block, Document, Note, Section, Table
 
 _BANDS = (2, 5, 10)  # percent
 _MOST_PAIRED = 12
+_PAIRS = "Head to head"
+_ONE_DECIDES = (
+    "One voter has over half of the weight and outvotes all the others together, so the result "
+    "shows how that voter voted."
+)
 _WITHHELD = (
     "These voters have unequal weights, so exact sums would show how each of them voted. {} "
     "Whoever made this report has the exact figures."
@@ -33,9 +38,14 @@ def report(result: object, full: Document, preferences: Preferences) -> Document
     """In place of the `full` report. It takes from that only what is named here."""
     heaviest = 100 * int(preferences.weights.max()) / int(preferences.weights.sum())
     band = next((width for width in _BANDS if width >= heaviest), None)
-    shown = f"Shares are given in bands of {band} points." if band else "They are withheld."
     headline, sections = _finding(result, full, band)
-    blocks = [Note(_WITHHELD.format(shown), warning=True), *sections]
+    banded = any(isinstance(it, Section) and it.title == _PAIRS for it in sections)
+    shown = f"Shares are given in bands of {band} points." if banded else "They are withheld."
+    blocks = [
+        Note(_WITHHELD.format(shown), warning=True),
+        Note(_ONE_DECIDES, warning=True) if heaviest > 50 else None,
+        *sections,
+    ]
     return replace(full, headline=headline, blocks=blocks)
 
 
@@ -82,7 +92,7 @@ def _tiers(ranking: Ranking, band: int | None) -> tuple[str, list[Block]]:
     about = "The share of the weight behind each side, among the leading items."
     return headline, [
         Section("The ranking", [Table(["Tier", "Items"], rows)]),
-        Section("Head to head", [_pairs(ranking.tally, leading, band)], about) if band else None,
+        Section(_PAIRS, [_pairs(ranking.tally, leading, band)], about) if band else None,
     ]
 
 
