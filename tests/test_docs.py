@@ -52,6 +52,18 @@ def test_python_examples(page):
     assert not failed
 
 
+def test_command_examples_show_their_first_line():
+    """An example that shows only an ellipsis would pass whatever the command printed."""
+    unchecked = [
+        (name_of(page), command)
+        for page in pages_with("console")
+        if page.name not in {"facilitator.md", "leaderboard.md"}
+        for command, shown in console_examples(page)
+        if not re.search(r"\w", shown.partition("\n")[0])
+    ]
+    assert unchecked == []
+
+
 @pytest.mark.usefixtures("beside_examples")
 @pytest.mark.parametrize("page", pages_with("console"), ids=name_of)
 def test_command_examples(page, cli):
@@ -59,7 +71,7 @@ def test_command_examples(page, cli):
         code, out, err = cli(*shlex.split(command))
         assert code == (2 if shown.startswith("error:") else 0), err
         printed = err if code else out
-        assert doctest.OutputChecker().check_output(shown or "...", printed, FLAGS), printed
+        assert doctest.OutputChecker().check_output(shown, printed, FLAGS), printed
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
