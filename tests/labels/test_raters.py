@@ -138,6 +138,21 @@ class TestGroups:
         assert not coin.divides
         assert not coin.differences
 
+    def test_careless_raters_do_not_hide_a_small_group_or_make_one(self):
+        found = []
+        for seed in range(8):
+            careless = {"random": 1, "constant": 1, "inverted": 1}
+            seen, _, roles = planted(2, 140, raters=22, minority=4, **careless, seed=seed)
+            camp = roles == "minority"
+            groups = {"camp": camp, "coin": np.random.default_rng(seed).permutation(camp)}
+            named = {name: Grouping.from_labels(each.astype(str)) for name, each in groups.items()}
+            found.append(
+                [each.divides for each in ds.label(replace(seen, attributes=named)).groups]
+            )
+        camp, chance = np.sum(found, axis=0)
+        assert camp == 8
+        assert chance <= 2
+
     def test_an_items_p_is_fishers(self):
         found = self.compared(40)[0].differences[-1]
         table = [

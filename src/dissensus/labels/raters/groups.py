@@ -1,7 +1,8 @@
 """Where groups of raters read items differently.
 
 Two tests, neither of which assumes a right answer. For an attribute: do raters agree more with
-their own group than with the others, beyond what shuffling the raters among the groups gives? For
+their own group than with the others, beyond what shuffling the raters among the groups gives? Each
+rater's usual agreement is taken off first, or a few careless ones would drown the difference. For
 an item: does one group give a label more often than the other raters (Fisher's exact test)? Of the
 items found for an attribute, about one in twenty is expected to be chance (Benjamini and Hochberg).
 """
@@ -74,27 +75,30 @@ def _agreement(
         np.unique(cell, return_inverse=True)[1]
         for cell in (sample.item, sample.item * np.int64(len(sample.labels)) + sample.level)
     )
-    all_met, all_agreed, groups = _pairs(met), _pairs(said), len(grouping.names)
+    others, agreeing, groups = _others(met), _others(said), len(grouping.names)
+    agreed, meetings = (np.bincount(sample.rater, each) for each in (agreeing, others))
+    usual = (agreed / np.maximum(meetings, 1))[sample.rater]
 
-    def rates(group: Positions) -> Floats:
-        pairs, agreed = (_pairs(cell * groups + group[sample.rater]) for cell in (met, said))
-        totals = np.array([pairs, all_met - pairs], float)
-        return np.asarray([agreed, all_agreed - agreed] / np.where(totals, totals, np.nan))
+    def rates(group: Positions, expected: Floats | float = 0.0) -> Floats:
+        """Within and between groups, less what is `expected` of each of a pair's two ratings."""
+        pairs, alike = (_others(cell * groups + group[sample.rater]) for cell in (met, said))
+        sides = (pairs, alike), (others - pairs, agreeing - alike)
+        return np.array([np.sum(a - 2 * expected * n) / (n.sum() or np.nan) for n, a in sides])
 
     within, between = rates(grouping.group)
     if np.isnan(within - between):
         return float(within), float(between), np.nan
+    gap = np.subtract(*rates(grouping.group, usual))
     active, shuffled, as_large = sample.active_raters, grouping.group.copy(), 1
     for _ in range(_SHUFFLES):
         shuffled[active] = rng.permutation(shuffled[active])
-        as_large += not np.subtract(*rates(shuffled)) < within - between - 1e-12
+        as_large += not np.subtract(*rates(shuffled, usual)) < gap - 1e-12
     return round(float(within), 4), round(float(between), 4), as_large / (_SHUFFLES + 1)
 
 
-def _pairs(cell: Positions) -> int:
-    """How many ordered pairs of ratings share a cell."""
-    counts = np.bincount(cell)
-    return int(counts @ (counts - 1))
+def _others(cell: Positions) -> Positions:
+    """For each rating, how many others share its cell."""
+    return np.bincount(cell)[cell] - 1
 
 
 def _differences(
