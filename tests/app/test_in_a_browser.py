@@ -178,6 +178,22 @@ def test_an_ambiguous_file_is_settled_and_corrected_by_keyboard(user, same_as):
     same_as(user, "rank", "jury.csv", "--values", "ratings", "--ignore", "Cy")
 
 
+def test_a_slip_of_the_pen_is_mended_with_one_press(user, same_as):
+    Path("poll.csv").write_text("1st choice,2nd choice\n" + "Whitby,York\n" * 12 + "Witby,York\n")
+    user.choose("poll.csv")
+    user.press("Read 'Witby' as 'Whitby'")
+    user.press("Find the leader")
+    same_as(user, "rank", "poll.csv", "--rename", "Witby=Whitby")
+
+
+def test_a_column_can_be_left_out_while_a_question_is_open(user):
+    rows = "Oak,Ann,5,4,1\nOak,Bob,4,4,3\nElm,Ann,2,3,2\nElm,Bob,3,1,5\n"
+    user.drop("panel.csv", f"application,reviewer,impact,need,flair\n{rows}")
+    user.tab.get_by_role("button", name="flair: Not known yet").click()
+    user.press("Leave it out")
+    expect(user.tab.locator(".question")).to_contain_text("'impact' and 'need'.")
+
+
 def test_reload_back_and_a_second_tab_lose_nothing(user, new_user):
     user.press("A club's vote", "link")
     user.tab.get_by_label("Number of places").fill("2")

@@ -116,3 +116,10 @@ def test_a_workbook_takes_an_encoding_for_its_side_file(examples, write):
     plan = Plan(uploads({"fund.xlsx": examples / "community_fund.xlsx", "projects.csv": titles}))
     plan = plan.saying("", (Option("criteria", "impact"), Option("encoding", "cp1252")))
     assert "Café" in call_of(plan, "leader")().to_frame()["title"]
+
+
+def test_comments_that_read_like_grades_are_no_criterion(write):
+    rows = "Oak,Ann,5,4,good\nOak,Bob,4,4,\nElm,Ann,2,3,thin budget\nElm,Bob,3,1,good\n"
+    plan = Plan(uploads({"a.csv": write(f"application,reviewer,impact,need,Comments\n{rows}")}))
+    mean = understand(plan).questions[0].answers[-1]
+    assert [*understand(plan.saying("", mean.options)).facts["criteria"]] == ["impact", "need"]

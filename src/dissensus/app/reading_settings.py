@@ -17,6 +17,7 @@ KINDS: Mapping["Kind", str] = {
 _ORDER = Setting("order", "Order of the answers", help="Best first, such as: good > fair > poor")
 _SKIP = Setting("skip", "An answer that counts as blank", "list")
 _ITEMS = menu("items", "The items are", {"rows": "The rows", "columns": "The columns"})
+_TWICE = {"last": "Count the last", "first": "Count the first"}
 _ANY_TABLE = (
     Setting("where", "Only the rows where", "list", "Such as track=Health, or date>2026-01-31"),
     Setting("ignore", "A column to leave out", "list"),
@@ -48,8 +49,8 @@ READING: Mapping["Kind", tuple[Setting, ...]] = {
         ),
         menu(
             "twice",
-            "Of two answers by one voter, count",
-            {"last": "The last", "first": "The first", "mean": "Their mean", "all": "Both"},
+            "If a voter answered twice",
+            _TWICE | {"mean": "Count the mean", "all": "Count both"},
         ),
         menu(
             "overvote",
@@ -94,7 +95,10 @@ READING: Mapping["Kind", tuple[Setting, ...]] = {
     ),
     "labels": (
         file(
-            "gold", "Known answers", "Some items' ids, with the right label for each.", "gold truth"
+            "gold",
+            "Known answers",
+            "Some items' ids, with the right label for each.",
+            "gold truth goldlabels goldanswers goldstandard knownanswers answerkey",
         ),
         file("texts", "The items' texts", "A row for each item: its id and its text.", "texts"),
         file(
@@ -105,6 +109,8 @@ READING: Mapping["Kind", tuple[Setting, ...]] = {
         ),
         Setting("positive", "Of two labels, the one that means yes"),
         Setting("classes", "The labels have no order", "tick"),
+        Setting("scale", "The numbers are a scale", "tick"),
+        menu("twice", "If a rater answered twice", _TWICE),
         Setting("expert", "The texts' column of expert labels"),
         Setting("text_columns", "A column of text", "list"),
         _ITEMS,

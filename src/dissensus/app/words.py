@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from dissensus.app.jobs import Job, settings_for
+from dissensus.app.reading_settings import READING
 from dissensus.hints import Answer, Hinted, Option, Phrase, Spelling, spelled
 from dissensus.interpretation import LEFT_OUT
-from dissensus.wording import ordinal
+from dissensus.wording import listing, ordinal
 
 if TYPE_CHECKING:
     from dissensus.readers.inspection import Kind
@@ -63,6 +64,27 @@ def spelling(kind: "Kind", job: Job | None = None) -> Spelling:
         return f"“{setting.saying(option.value)}”"
 
     return spell
+
+
+def remedy_of(note: str, kind: "Kind") -> Answer | None:
+    """The one change to the reading that a note's hint spells out, for a button to make.
+
+    >>> note = Hinted("Kept 'dgo'.", "If it is a slip, add ", Option("rename", {"dgo": "dog"}))
+    >>> remedy_of(note, "labels").label
+    "Read 'dgo' as 'dog'"
+    """
+    options = [part for part in getattr(note, "hint", ()) if isinstance(part, Option)]
+    if len(options) != 1 or (option := options[0]).value is None:
+        return None
+    pairs = option.value.items() if isinstance(option.value, Mapping) else ()
+    if option.name == "rename":
+        label = f"Read {listing(f'{old!r} as {new!r}' for old, new in pairs)}"
+    elif option.name == "columns":
+        label = f"Take {listing(f'{header!r} as the {role}' for role, header in pairs)}"
+    else:
+        said = (each.saying(option.value) for each in READING[kind] if each.name == option.name)
+        label = next(said, "")
+    return Answer(label, (option,)) if label else None
 
 
 def in_words(text: Phrase, spell: Spelling) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from difflib import get_close_matches
 from typing import Any, Literal
 
 import numpy as np
@@ -30,12 +29,9 @@ from dissensus.readers.tables.repeats import one_answer_each
 from dissensus.readers.tables.scales import parse_order
 from dissensus.readers.tables.sides import Side
 from dissensus.readers.tables.source import Source
+from dissensus.readers.tables.spelling import note_slips
 from dissensus.readers.tables.table import Table, distinct
 from dissensus.wording import counted, listing
-
-_RARE = (
-    0.05  # of another class's ratings: a class that is so rare and spelled like it may be a slip
-)
 
 
 @public
@@ -170,7 +166,7 @@ def _check_kind(
         if stated:
             cause = (Option("scale"), " is for numbers, and these labels are words")
             raise InputError(cause, ("Give every label its place with ", Option("order")))
-        reading.notes += _slips(annotations)
+        note_slips(reading, annotations.labels, annotations.level)
     elif (scale.numeric or annotations.continuous) and not stated and shows_no_order(annotations):
         reading.doubt(
             "The labels are numbers, but raters confuse distant ones as often as neighbours. "
@@ -178,31 +174,6 @@ def _check_kind(
             Answer("Classes with no order", (Option("classes", True),)),
             Answer("A scale", (Option("scale", True),)),
         )
-
-
-def _slips(annotations: Annotations) -> list[str]:
-    uses = dict(
-        zip(
-            annotations.labels,
-            np.bincount(annotations.level, minlength=len(annotations.labels)),
-            strict=True,
-        )
-    )
-    found: dict[str, str] = {}
-    for label, count in uses.items():
-        common = [
-            other for other in uses if count <= _RARE * uses[other] and not word(other).isdigit()
-        ]
-        found.update((label, near) for near in get_close_matches(label, common, 1, 0.65))
-    if not found:
-        return []
-    pairs = listing(f"{rare!r} like {common!r}" for rare, common in found.items())
-    note = f"Kept rare classes that are spelled like common ones: {pairs}."
-    return [
-        Shareable(
-            note, "If they are slips, add ", Option("rename", dict([*found.items()][:6])), "."
-        )
-    ]
 
 
 def _levels(

@@ -19,7 +19,7 @@ from dissensus.readers.preferences.respondents import respondents
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.numbers import BLANKS
 from dissensus.readers.tables.roles import Weights
-from dissensus.readers.tables.spelling import check_spelling, check_suffixes
+from dissensus.readers.tables.spelling import check_spelling, check_suffixes, note_slips
 from dissensus.readers.tables.status import MOST_GROUPS, one_value
 from dissensus.readers.tables.table import Table, distinct, keyword, plain
 from dissensus.wording import counted, listing
@@ -122,6 +122,7 @@ def _ballots(
     item = marks[counts]
     check_spelling(table, reading, items, item, voter)
     check_suffixes(table, reading, items, item, voter)
+    note_slips(reading, items, item, voter)
     places = np.cumsum(counts, axis=1, dtype=np.float32)[counts]
     preferences = Preferences.of(
         stored_scores(voter, item, -places, (int(kept.sum()), len(items))),

@@ -24,6 +24,7 @@ from dissensus.readers.preferences.values import read_cells
 from dissensus.readers.preferences.wide import as_slots
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.contents import content_of, contents, is_prose, is_time
+from dissensus.readers.tables.margins import is_remark
 from dissensus.readers.tables.places import place_in
 from dissensus.readers.tables.repeats import all_criteria, naming, one_answer_each
 from dissensus.readers.tables.roles import (
@@ -282,6 +283,7 @@ def _likely_answers(table: Table, reading: Reading, free: Sequence[int]) -> list
             twins = [c for c in readable if key(table.header[named[0]]) in words(table.header[c])]
             return [c for c in named if c in readable] or twins or named
     readable = [c for c in readable if key(table.header[c]) not in COUNT_WORDS] or readable
+    readable = [c for c in readable if not is_remark(table, c)] or readable
     texts = [c for c in free if kinds[c] in ("text", "empty") and not is_prose(table.text(c))]
     return readable or [column for column in texts if not is_time(table, column)]
 

@@ -16,7 +16,7 @@ from dissensus.readers.preferences.scores import approvals
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.contents import content_of, sample_of
 from dissensus.readers.tables.roles import Weights
-from dissensus.readers.tables.spelling import check_spelling, check_suffixes
+from dissensus.readers.tables.spelling import check_spelling, check_suffixes, note_slips
 from dissensus.readers.tables.table import Table, words
 
 Tiers = list[list[str]]
@@ -138,6 +138,7 @@ def collected(
         entries = answers.entries()
         check_spelling(table, reading, items, entries.item, entries.voter)
         check_suffixes(table, reading, items, entries.item, entries.voter)
+        note_slips(reading, items, entries.item, entries.voter)
     return items, answers
 
 

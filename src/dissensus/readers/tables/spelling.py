@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Callable, Sequence
+from difflib import get_close_matches
 
 import numpy as np
 import polars as pl
 
 from dissensus.data.answers import Positions
-from dissensus.hints import Answer, Option
+from dissensus.hints import Answer, Option, Shareable
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.table import Table, plain
 from dissensus.wording import listing
 
 _ROUNDED_ID = r"^\d[.,]\d{1,5}E\+1\d$"
 _SUFFIX = re.compile(r"\s*(\([^()]*\)|\[[^\[\]]*\]|[*†^@/|:]+\s*[\d.]*)$")
+_CODE = re.compile(r"\d+|\b\w\b")  # as in "Route 12" or "Plan B", where another is no slip
 _MOST_RENAMED = 40
+_COMMONER = 10  # a name is used so many times as often as a slip for it, or more
+_MOST_SLIPS_SOUGHT, _MOST_MEANT, _LONGEST_SLIP = 100, 200, 100
 
 
 def check_spelling(
@@ -52,6 +56,32 @@ def check_suffixes(
         longer = [name for family in twins for name in family if stem(name) != name]
         twins = [[*dict.fromkeys([stem(family[0]), *family])] for family in twins]
         _ask(table, reading, twins, "differ only by a suffix", Option("keep", longer))
+
+
+def note_slips(
+    reading: Reading, names: Sequence[str], who: Positions, ballot: Positions | None = None
+) -> None:
+    """Point out rare names that are spelled like common ones, and share no `ballot` with them.
+
+    Without ballots they are classes, whose names are short, so that a slip changes more of one.
+    """
+    noun, likeness = ("classes", 0.65) if ballot is None else ("names", 0.8)
+    uses = np.bincount(who, minlength=len(names))
+    order = np.argsort(uses, kind="stable")
+    common = {names[n]: n for n in order[-_MOST_MEANT:]}
+    codes = {name: _CODE.findall(name) for name in common}
+    found: dict[str, str] = {}
+    for rare in sorted(order[uses[order] > 0][:_MOST_SLIPS_SOUGHT]):
+        code, least = _CODE.findall(names[rare]), _COMMONER * uses[rare]
+        meant = [name for name, n in common.items() if uses[n] >= least and codes[name] == code]
+        for near in get_close_matches(names[rare][:_LONGEST_SLIP], meant, 1, likeness):
+            if ballot is None or common[near] not in who[np.isin(ballot, ballot[who == rare])]:
+                found[names[rare]] = near
+    if found:
+        pairs = listing(f"{rare!r} like {common!r}" for rare, common in found.items())
+        note = f"Kept rare {noun} that are spelled like common ones: {pairs}."
+        merged = Option("rename", dict([*found.items()][:6]))
+        reading.notes.append(Shareable(note, "If they are slips, add ", merged, "."))
 
 
 def _may_have_twins(names: pl.Series) -> bool:
