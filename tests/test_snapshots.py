@@ -1,6 +1,7 @@
 """Whole outputs on the examples. `UPDATE_SNAPSHOTS=1 pytest` rewrites them, to review as a diff."""
 
 import html
+import json
 import os
 import re
 from pathlib import Path
@@ -28,9 +29,10 @@ def test_outputs_are_as_recorded(name, cli, examples, tmp_path):
     command, file, *options = COMMANDS[name]
     arguments = [command, examples / file, *options]
     csv, page = tmp_path / "out.csv", tmp_path / "out.html"
+    printed = json.loads(cli(*arguments, "--json", "--csv", csv, "--html", page).out)
     outputs = {
         "txt": re.sub(r"(?m) +$", "", cli(*arguments).out),
-        "json": cli(*arguments, "--json", "--csv", csv, "--html", page).out,
+        "json": json.dumps(printed, indent=2) + "\n",  # a line for each figure, for the diff
         "csv": csv.read_text("utf-8"),
         "page.txt": page_text(page),
     }

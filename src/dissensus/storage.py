@@ -16,6 +16,8 @@ import numpy as np
 
 from dissensus.errors import InputError
 
+_PLAIN = frozenset({str, int, bool, type(None)})
+_encode = json.JSONEncoder(allow_nan=False).encode
 _unfinished: set[Path] = set()
 
 
@@ -87,13 +89,42 @@ def _remove(scratch: Path) -> None:
 
 
 def json_text(document: object) -> str:
-    """Strict JSON in ASCII, so that it survives any terminal and locale."""
-    return json.dumps(jsonable(document), indent=2, allow_nan=False)
+    """Strict JSON in ASCII, so that it survives any terminal and locale.
+
+    It takes built-in types. A record in a list gets one line: indenting it too would take
+    Python's slow encoder, and longer than many an analysis.
+
+    >>> print(json_text({"top": ["a"], "items": [{"id": "a", "rank": 1}]}))
+    {
+      "top": ["a"],
+      "items": [
+        {"id": "a", "rank": 1}
+      ]
+    }
+    """
+    return _indented(document, "\n")
+
+
+def _indented(value: object, margin: str) -> str:
+    inner = margin + "  "
+    if isinstance(value, dict) and value:
+        lines = (f"{_encode(key)}: {_indented(item, inner)}" for key, item in value.items())
+        return "{" + inner + f",{inner}".join(lines) + margin + "}"
+    if isinstance(value, list) and value and isinstance(value[0], dict | list):
+        return "[" + inner + f",{inner}".join(map(_encode, value)) + margin + "]"
+    return _encode(value)
 
 
 def jsonable(value: object) -> object:
     """Built-in types only, with `None` for a figure that is not finite."""
     match value:
+        case dict() | Mapping():  # the first is quicker to tell
+            return {
+                str(key): item
+                if (kind := type(item)) in _PLAIN or (kind is float and math.isfinite(item))
+                else jsonable(item)
+                for key, item in value.items()
+            }
         case str():
             return str(value)
         case int() | None:
@@ -102,10 +133,8 @@ def jsonable(value: object) -> object:
             return jsonable(value.tolist())
         case float() | Fraction():
             return float(value) if math.isfinite(value) else None
-        case Mapping():
-            return {str(key): jsonable(item) for key, item in value.items()}
         case Iterable():
-            return [jsonable(item) for item in value]
+            return [item if type(item) in _PLAIN else jsonable(item) for item in value]
     raise TypeError(f"{type(value).__name__} has no JSON form")
 
 

@@ -8,7 +8,7 @@ from scipy import stats
 
 from dissensus import Consultation
 from dissensus.data.votes import Choice, PairwiseVotes, Votes
-from dissensus.inference.propagation import regressions
+from dissensus.inference.propagation import priors, regressions
 from dissensus.inference.propagation.effects import shrinkage
 from dissensus.inference.propagation.observations import Observations
 from dissensus.inference.propagation.priors import Population, related_variances
@@ -118,3 +118,14 @@ def test_group_effects_are_shrunk_except_where_the_votes_insist(rng):
     assert mean[7, 1] == pytest.approx(2, abs=0.4)
     assert abs(np.delete(mean, 7, 0)).mean() < 0.04
     assert evidence > 20
+
+
+def test_very_many_covariates_predict_as_if_their_directions_were_found_exactly(rng, monkeypatch):
+    traits = rng.normal(size=(300, 4))
+    features = traits @ rng.normal(size=(4, 60)) + rng.normal(0, 0.1, (300, 60))
+    target, weight = traits[:, :1] + rng.normal(size=(300, 1)), np.ones(300, "f")
+    monkeypatch.setattr(priors, "_MOST_DIRECTIONS", 8)
+    exact = priors.Covariates(features, weight).fit(target, np.ones(1))
+    monkeypatch.setattr(priors, "_MOST_EXACT", 20)
+    quick = priors.Covariates(features, weight).fit(target, np.ones(1))
+    np.testing.assert_allclose(quick, exact, atol=0.02)

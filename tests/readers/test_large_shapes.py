@@ -41,3 +41,10 @@ def test_too_many_short_ballots_are_refused_before_they_are_parsed(write, monkey
     monkeypatch.setattr(ballot_lines, "MAX_LINES", 10)
     with pytest.raises(ds.InputError, match="20 lines of ballots are more than the limit"):
         ds.read_preferences(write("Oak > Elm\n" * 20))
+
+
+@pytest.mark.parametrize(("separator", "stray"), [(",", ";"), (";", ","), ("\t", "|")])
+def test_rare_punctuation_is_not_taken_for_the_separator(write, separator, stray):
+    rows = [["id", "text"], *([str(n), "so so"] for n in range(30)), ["30", f"a{stray} b{stray} c"]]
+    table = read_table(write("\n".join(map(separator.join, rows))))
+    assert table.cells.rows() == list(map(tuple, rows[1:]))

@@ -78,6 +78,8 @@ def script() -> None:
     """The entry point of a process that runs one command and ends."""
     # Sweeping the objects that imports create, at start and at exit, is a fifth of a small job.
     gc.set_threshold(500_000)
+    # OpenBLAS's idle threads spin for long after loading and after each call, on our cores.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     try:
         main()
     finally:

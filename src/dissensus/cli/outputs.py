@@ -1,6 +1,5 @@
 """The options for what a command writes and prints, and the one way in which it does."""
 
-import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -104,7 +103,9 @@ def _paths(call: partial[Any]) -> list[Path]:
 def _printer(content: Any, written: Sequence[Path]) -> Callable[[], None]:
     """The step that prints, to take once the progress line has cleared."""
     if isinstance(content, dict):
-        return partial(print, json.dumps(content, indent=2, allow_nan=False))
+        from dissensus.storage import json_text
+
+        return partial(print, json_text(content))
     from dissensus.render import terminal
     from dissensus.reports.document import Note
 

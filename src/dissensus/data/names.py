@@ -27,7 +27,7 @@ def key(name: str) -> str:
 
 def composed(text: str) -> str:
     """Without differences that nobody can see: no-break spaces, and accents stored apart."""
-    return unicodedata.normalize("NFC", text).replace("\u00a0", " ")
+    return text if text.isascii() else unicodedata.normalize("NFC", text).replace("\u00a0", " ")
 
 
 def spreadsheet_text(text: str) -> str:

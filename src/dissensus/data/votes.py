@@ -101,6 +101,8 @@ class _LongForm:
 
     def __getitem__(self, rows: NDArray[Any] | slice) -> Self:
         """Select rows by mask, positions or slice."""
+        if isinstance(rows, np.ndarray) and rows.dtype == bool:
+            rows = np.flatnonzero(rows)  # a mask is slow, and would be read for each column
         return type(self)(*(column[rows] for column in self._columns()))
 
     def sorted(self) -> Self:
@@ -163,7 +165,7 @@ class Grouping:
     @classmethod
     def from_labels(cls, labels: Sequence[object]) -> Self:
         """Group participants by their label; a blank, None or NaN is no group."""
-        texts = [as_text(label) for label in labels]
+        texts = list(map(as_text, labels))
         names = tuple(sorted(sorted({text for text in texts if text}), key=naturally))
         return cls(names, locate(texts, names))
 

@@ -12,7 +12,7 @@ import polars as pl
 from dissensus.errors import InputError
 from dissensus.experiments.studies.study import Rows
 from dissensus.public import Place, public
-from dissensus.storage import atomic, json_text
+from dissensus.storage import atomic, json_text, jsonable
 
 FORMAT_VERSION = 1
 
@@ -34,7 +34,8 @@ class Store:
 
     def write(self, key: Key, rows: Rows) -> None:
         with atomic(self._file(key)) as file:
-            file.write(json_text({"version": FORMAT_VERSION, "key": key, "rows": rows}).encode())
+            cell = jsonable({"version": FORMAT_VERSION, "key": key, "rows": rows})
+            file.write(json_text(cell).encode())
 
 
 def _opened(file: Path) -> tuple[dict[str, Any], Rows] | None:

@@ -95,7 +95,9 @@ def _stopping_short(exposure: Exposure, order: NDArray[np.intp]) -> Iterator[Mas
     count = np.bincount(reach + 1, minlength=statements + 1).cumsum()[1:]
     before = (exposure.received[order].cumsum() / exposure.received.sum()).clip(max=1)
     lengths, frequency = np.unique(exposure.cast, return_counts=True)
-    by_chance = (before[:, None] ** lengths @ frequency).clip(0.5, people - 0.5)
+    # Powers that underflow are very slow.
+    powers = np.exp((np.log(before.clip(_TINY))[:, None] * lengths).clip(-50))
+    by_chance = (powers @ frequency).clip(0.5, people - 0.5)
     evidence = rel_entr(count, by_chance) + rel_entr(people - count, people - by_chance)
     evidence[(count < by_chance) | (np.minimum(count, people - count) < FEWEST_PEOPLE)] = 0
     while evidence.max() > _LEAST_EVIDENCE:

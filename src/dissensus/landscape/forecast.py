@@ -137,8 +137,8 @@ class _Sums:
         self._means += np.stack([missing, s, q]) @ inflated
         self._linear += np.stack([s, q]) @ (inflated * weights)
         self._squares += np.stack([s * s, s * q, q * q]) @ (inflated**2 * (1 - 2 * chance))
-        regressors = (inflated[:, :, None] * people.means[0][:, None]).reshape(len(rows), -1)
-        self._gradients += (np.stack(slopes) @ regressors).reshape(self._gradients.shape)
+        gradients = _triple_product(np.vstack(slopes), inflated, people.means[0])
+        self._gradients += gradients.reshape(self._gradients.shape)
 
     def forecast(self, agree: Floats, sides: Floats, missing: Floats) -> Forecast:
         scale = missing / self._means[0].clip(1e-30) * (self._means[0] > 0)
@@ -169,6 +169,16 @@ class _Sums:
         return np.asarray(np.vecdot(gradient @ covariance, gradient) * self._allowance, float).clip(
             0
         )
+
+
+def _triple_product(slopes: Floats, weights: Floats, regressors: Floats) -> Floats:
+    """Σ_i slopes[j, i] weights[i, g] regressors[i, k], through the smaller outer product."""
+    (statements, people), sets = slopes.shape, weights.shape[1]
+    if sets <= statements:
+        outer = (weights[:, :, None] * regressors[:, None]).reshape(people, -1)
+        return np.asarray(slopes @ outer).reshape(statements, sets, -1)
+    outer = (slopes[:, None] * np.ascontiguousarray(regressors.T)).reshape(-1, people)
+    return np.asarray(outer @ weights).reshape(statements, -1, sets).swapaxes(1, 2)
 
 
 def _beyond_linear(mean: Floats, linear: Floats) -> Floats:

@@ -138,4 +138,4 @@ def _principal_axes(positions: Floats) -> Floats:
     turn = np.linalg.eigh(np.einsum("na,nb->ab", positions, positions)).eigenvectors
     turned: Floats = positions @ turn[:, ::-1]
     # An axis has no direction of its own: let its long tail point to the right.
-    return turned * np.where(np.sum(turned**3, axis=0) < 0, -1, 1)
+    return turned * np.where(np.sum(turned**2 * turned, axis=0) < 0, -1, 1)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from dissensus.inference.propagation.probit import Floats
 from dissensus.inference.propagation.regressions import Normals, Prior
 
-_MOST_DIRECTIONS = 384
+_MOST_DIRECTIONS, _MOST_EXACT, _POWER_ROUNDS = 384, 1024, 3
 _CONSTANT = 1e-3  # a feature that varies less than this is left out
 _EXPLAINED = np.geomspace(0.01, 100, 24)  # by covariates, as a multiple of the variance left
 _SCATTER = 1.5  # the standard deviation of the logarithms of related variances
@@ -46,6 +46,8 @@ class Covariates:
     def __init__(self, features: NDArray[Any], weight: Floats) -> None:
         """`weight` is how much, in proportion, is known of each row."""
         centred = features - weight @ features / weight.sum()
+        if centred.shape[1] > _MOST_EXACT:
+            centred = _leading(centred, weight)
         strength, directions = np.linalg.eigh((centred.T * weight) @ centred)
         kept = np.flatnonzero(strength > _CONSTANT**2 * len(weight))[-_MOST_DIRECTIONS:]
         variance = max(strength[kept].sum() / weight.sum(), _CONSTANT)
@@ -70,6 +72,17 @@ class Covariates:
         )
         leverage = np.minimum(doubt * self._weight * information.astype("f"), _MOST_LEVERAGE)
         return np.asarray((fitted - doubt * target) / (1 - leverage))
+
+
+def _leading(features: Floats, weight: Floats) -> Floats:
+    """The rows on about the strongest directions, by subspace iteration.
+
+    Its time is linear in the features, where that of finding them exactly is cubic.
+    """
+    basis = np.random.default_rng(0).standard_normal((features.shape[1], _MOST_DIRECTIONS), "f")
+    for _ in range(_POWER_ROUNDS):
+        basis = np.linalg.qr(features.T @ (features @ basis * weight[:, None])).Q
+    return np.asarray(features @ basis)
 
 
 class Population:

@@ -84,7 +84,11 @@ def _unprotected(table: Table) -> Table:
 def _separator(sample: str) -> str:
     if declared := re.match(r"sep=([,;\t|])[\r\n]", sample):
         return declared[1]
-    present = [separator for separator in ",;\t|" if separator in sample]
+    lines = sample.splitlines()
+    uses = {mark: sum(mark in line for line in lines) for mark in ",;\t|" if mark in sample}
+    # One that is missing at the top and rare below is somebody's punctuation.
+    top, usual = "".join(lines[:3]), max(uses.values(), default=0)
+    present = [mark for mark, count in uses.items() if mark in top or count > usual / 10]
     if len(present) < 2:
         return "".join(present) or ","
     import clevercsv  # a fifth of the command's start-up, so only when there is a choice
