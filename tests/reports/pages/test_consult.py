@@ -150,3 +150,15 @@ def test_a_handful_of_votes(open_page):
     tab = open_page(landscape)
     assert "none has enough votes to be judged" in tab.locator("h1").inner_text()
     assert tab.evaluate(ROWS) == [["x", "1 / 1 / 0", "–"], ["y", "0 / 0 / 1", "–"]]
+
+
+def test_a_dialogue_has_findings_by_attribute_and_its_questions_in_order(open_page, shared):
+    landscape = ds.consult(shared / "remesh/campus-protests")
+    tab = open_page(landscape)
+    shown = tab.inner_text("main")
+    assert "Votes differ by “What is your political affiliation?”" in shown
+    assert "could be first" not in shown
+    asked = [it for it in landscape.consultation.source.questions if it in landscape.questions]
+    _, *listed = tab.get_by_label("Question").locator("option").all_text_contents()
+    assert asked != sorted(asked)
+    assert listed == [f"Q{number}. {text}" for number, text in enumerate(asked, 1)]

@@ -47,3 +47,14 @@ def test_the_page_of_classes_fits_a_phone_and_names_no_rater(open_page, examples
     )
     assert not any(rater in tab.content() for rater in result.annotations.raters)
     assert tab.evaluate("document.documentElement.scrollWidth") <= 380
+
+
+def test_every_split_item_is_there_with_its_text_and_majority_vote_is_judged(open_page, shared):
+    folder = shared / "dices"
+    ratings = ds.read_labels(folder / "labels.csv", skip=["Unsure"], texts=folder / "texts.csv")
+    tab = open_page(ds.label(ratings, panels=2))
+    assert tab.get_by_text("Majority vote does").count() == 1
+    tab.get_by_role("button", name="Show").click()
+    rows = tab.locator("table").first.locator("tbody tr").all_inner_texts()
+    assert len(rows) == 110
+    assert all("USER:" in row for row in rows)
