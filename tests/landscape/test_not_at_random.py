@@ -236,8 +236,11 @@ def test_no_verdict_rests_on_support_that_a_camps_passes_outweigh(tmp_path):
     matrix = np.where(rng.random(rates.shape) < rates, 1, -1)
     polite = matrix[240:]
     polite[(polite < 0) & (rng.random(polite.shape) < 0.9)] = 0
-    landscape = ds.consult(ds.Consultation.from_matrix(matrix), groups=2)
+    landscape = ds.consult(ds.Consultation.from_matrix(matrix), groups=2, slate=19)
+    assert landscape.slate.speaks_for["0"] == ("A",)
     assert landscape.by_group["B"].low[:2].min() > 0.5
     assert [landscape.verdicts().get(id_) for id_ in "012"] == [None, None, "common ground"]
     ds.write_report(landscape, tmp_path / "report.md")
-    assert "Passes outweigh the support of group B" in (tmp_path / "report.md").read_text("utf-8")
+    report = (tmp_path / "report.md").read_text("utf-8")
+    assert "Passes outweigh the support of group B" in report
+    assert "| 0 | many passes in group B |" in report

@@ -23,7 +23,7 @@ from dissensus.inference.propagation.probit import Floats
 from dissensus.inference.protocol import Indices
 from dissensus.landscape.agreement import Agreement
 from dissensus.landscape.approval import Approval
-from dissensus.landscape.findings import Findings
+from dissensus.landscape.findings import Findings, outweighed_by_passes
 from dissensus.results import FrozenDict
 
 USUAL_SEATS, MOST_SEATS = 10, 100
@@ -69,7 +69,11 @@ def fit_to_stand(ids: tuple[str, ...], overall: Approval, findings: Findings) ->
 
 def majorities(ids: tuple[str, ...], groups: Mapping[str, Approval]) -> dict[str, tuple[str, ...]]:
     """By statement, the groups that it speaks for."""
-    clear = {name: group.heard & (group.low > 0.5) for name, group in groups.items()}
+    doubtful = outweighed_by_passes(list(groups.values())) if groups else ()
+    clear = {
+        name: group.heard & (group.low > 0.5) & ~doubt
+        for (name, group), doubt in zip(groups.items(), doubtful, strict=True)
+    }
     return {id_: tuple(name for name in clear if clear[name][at]) for at, id_ in enumerate(ids)}
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dissensus.landscape.approval import Approval
-from dissensus.landscape.findings import MIN_VOTES
+from dissensus.landscape.findings import MIN_VOTES, outweighed_by_passes
 from dissensus.landscape.result import Landscape
 from dissensus.reports.cells import Amount, Cell, interval
 from dissensus.reports.document import Block, ForReaders, Note, Section, Sheet, Table, Widget
@@ -50,7 +50,12 @@ def thin_statements(landscape: Landscape) -> str | None:
 
 def _tags(landscape: Landscape) -> dict[str, str]:
     partly = (id_ for part in landscape.not_asked for id_ in part.statements)
-    return dict.fromkeys(partly, "not asked of everybody") | landscape.verdicts()
+    tags = dict.fromkeys(partly, "not asked of everybody")
+    if groups := landscape.by_group:
+        names, ids = list(groups), landscape.consultation.statements
+        for group, at in np.argwhere(outweighed_by_passes(list(groups.values()))):
+            tags[ids[at]] = f"many passes in group {names[group]}"
+    return tags | landscape.verdicts()
 
 
 def _approval(group: Approval, known: NDArray[np.bool_]) -> list[Amount]:
@@ -135,7 +140,7 @@ def _widget(
             (
                 "finding",
                 "Finding",
-                [(it, it.capitalize()) for it in dict.fromkeys(verdicts.values())],
+                [(it, it[0].upper() + it[1:]) for it in dict.fromkeys(verdicts.values())],
             ),
             ("question", "Question", [(n, f"Q{n}. {it}") for n, it in enumerate(questions, 1)]),
         ],
