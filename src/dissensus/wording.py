@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import SupportsFloat
 
 # Overrides of direction, and the two letters that XML forbids.
@@ -101,6 +102,22 @@ def shortened(text: str, most: int) -> str:
     ('abc…', 'abcd')
     """
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def shortened_apart(names: Sequence[str], most: int) -> list[str]:
+    """Each is cut at its end; or in the middle, or not at all, if two would then read alike.
+
+    >>> shortened_apart(["Northern ward 1", "Northern ward 2", "Southern ward"], 9)
+    ['Nort…rd 1', 'Nort…rd 2', 'Southern…']
+    """
+    head, tail = most // 2, (most - 1) // 2
+    at_end = [shortened(name, most) for name in names]
+    inside = [name if len(name) <= most else f"{name[:head]}…{name[-tail:]}" for name in names]
+    uses = Counter(at_end) + Counter(inside)
+    return [
+        next((cut for cut in cuts if uses[cut] == 1), name)
+        for name, *cuts in zip(names, at_end, inside, strict=True)
+    ]
 
 
 def printable(text: object) -> str:

@@ -38,3 +38,10 @@ def equal_models(first_wins, swapped):
 def test_it_warns_where_a_side_wins_and_items_keep_to_it(kind, first_wins, swapped, warned):
     headline = document_of(RANKERS[kind](equal_models(first_wins, swapped))).headline
     assert ("A favoured side could explain this" in headline) is warned
+
+
+def test_equal_models_still_get_a_table_in_the_order_of_their_names(tmp_path):
+    log = equal_models(0.62, 0.5).drop("voter")
+    ds.write_report(ds.rank(log), tmp_path / "table.tex")
+    lines = (tmp_path / "table.tex").read_text("utf-8").splitlines()
+    assert [line[0] for line in lines if r"\% (" in line] == [*"PQRST"]

@@ -96,3 +96,13 @@ def test_the_command_writes_every_format_and_never_over_its_workbook(cli, exampl
     assert "overwritten" in cli("rank", tmp_path / "r.xlsx", "--xlsx", tmp_path / "r.xlsx").err
     with pytest.raises(ds.InputError, match=r"\.docx"):
         ds.write_report(result("rank"), tmp_path / "report.doc")
+
+
+def test_a_page_is_not_written_under_another_formats_name(tmp_path):
+    with pytest.raises(ds.InputError, match="write_report"):
+        ds.write_page(result("rank"), tmp_path / "report.docx")
+
+
+def test_whole_numbers_with_gaps_stay_whole_in_pandas():
+    dissenters = result("rank").to_pandas()["dissenters"]
+    assert (str(dissenters.dtype), dissenters.hasnans) == ("Int64", True)

@@ -105,6 +105,6 @@ def _columns(table: Table, *, crowded: bool) -> list[Column]:
         letters = longest if at in right else min(longest, 2.5 * longest**0.5, 24)
         word = min(max(map(len, title.split()), default=0), 16)
         columns.append(
-            Column(title, cells, at in right, int(_LETTER * (max(letters, 1.1 * word) + 1.5)))
+            Column(title, cells, at in right, int(_LETTER * (max(letters, 1.1 * word + 0.5) + 1.5)))
         )
     return columns

@@ -21,7 +21,7 @@ from dissensus.reports.document import (
     Table,
 )
 from dissensus.reports.plots import ROW
-from dissensus.wording import counted, level, listing, shortened
+from dissensus.wording import counted, level, listing, shortened_apart
 
 Boards = Mapping[str, Estimate]
 
@@ -112,7 +112,7 @@ def _heat_map(whole: Estimate, boards: Boards) -> Chart:
     shade = np.nan_to_num(
         (shares - np.nanmin(shares)) / max(np.nanmax(shares) - np.nanmin(shares), 0.2)
     )
-    panels = []
+    panels, short = [], shortened_apart(names, 14)
     for some in np.array_split(range(len(names)), -(-len(names) // _IN_A_PANEL)):
         marks: list[Mark] = []
         for x, column in enumerate(some.tolist()):
@@ -121,7 +121,7 @@ def _heat_map(whole: Estimate, boards: Boards) -> Chart:
                 opacity = round(0.03 + 0.45 * float(shade[column, y]), 2)
                 marks.append(Box((x - 0.48, x + 0.48), (y - 0.46, y + 0.46), opacity=opacity))
                 marks.append(Label(x, y, rank_range(standings.at(at)), colour="ink", size=11))
-        heads = chart.columns([shortened(names[column], 14) for column in some.tolist()])
+        heads = chart.columns([short[column] for column in some.tolist()])
         panels.append(Panel(heads, rows, marks, height=ROW * len(order)))
     caption = "Each cell is a rank range. The stronger its colour, the more the item wins there."
     if len(order) < len(whole.standings):

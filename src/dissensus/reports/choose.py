@@ -32,7 +32,7 @@ from dissensus.reports.document import (
     Section,
     Table,
 )
-from dissensus.wording import counted, listing, money, number, ordinal, percent, shortened
+from dissensus.wording import counted, listing, money, number, ordinal, percent, shortened_apart
 
 _METHODS: dict[Rule, str] = {
     "best": "Of all the lists that keep to the limits, this one has the greatest total {}.",
@@ -96,7 +96,8 @@ def _names(choice: Choice, items: Mask) -> list[str]:
 
 
 def _short_names(choice: Choice, items: Mask) -> list[str]:
-    return [shortened(name, _LONGEST_NAME) for name in _names(choice, items)]
+    names = shortened_apart(choice.contest.about.called(choice.preferences.items), _LONGEST_NAME)
+    return [names[at] for at in choice.contest.order if items[at]]
 
 
 def _money(choice: Choice, amount: float | None) -> str:
@@ -285,7 +286,7 @@ def _described(choice: Choice, *, shared: bool) -> Columns:
     names = counts.labels(preferences, short=not shared)
     if contest.about.ids != preferences.items:
         names = [f"{own}: {name}" for own, name in zip(contest.about.ids, names, strict=True)]
-    columns: Columns = {"Item": names if shared else [shortened(n, _LONGEST_NAME) for n in names]}
+    columns: Columns = {"Item": names if shared else shortened_apart(names, _LONGEST_NAME)}
     return columns | counts.about_columns(preferences, {q.column for q in contest.limits.quotas})
 
 

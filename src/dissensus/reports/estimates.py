@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from dissensus.data.votes import in_natural_order
 from dissensus.hints import Hinted, Option
 from dissensus.ranking.estimates.covariates import SideBias
 from dissensus.ranking.estimates.result import Estimate
@@ -13,7 +14,16 @@ from dissensus.ranking.standings import rank_range
 from dissensus.reports import categories, leaderboard, plots
 from dissensus.reports.cells import NO_FIGURE, Amount, Cell, decimal, interval
 from dissensus.reports.chart import Chart, Scale
-from dissensus.reports.document import Block, Document, ForAnalyst, Note, Plot, Section, Table
+from dissensus.reports.document import (
+    Block,
+    Document,
+    ForAnalyst,
+    ForReaders,
+    Note,
+    Plot,
+    Section,
+    Table,
+)
 from dissensus.reports.standings import Wording
 from dissensus.wording import counted, level, listing, percent
 
@@ -37,6 +47,17 @@ def report(estimate: Estimate) -> Document:
     headline = leaderboard.qualified(wording(estimate).finding(), estimate)
     blocks = [*leaderboard.opening(estimate), *sections(estimate, leading=True)]
     return Document("Estimates", headline, blocks)
+
+
+def by_name(estimate: Estimate) -> list[Block]:
+    """The figures where no order is supported, so listed that they suggest none."""
+    if estimate.win_share is None:
+        return []
+    cells = zip(map(interval, *estimate.win_share), estimate.votes.tolist(), strict=True)
+    figures = dict(zip(estimate.standings.items, cells, strict=True))
+    rows: list[list[Cell]] = [[name, *figures[name]] for name in in_natural_order(figures)]
+    table = Table(["Item", "Wins", "Votes"], rows)
+    return [ForReaders(lambda: [table, Note("In the order of their names, which is no ranking.")])]
 
 
 def wording(estimate: Estimate) -> Wording:

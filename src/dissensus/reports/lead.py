@@ -220,7 +220,8 @@ def estimated(
 
     blocks = counts.for_each_reader(table)
     if estimate.standings.says_nothing:
-        blocks = counts_table(result) if result.counts.main and figures else []
+        blocks = counts_table(result) if result.counts.main else estimates.by_name(estimate)
+        blocks = blocks if figures else []
     return estimates.sections(estimate, leading=result.listing.estimated, table=blocks)
 
 

@@ -53,8 +53,9 @@ def test_every_split_item_is_there_with_its_text_and_majority_vote_is_judged(ope
     folder = shared / "dices"
     ratings = ds.read_labels(folder / "labels.csv", skip=["Unsure"], texts=folder / "texts.csv")
     tab = open_page(ds.label(ratings, panels=2))
-    assert tab.get_by_text("Majority vote does").count() == 1
-    tab.get_by_role("button", name="Show").click()
+    assert tab.get_by_text("for raters who were held out, its").count() == 1
+    while (more := tab.get_by_role("button", name="Show more")).count():
+        more.click()
     rows = tab.locator("table").first.locator("tbody tr").all_inner_texts()
     assert len(rows) == 110
     assert all("USER:" in row for row in rows)

@@ -47,6 +47,8 @@ def test_a_page_prints_whole_fits_a_phone_and_passes_axe(open_page, kind):
     faults = Axe().run(tab).response["violations"]
     assert [fault for fault in faults if fault["impact"] in ("serious", "critical")] == []
     on_screen = {each["text"] for each in tab.evaluate(TEXTS) if len(each["text"]) <= 70}
+    assert [text for text in on_screen if text.endswith("…")] == []
+    assert not re.search("differs[^.]{0,16}…", tab.inner_text("main"))
     paper = printed(tab)
     assert sorted(text for text in on_screen if squeezed(text) not in paper) == []
 
