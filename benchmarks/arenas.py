@@ -88,24 +88,31 @@ def categories():
 
 
 def real():
-    """The truth is a plain fit to all of a category's votes, which favours the separate fits."""
-    log = pl.read_csv(DATA / "judged" / "llmfao_crowd.csv").drop("^length.*$")
-    for share in (0.15, 0.3):
-        results = []
-        for rng in np.random.default_rng(2024).spawn(4):
-            some, errors = rng.random(len(log)) < share, []
-            by = estimate(log.filter(some), by="category").by
-            for name, pooled in by.items():
-                own = estimate(log.filter(some).filter(category=name).drop("category"))
-                whole = log.filter(category=name)
-                errors.append([against_all(one, whole) for one in (own, pooled)])
-            results += errors
-        yield compared(f"`llmfao_crowd`, {share:.0%} of the votes", results)
-
-
-def against_all(found, log):
-    seen = sorted({*log["left"], *log["right"]})
-    return arenas.accuracy(found, arenas.plain_fit(log, seen), seen)
+    """The truth is a plain fit to all of a category's votes, the thinned ones included."""
+    crowd = pl.read_csv(DATA / "judged" / "llmfao_crowd.csv").drop("^length.*$")
+    everywhere = set.intersection(
+        *({*of["left"], *of["right"]} for _, of in crowd.group_by("category"))
+    )
+    crowd = crowd.filter(pl.col("left").is_in(everywhere), pl.col("right").is_in(everywhere))
+    three = pl.concat(
+        pl.read_csv(DATA / "judged" / f"{name}.csv")
+        .drop("battle")
+        .with_columns(category=pl.lit(name))
+        for name in ("human", "gpt-4", "gpt-3.5")
+    )
+    for name, log, side, shares, runs in [
+        ("`llmfao_crowd`'s 13 prompts", crowd, "left", (0.15, 0.3, 0.5), 4),
+        ("People, `gpt-4` and `gpt-3.5`", three, "model_a", (0.01, 0.04), 20),
+    ]:
+        items = sorted(everywhere if side == "left" else {*log[side]})
+        truths = {key: arenas.plain_fit(of, items) for (key,), of in log.group_by("category")}
+        for share in shares:
+            results = []
+            for rng in np.random.default_rng(2024).spawn(runs):
+                results += pooled_and_separate(
+                    log.filter(rng.random(len(log)) < share), truths, items
+                )
+            yield compared(f"{name}, {share:.0%} of the votes", results)
 
 
 def fragility():
@@ -119,14 +126,15 @@ def fragility():
             yield [f"`{Path(path).stem}`", f"{len(log):,}", top, found.votes, confirmed]
 
 
-def side_by_side(log):
+def side_by_side(log, *penalty):
     """Each one's seconds, megabytes and ratings with their bounds, as whole processes."""
     control = ["--control", "length"] * ("length_a" in log.columns)
     peer = peer_python("arena-rank", "arena-rank==0.1.1")
     with tempfile.TemporaryDirectory() as folder:
         log.write_csv(path := Path(folder) / "log.csv")
         *ours, output = run_process([*COMMAND, "rank", path, *control, "--json"])
-        *theirs, said = run_process([peer, ROOT / "benchmarks/peers/arena_ratings.py", path])
+        script = ROOT / "benchmarks" / "peers" / "arena_ratings.py"
+        *theirs, said = run_process([peer, script, path, *penalty])
     items = json.loads(output)["estimates"]["items"]
     own = np.array([[*one["rating"].values()] for one in items])
     other = np.array([json.loads(said)[one["item"]] for one in items])
@@ -141,12 +149,14 @@ def agreement():
         length_a="length_left",
         length_b="length_right",
     )
-    for name, log in [
+    invented = next(worlds(1, votes=30_000, length=1.5)).log
+    for name, log, *penalty in [
         ("`human`", pl.read_csv(DATA / "judged" / "human.csv")),
         ("`llmfao_crowd`, length held equal", crowd.filter(pl.col("length_a") > 0)),
-        ("Invented, length held equal", next(worlds(1, votes=30_000, length=1.5)).log),
+        ("Invented, length held equal", invented),
+        ("The same, with its `reg=0`", invented, 0),
     ]:
-        (*_, ours), (*_, theirs) = side_by_side(log)
+        (*_, ours), (*_, theirs) = side_by_side(log, *penalty)
         inside = (theirs[:, 1] <= ours[:, 0]) & (ours[:, 0] <= theirs[:, 2])
         gap = np.abs(ours - theirs)[:, 0]
         yield [

@@ -107,26 +107,21 @@ def unseen():
         yield [f"`{name}`", f"{sum(held)} of {len(held)}", np.mean(widths), np.mean(others)]
 
 
-def ppi(
-    pairs=(("human", "gpt-4"), ("human", "gpt-3.5"), ("llmfao_crowd", "llmfao_gpt-4")), sizes=SIZES
-):
-    for people_name, name in pairs:
-        people, judge = read(people_name), read(name)
+def ppi():
+    """Both errors leave out the samples on which it fails."""
+    for log, name in [("human", "gpt-4"), ("human", "gpt-3.5"), ("llmfao_crowd", "llmfao_gpt-4")]:
+        people, judge = read(log), read(name)
         items, strengths = truth(people)
-        for votes in sizes:
-            some = samples(people, votes, 20)
-            fits = by_ppi(people, judge, items, some)
-            theirs = np.mean(
-                [np.sqrt(np.mean((arenas.wins(s) - arenas.wins(strengths)) ** 2)) for s in fits]
-            )
-            ours = np.mean([both(people[each], judge, strengths, items)[1] for each in some])
-            yield [
-                f"`{name}`",
-                f"{votes:,}",
-                f"{theirs:.4f}",
-                f"{ours:.4f}",
-                f"{ours / theirs:.2f}",
-            ]
+        for votes in SIZES:
+            some, errors = samples(people, votes, 20), []
+            for each, fit in zip(some, by_ppi(people, judge, items, some), strict=True):
+                if fit is not None:
+                    missed = arenas.wins(np.array(fit)) - arenas.wins(strengths)
+                    ours = both(people[each], judge, strengths, items)[1]
+                    errors.append((np.sqrt(np.mean(missed**2)), ours))
+            theirs, ours = np.mean(errors, axis=0) if errors else (np.nan, np.nan)
+            figures = f"{theirs:.4f}", f"{ours:.4f}", f"{ours / theirs:.2f}"
+            yield [f"`{name}`", f"{votes:,}", f"{len(errors)} of {len(some)}", *figures]
 
 
 def by_ppi(people, judge, items, some):
@@ -147,12 +142,12 @@ def by_ppi(people, judge, items, some):
             battle=battle,
             samples=some,
         )
-        return np.array(ask_peer(peer_python("ppi", "ppi-python"), "ppi_strengths.py", path))
+        return ask_peer(peer_python("ppi", "ppi-python"), "ppi_strengths.py", path)
 
 
 if __name__ == "__main__":
     headers = {
-        "ppi": ["Judge", "Votes", "Prediction-powered", "dissensus", "Ratio"],
+        "ppi": ["Judge", "Votes", "Runs", "Prediction-powered", "dissensus", "Ratio"],
         "unseen": ["Judge", "Ranges that hold", "Their places", "The others' places"],
     }
     for part in sys.argv[1:] or ["arena", "llmfao", "spoilt", "simulated", *headers]:

@@ -1,4 +1,7 @@
-"""arena-rank's ratings with its sandwich intervals, holding length equal if the log has it."""
+"""arena-rank's ratings with its sandwich intervals, holding length equal if the log has it.
+
+A second argument replaces its default penalty on the effect of length.
+"""
 
 import json
 import sys
@@ -12,7 +15,8 @@ log = pd.read_csv(sys.argv[1])
 if "length_a" in log:
     log["length"] = (log.length_a - log.length_b) / (log.length_a + log.length_b)
     battles = ContextualPairDataset.from_pandas(log, ["length"], reweighted=False)
-    model = ContextualBradleyTerry(battles.n_competitors, 1)
+    penalty = {"reg": float(sys.argv[2])} if sys.argv[2:] else {}
+    model = ContextualBradleyTerry(battles.n_competitors, 1, **penalty)
 else:
     battles = PairDataset.from_pandas(log)
     model = BradleyTerry(battles.n_competitors)

@@ -1,7 +1,8 @@
-"""Shares of wins by prediction-powered inference, for samples of people's votes.
+"""Strengths by prediction-powered inference, for samples of people's votes.
 
 Run in ppi-python's environment, on an archive of the design matrix, both sets of points and the
-samples. Gives Bradley-Terry strengths by `ppi_logistic_pointestimate`, with its tuned weight.
+samples. Gives Bradley-Terry strengths by `ppi_logistic_pointestimate`, with its tuned weight;
+or null where that fails.
 """
 
 import json
@@ -21,6 +22,9 @@ for sample in given["samples"]:
         np.r_[points >= 0.5, points > 0.5].astype(float)
         for points in (people[sample], judge[battle[sample]], judge[unseen])
     ]
-    fitted = ppi_logistic_pointestimate(design[seen], *halves[:2], design[rest], halves[2])
-    found.append([0.0, *fitted[:-1].tolist()])
+    try:
+        fitted = ppi_logistic_pointestimate(design[seen], *halves[:2], design[rest], halves[2])
+        found.append([0.0, *fitted[:-1].tolist()])
+    except np.linalg.LinAlgError:
+        found.append(None)
 print(json.dumps(found))

@@ -147,5 +147,5 @@ def accuracy(estimate, strengths, items):
         np.sqrt(np.mean(error**2)),
         covered(estimate.win_share, wins(strengths)),
         covered(estimate.rating, 1000 + POINTS * (strengths - strengths.mean())),
-        covered((rank, standings.low, standings.high), rank),
+        covered((standings.low, standings.low, standings.high), rank),
     )
