@@ -94,10 +94,12 @@ class LogCategory:
     def pairs(self) -> Pairs:
         return compared(self.sample, self.covariates, self.whole.pair_correlation)
 
+    def residuals(self, strengths: Reals) -> Reals:
+        return self._log.residuals(self._log.lead(strengths, self.effects))[0]
+
     def scores(self) -> tuple[Sample[Comparisons], Covariates, Reals]:
         assert self.mean is not None
-        residual, _ = self._log.residuals(self._log.lead(self.mean, self.effects))
-        return self.sample, self.covariates, self._weight / self._count * residual
+        return self.sample, self.covariates, self._weight / self._count * self.residuals(self.mean)
 
     def refitted(self, sample: Sample[Comparisons]) -> Reals:
         """With what the other categories predict held as it is."""
@@ -173,6 +175,16 @@ def _of_log(
         for some in members
     ]
     hierarchy = Hierarchy.of(parts, found.mean, whole.log.prior())
+    if people.correlations.prompt:
+        # Votes on one prompt also share its category, whose part in their likeness is now fitted.
+        residual, _ = people.residuals(*people.mean)
+        for some, part, pooled in zip(members, parts, hierarchy.pooled, strict=True):
+            residual[some] = part.residuals(pooled.mean.strengths)
+        left = Clusters(people.sample).correlations(residual).prompt
+        if left < 0.9 * people.correlations.prompt:
+            within = replace(people, correlations=people.correlations._replace(prompt=left))
+            parts = [replace(part, whole=within) for part in parts]
+            hierarchy = Hierarchy.of(parts, found.mean, whole.log.prior())
     # A voter's tastes recur from one category to the next, which the hierarchy takes for evidence.
     together = people.independent / sum(part.independent for part in parts)
     shared = np.sqrt(max(1 - together, 0)) * (found.strengths - found.mean)[::-1]

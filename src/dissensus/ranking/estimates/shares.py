@@ -16,6 +16,7 @@ _MOST_PAIRS_FOR_THE_CURVE = 20_000
 _LEAST_VARIANCE = 0.02  # of one answer, so that a rare upset is not taken for a failed model
 _RAREST = 1e-6
 _NOTICEABLE = 0.04  # a typical departure of the shares from the model, below which it fits
+_PRIOR_DEPARTURE = 0.3  # its standard deviation, as a share of one answer's variance
 _GRID = 1_000
 
 
@@ -158,7 +159,9 @@ def check_fit(pairs: Pairs, curve: Curve, found: Posterior) -> tuple[Fit, Reals]
     gradient = np.average(won * (1 - won), weights=pairs.asked) * curve.slope
     share = pairs.asked / totals(pairs.first, pairs.asked, size)[pairs.first]
     uneven = (totals(pairs.first, share**2, size) - 1 / (size - 1)).clip(min=0)
-    added = departure.estimate * typical / gradient**2 * uneven
+    # From a handful of pairs, the estimate is mostly noise, which would swamp every interval.
+    trusted = departure.estimate / (1 + (departure.error / _PRIOR_DEPARTURE) ** 2)
+    added = trusted * typical / gradient**2 * uneven
     points = float(np.sqrt(departure.estimate * typical))
     if points > _NOTICEABLE and departure.estimate > 3 * departure.error:
         return Fit(False, round(points, 3), ()), added
