@@ -132,13 +132,14 @@ def side_by_side(log, *penalty):
     peer = peer_python("arena-rank", "arena-rank==0.1.1")
     with tempfile.TemporaryDirectory() as folder:
         log.write_csv(path := Path(folder) / "log.csv")
-        *ours, output = run_process([*COMMAND, "rank", path, *control, "--json"])
+        *ours, _ = run_process(
+            [*COMMAND, "rank", path, *control, "--csv", out := path.with_stem("out")]
+        )
+        own = pl.read_csv(out).select("item", "^estimated_rating.*$")
         script = ROOT / "benchmarks" / "peers" / "arena_ratings.py"
         *theirs, said = run_process([peer, script, path, *penalty])
-    items = json.loads(output)["estimates"]["items"]
-    own = np.array([[*one["rating"].values()] for one in items])
-    other = np.array([json.loads(said)[one["item"]] for one in items])
-    return (*ours, own), (*theirs, other - other[:, 0].mean() + 1000)
+    other = np.array([json.loads(said)[item] for item in own["item"]])
+    return (*ours, own[:, 1:].to_numpy()), (*theirs, other - other[:, 0].mean() + 1000)
 
 
 def agreement():

@@ -93,6 +93,9 @@ class _Cells:
         column = column * self.times
         return totals(self.cell.ravel(), np.concatenate([column, second_sign * column]))
 
+    def per_item(self, column: Reals, size: int) -> Reals:
+        return totals(self.item, column, size)
+
     @cached_property
     def repeats(self) -> Reals:
         return self.total(np.ones(self.cell.shape[1])).clip(min=1)
@@ -121,9 +124,34 @@ class _Cells:
         return self.total(deviation) ** 2 - self.total(deviation**2)
 
 
+class _Lone(_Cells):
+    """Where no voter answers twice, an answer's two cells are alike and share one column."""
+
+    @classmethod
+    def of_voters(cls, sample: Sample[Comparisons]) -> "_Lone":
+        rows = sample.rows
+        sides = np.stack([rows.first, rows.second])
+        return cls(sides[:, :0], sides, sample.count[rows.voter], 1)
+
+    def total(self, column: Reals, second_sign: int = 1) -> Reals:
+        return column  # a signed total is only ever squared
+
+    @cached_property
+    def repeats(self) -> Reals:
+        return np.ones(1)
+
+    def others(self) -> Reals:
+        return np.zeros(1)
+
+    def per_item(self, column: Reals, size: int) -> Reals:
+        first, second = map(totals, self.item, np.broadcast_to(column, self.item.shape), [size] * 2)
+        return first + second
+
+
 class Clusters:
     def __init__(self, sample: Sample[Comparisons]) -> None:
-        self._sample, self._voters = sample, _Cells.of_voters(sample)
+        kind = _Cells if np.bincount(sample.rows.voter).max(initial=0) > 1 else _Lone
+        self._sample, self._voters = sample, kind.of_voters(sample)
         self._prompts = None if sample.prompt is None else _Cells.of_prompts(sample, sample.prompt)
 
     @property
@@ -133,7 +161,7 @@ class Clusters:
     @property
     def cells(self) -> float:
         """How many times some voter judged some item."""
-        return float(self._voters.copies.sum())
+        return float(np.broadcast_to(self._voters.copies, self._voters.item.shape).sum())
 
     def correlations(self, residual: Reals) -> Correlations:
         sample = self._sample
@@ -162,7 +190,7 @@ class Clusters:
         cells, size, deviation = self._voters, self._sample.size, say * np.sqrt(variance)
 
         def per_item(column: Reals) -> Reals:
-            return totals(cells.item, column, size).clip(min=1e-12)
+            return cells.per_item(column, size).clip(min=1e-12)
 
         squares = cells.copies * cells.total(say * residual, -1) ** 2
         counted = cells.total(say * variance)
@@ -170,14 +198,15 @@ class Clusters:
         expected += alike.voter * cells.total(deviation) ** 2
         information, spread = per_item(cells.copies * counted), per_item(cells.copies * expected)
         if prompts := self._prompts:
-            spread += alike.prompt * totals(prompts.item, prompts.together(deviation), size).clip(0)
-        expected *= cells.copies * (1 - counted / information[cells.item]).clip(min=0)
+            spread += alike.prompt * prompts.per_item(prompts.together(deviation), size).clip(0)
+        expected = expected * (1 - counted / information[cells.item]).clip(min=0)
+        seen, usual = (cells.per_item(each, size) for each in (squares, cells.copies * expected))
         # Voters who weigh unequally tell less about the dispersion than their number suggests.
-        equal = (per_item(expected) / per_item(expected**2 / cells.copies))[cells.item]
-        found = Dispersion.of(cells.item, squares * equal, expected * equal, size)
+        equal = usual / per_item(cells.copies * expected**2)
+        found = Dispersion.of(np.arange(size), seen * equal, usual * equal, size)
         # A lopsided record has little dispersion by nature, which must not narrow its interval.
         found = replace(found, ratio=found.ratio.clip(min=1), design=spread / information)
-        return found, squares.sum() / expected.sum() if expected.sum() > 1e-9 else 0
+        return found, seen.sum() / usual.sum() if usual.sum() > 1e-9 else 0
 
     def pair_correlation(self, alike: Correlations) -> float:
         """Between answers about one pair on one prompt, which share both of their cells."""
