@@ -12,6 +12,7 @@ from dissensus.reports import document_of
 RANKERS = {
     "tiers": ds.rank,
     "borda": lambda log: ds.rank(log, "borda"),
+    "strict": lambda log: ds.rank(log, "strict-selective"),
     "compare": lambda log: ds.compare(log, repeats=1),
 }
 

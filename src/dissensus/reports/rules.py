@@ -46,8 +46,12 @@ _MOST_DRAWN = 12
 
 
 def report(ranking: Ranking | StrictPath) -> Document:
-    if isinstance(ranking, StrictPath | StrictRanking):
-        return _strict(ranking.at() if isinstance(ranking, StrictPath) else ranking)
+    chosen = ranking.at() if isinstance(ranking, StrictPath) else ranking
+    document = _strict(chosen) if isinstance(chosen, StrictRanking) else _by_rule(chosen)
+    return cautioned(document, chosen.tally.preferences) if len(chosen.tiers) > 1 else document
+
+
+def _by_rule(ranking: Ranking) -> Document:
     rule = TITLES[ranking.method]
     headline = f"{leaders(tuple(ranking.listed_tiers[0]))} by {rule}."
     if len(ranking.tiers) == 1:
@@ -70,9 +74,7 @@ def report(ranking: Ranking | StrictPath) -> Document:
         _counts(ranking),
         ForReaders(lambda: _majority(ranking)),
     ]
-    preferences = ranking.tally.preferences
-    document = Document(f"Ranking by {rule}", headline, blocks, preferences)
-    return cautioned(document, preferences) if len(ranking.tiers) > 1 else document
+    return Document(f"Ranking by {rule}", headline, blocks, ranking.tally.preferences)
 
 
 def _finding(ranking: Ranking) -> str:
