@@ -80,6 +80,8 @@ def script() -> None:
     gc.set_threshold(500_000)
     # OpenBLAS's idle threads spin for long after loading and after each call, on our cores.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
+    # Polars's allocator would hold a table's freed memory for a second, while NumPy takes more.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:0,muzzy_decay_ms:0")
     try:
         main()
     finally:
