@@ -74,7 +74,7 @@ def test_fragile_rows_are_those_of_the_file_under_a_filter(cli, people, tmp_path
 def test_a_judge_s_log_may_be_shuffled_turned_and_spelled_otherwise(people):
     judge = pl.read_csv(people.with_name("machine_judge.csv"), skip_rows=1)
     other = judge.sample(fraction=1, shuffle=True, seed=0).select(
-        "battle",
+        battle=pl.col("battle").cast(float).cast(str),
         left=pl.col("model_b").str.to_uppercase(),
         right=pl.col("model_a").str.to_uppercase(),
         winner=pl.col("winner").replace({"model_a": "right", "model_b": "left"}),

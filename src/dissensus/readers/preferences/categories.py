@@ -1,5 +1,6 @@
 """The column whose values each get a leaderboard."""
 
+import unicodedata
 from collections import Counter
 from dataclasses import replace
 
@@ -88,7 +89,7 @@ def categories_of(table: Table, reading: Reading, column: int, cells: pl.Series)
     if not 1 < (count := len(set(spellings) - {""})) <= 5 * _MOST_VALUES:
         cause = f"the column {title!r} has {counted(count, 'value')}"
         raise table.error(cause, ("Give ", Option("by"), f" one with 2 to {_MOST_VALUES}"))
-    same = str if reading.options.keep_case else str.casefold
+    same = str if reading.options.keep_case else _folded
     uses = Counter(dict(zip(spellings, np.bincount(spelling).tolist(), strict=True)))
     usual = {same(text): text for text, _ in reversed(uses.most_common()) if text}
     names = sorted(usual.values(), key=naturally)
@@ -99,3 +100,8 @@ def categories_of(table: Table, reading: Reading, column: int, cells: pl.Series)
     if column in reading.free(table):
         reading.assign(table, column, "category", "as was given")
     return Categories(title, tuple(names), position[spelling])
+
+
+def _folded(text: str) -> str:
+    """Punctuation stays: C, C# and C++ are three categories."""
+    return unicodedata.normalize("NFKC", text).casefold()

@@ -153,7 +153,7 @@ def _battles(log: Preferences, people: Preferences) -> tuple[Positions, Position
         rows, ids = _comparisons(votes), votes.battles.ids if votes.battles else None
         low, high = np.sort([rows.first, rows.second], axis=0).astype(np.int64)
         pairs = pl.DataFrame({"low": low, "high": high})
-        return pairs.with_columns(id=pl.lit(None, pl.String) if ids is None else ids)
+        return pairs.with_columns(id=pl.lit(None, pl.String) if ids is None else _plain(ids))
 
     theirs = keys(log)
     firsts = theirs.with_row_index("battle").unique(theirs.columns, keep="first")
@@ -165,3 +165,10 @@ def _battles(log: Preferences, people: Preferences) -> tuple[Positions, Position
         for each in (theirs, keys(people))
     )
     return np.where(battle < 0, np.arange(len(battle)), battle), shared
+
+
+def _plain(ids: pl.Series) -> pl.Series:
+    """One spelling of each whole number, since the two logs may come from different programs."""
+    number = (text := ids.str.normalize("NFKC")).cast(float, strict=False)
+    is_whole = ((number % 1 == 0) & (number.abs() < 2**53)).fill_null(False)
+    return number.cast(pl.Int64, strict=False).cast(str).zip_with(is_whole, text)
