@@ -166,6 +166,9 @@ class TestLabelStudio:
             task["data"]["image"] = f"{task['id']}.jpg"
         hints = [note.hint for note in self.read(write, tasks).notes]
         assert any(Option("columns", {"item": "image"}) in hint for hint in hints)
+        with pytest.raises(Undecided, match="each task's 'image'"):
+            self.read(write, tasks, gold={"b.jpg": "dog"})
+        assert self.read(write, tasks, columns={"item": "id"}, gold={"b": "dog"}).gold[1] == 1
         named = self.read(write, tasks, columns={"item": "image"}, gold={"b.jpg": "dog"})
         assert ratings(named) == {(f"{item}.jpg", *rest) for item, *rest in RATINGS}
         assert (named.texts.joined()[1], named.gold[1]) == ("About b", 1)
@@ -238,6 +241,7 @@ class TestSideFiles:
             ({"gold": "item,gold\nA,dog\n"}, "none of its items"),
             ({"gold": "item,gold\na,dog\na,big cat\n"}, "another 'gold' on line 2"),
             ({"gold": "item,gold\na,\n"}, "no rated item has"),
+            ({"gold": "item,pet,by\na,dog,me\nb,dgo,me\nc,dog,me\n"}, ":3: the known answer 'dgo'"),
             ({"gold": "a,dog\nb,dog\n"}, "no header"),
             ({"gold": "item,p,q\na,dog,dog\n"}, "not clear which"),
             ({"attributes": "rater,age\nx,old\nx,young\n"}, "rater 'x' has two different rows"),

@@ -78,7 +78,12 @@ def report(result: Labelling | Evaluation) -> Document:
         _question(result),
         ForAnalyst([Note(Hinted(_figure(result), Option("csv"), " lists every item."))]),
         Section(
-            "The labels", [Plot("grades", lambda: _histogram(result)), _classes(result), everything]
+            "The labels",
+            [
+                Plot("grades", lambda: _histogram(result)),
+                _classes(result),
+                ForReaders(lambda: [everything]),
+            ],
         ),
         _split_section(result),
         _ask_section(result),

@@ -27,6 +27,7 @@ class Export(NamedTuple):
     ratings: Table  # item, rater, label
     texts: Table | None
     notes: list[str]
+    other_names: dict[str, list[str]]  # by field, what the items could be called instead
 
 
 class _Answer(NamedTuple):
@@ -73,11 +74,12 @@ def read_label_studio(source: Source, columns: Mapping[str, str]) -> Export:
         )
     ]
     notes += [Shareable(f"Left out {counted(count, noun)}.") for noun, count in left_out.items()]
-    if field is None and (other := _naming_field(tasks)):
+    others = _naming_fields(tasks) if field is None else {}
+    if other := next(iter(others), None):
         hint = (f"To name them by {other!r}, add ", Option("columns", {"item": other}), ".")
         notes.append(Shareable("Items are named by the id of their task.", *hint))
     ratings = _table(source, [field or "item", "rater", title], rows)
-    return Export(ratings, _texts(source, named, _fields(tasks)), notes)
+    return Export(ratings, _texts(source, named, _fields(tasks)), notes, others)
 
 
 def _fields(tasks: Tasks) -> dict[str, list[str]]:
@@ -92,10 +94,13 @@ def _fields(tasks: Tasks) -> dict[str, list[str]]:
     }
 
 
-def _naming_field(tasks: Tasks) -> str | None:
-    """One that tells the tasks apart and is no text, such as a file's name."""
-    apart = (name for name, cells in _fields(tasks).items() if len(set(cells)) == len(tasks))
-    return next((name for name in apart if not is_text_header(name)), None)
+def _naming_fields(tasks: Tasks) -> dict[str, list[str]]:
+    """Those that tell the tasks apart and are no text, such as a file's name."""
+    return {
+        name: cells
+        for name, cells in _fields(tasks).items()
+        if len(set(cells)) == len(tasks) and not is_text_header(name)
+    }
 
 
 def _names(source: Source, tasks: Tasks, field: str | None) -> dict[str, str]:

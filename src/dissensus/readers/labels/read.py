@@ -19,7 +19,7 @@ from dissensus.readers.labels.label_studio import is_label_studio, read_label_st
 from dissensus.readers.labels.layouts import ROLES, Cells, long_cells, wide_cells
 from dissensus.readers.labels.lists import without_lists
 from dissensus.readers.labels.measurements import banded, measurements
-from dissensus.readers.labels.side_files import gold_table, with_attributes, with_gold
+from dissensus.readers.labels.side_files import check_names, gold_table, with_attributes, with_gold
 from dissensus.readers.options import Options, Texts, Twice
 from dissensus.readers.reading import Reading, answerable
 from dissensus.readers.tables.named_columns import check_roles
@@ -107,7 +107,7 @@ def read_labels(
         return read_table(opened(file, reading, side=True))
 
     with reading.running():
-        table, own_texts = _table(opened(origin, reading), reading)
+        table, own_texts, other_names = _table(opened(origin, reading), reading)
         named = [*reading.options.skip, *filter(None, [chosen])]
         named += parse_order(order) if order else ()
         cells = (None if items else long_cells(table, reading)) or wide_cells(table, reading, named)
@@ -122,9 +122,9 @@ def read_labels(
             annotations = with_texts(annotations, described, labels, text_columns, expert)
         annotations = _with_own_expert(annotations, cells, labels, reading)
         if gold is not None:
-            annotations = with_gold(
-                annotations, side(gold_table(gold)), labels, reading.options.skip
-            )
+            known = side(gold_table(gold))
+            check_names(known, other_names)
+            annotations = with_gold(annotations, known, labels, reading.options.skip)
         if attributes is not None:
             annotations = with_attributes(annotations, side(attributes))
         reading.notes += annotations.notes
@@ -132,13 +132,13 @@ def read_labels(
     return replace(annotations, notes=found.notes, interpretation=found)
 
 
-def _table(origin: Tabular, reading: Reading) -> tuple[Table, Table | None]:
-    """The ratings, and any texts that the format keeps beside them."""
+def _table(origin: Tabular, reading: Reading) -> tuple[Table, Table | None, dict[str, list[str]]]:
+    """The ratings, and any texts and other names of items that the format keeps beside them."""
     if not (isinstance(origin, Source) and is_label_studio(origin)):
-        return without_lists(open_table(origin, reading)), None
+        return without_lists(open_table(origin, reading)), None, {}
     export = read_label_studio(origin, reading.options.columns)
     reading.notes += export.notes
-    return open_table(export.ratings, reading), export.texts
+    return open_table(export.ratings, reading), export.texts, export.other_names
 
 
 def _with_own_expert(

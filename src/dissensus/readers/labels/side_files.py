@@ -11,12 +11,13 @@ from dissensus.data.annotations import UNLABELLED, Annotations, Levels
 from dissensus.data.answers import Positions
 from dissensus.data.names import as_text
 from dissensus.data.votes import Grouping
-from dissensus.hints import Option, Shareable
+from dissensus.hints import Answer, Option, Shareable
 from dissensus.readers.consultations.participants import read_attributes
 from dissensus.readers.labels.item_texts import expert_in, id_column, rows_of
 from dissensus.readers.labels.label_scale import LabelScale
 from dissensus.readers.labels.layouts import column_of
 from dissensus.readers.labels.measurements import values_in
+from dissensus.readers.tables.contents import sample_of
 from dissensus.readers.tables.table import Table
 from dissensus.wording import counted, listing
 
@@ -62,6 +63,23 @@ def with_gold(
     return replace(annotations, gold=gold, notes=(*annotations.notes, *notes))
 
 
+def check_names(table: Table, other_names: Mapping[str, Sequence[str]]) -> None:
+    """Ask, where known answers call the items by a field of an export and not by its ids."""
+    for field, names in other_names.items():
+        for column in range(len(table.header)):
+            cells = table.text(column).drop_nulls()
+            if not _are_numbers(cells) and 2 * cells.is_in(names).sum() > len(cells):
+                raise table.ask(
+                    f"The known answers hold each task's {field!r}. What names the items?",
+                    Answer(f"{field!r} names the items", (Option("columns", {"item": field}),)),
+                    Answer("The task's id names them", (Option("columns", {"item": "id"}),)),
+                )
+
+
+def _are_numbers(cells: pl.Series) -> bool:
+    return cells.str.contains(r"^\d+$").all()
+
+
 def _levels(
     table: Table, column: int, rows: Positions, scale: LabelScale
 ) -> tuple[Levels, list[str]]:
@@ -103,7 +121,7 @@ def _column_of_items(table: Table, items: Sequence[str]) -> int | None:
         column
         for column, names in enumerate(cells)
         if names.is_unique().all() and 2 * names.is_in(items).sum() > len(names)
-        if len(cells) == 2 or not names.str.contains(r"^\d+$").all()
+        if len(cells) == 2 or not _are_numbers(names)
     ]
     if len(found) == 1 and table.header[found[0]] in items:
         raise table.error("the first row is an item, and no header", "Put 'item,gold' above it")
@@ -111,8 +129,9 @@ def _column_of_items(table: Table, items: Sequence[str]) -> int | None:
 
 
 def _holds_labels(cells: pl.Series, scale: LabelScale) -> bool:
-    levels = {scale.level(cell) for cell in cells.drop_nulls().unique()}
-    return None not in levels and bool(levels - {UNLABELLED})
+    """Most of the time, so that a slip among them is reported as such."""
+    levels = [scale.level(cell) for cell in sample_of(cells)]
+    return 2 * sum(level not in (None, UNLABELLED) for level in levels) > len(levels)
 
 
 def gold_table(answers: Any) -> Any:
