@@ -231,3 +231,10 @@ def test_scores_that_rest_on_few_votes_are_not_taken_for_a_pass():
     assert "That tests little on" in thin
     assert "too few to show that any group is served well" in thin
     assert "tests little" not in said(two_camps(seen=0.9)[0])
+
+
+@pytest.mark.parametrize(("size", "remedy"), [(20_000, "splits=1"), (30_000, "a sample")])
+def test_a_matrix_that_would_take_too_long_to_fill_in_is_refused_at_once(size, remedy):
+    votes = ds.Consultation.from_columns(range(size), range(size), np.resize([1, -1], size))
+    with pytest.raises(ds.InputError, match=f"limit of 750,000,000.*{remedy}"):
+        ds.audit(votes)

@@ -56,3 +56,8 @@ def test_blocks_tile_the_matrix(monkeypatch):
 def test_a_faulty_model_is_named(answer, cause):
     with pytest.raises(InputError, match=cause):
         next(blocks(Consultation.from_matrix([[1, -1]]), lambda rows, columns: answer))
+
+
+def test_a_quota_is_met_exactly_even_where_the_lots_are_equal():
+    chosen = completion._highest(np.ones((5, 3)), np.array([0, 2, 5]))
+    assert chosen.sum(axis=0).tolist() == [0, 2, 5]

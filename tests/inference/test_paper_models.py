@@ -57,7 +57,12 @@ def test_neighbours_equal_a_plain_loop(between_statements, dense_enough, monkeyp
     seen, _ = two_camps(participants=20, statements=15, seen=0.7)
     train = neighbours.neighbour_training(seen, between_statements=between_statements)
     (model,) = train(None, neighbours=4, damping=0.1)
-    found, residuals = whole_matrix(model, seen), model.residuals.toarray()
+    found, votes = whole_matrix(model, seen), seen.votes.without_passes()
+    usual, residuals = np.add.outer(model.of_participant, model.of_statement), np.zeros(seen.shape)
+    cells = votes.participant, votes.statement
+    residuals[cells] = (votes.value > 0) - usual[cells]
+    np.testing.assert_array_equal(model(*cells), found[cells])
+    usual, residuals = (usual.T, residuals.T) if between_statements else (usual, residuals)
     unit = residuals / np.sqrt((residuals**2).sum(axis=1, keepdims=True) + 1)
     for (row, column), chance in np.ndenumerate(found.T if between_statements else found):
         weight = {other: unit[row] @ unit[other] for other in range(len(unit)) if other != row}
@@ -65,7 +70,7 @@ def test_neighbours_equal_a_plain_loop(between_statements, dense_enough, monkeyp
         voted = [other for other in nearest if residuals[other, column]]
         shift = sum(weight[other] * residuals[other, column] for other in voted)
         shift /= sum(abs(weight[other]) for other in voted) + 0.1
-        expected = np.clip(model.of_row[row] + model.of_column[column] + shift, 0.02, 0.98)
+        expected = np.clip(usual[row, column] + shift, 0.02, 0.98)
         assert chance == pytest.approx(expected, abs=1e-5)
 
 

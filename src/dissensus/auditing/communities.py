@@ -1,11 +1,13 @@
 """Community Stability: whether the clusters in the real votes survive their completion."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.sparse.linalg import svds
+from scipy.sparse import csr_array, diags_array
+from scipy.sparse.linalg import aslinearoperator, svds
 from scipy.spatial.distance import cdist
 from threadpoolctl import threadpool_limits
 
@@ -13,6 +15,7 @@ from dissensus.data.votes import NONE, Votes
 from dissensus.inference.accuracy import Floats
 from dissensus.inference.protocol import Indices
 from dissensus.landscape.clustering import adjusted_rand_index
+from dissensus.threads import spans
 
 Signs = NDArray[np.int8]
 
@@ -20,6 +23,9 @@ FEWEST_VOTES = 10
 DIMENSIONS = 4
 MOST_COMMUNITIES = 10
 MOST_MEMBERS = 3000  # agglomerative clustering needs memory for every pair
+
+_SPARSE = 0.1
+_ROWS_AT_ONCE = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,15 +71,20 @@ def spectral_embedding(signs: Signs) -> Floats:
     2010), and each counts by its singular value. Adding the mean degree to each degree and keeping
     only directions (Qin and Rohe, 2013) stops rarely seen statements from taking over the axes.
     """
-    degrees = (np.count_nonzero(signs, axis=axis) for axis in (1, 0))
-    of_rows, of_columns = (np.sqrt(degree + degree.mean()) for degree in degrees)
-    normalised = signs / of_rows[:, None] / of_columns
+    is_sparse = np.count_nonzero(signs) < _SPARSE * signs.size
+    matrix: Any = csr_array(signs, dtype=np.float32) if is_sparse else signs.astype(np.float32)
+    degrees = ((signs != 0).sum(axis=axis, dtype=np.int32) for axis in (1, 0))
+    of_rows, of_columns = ((degree + degree.mean()).astype("f") ** -0.5 for degree in degrees)
+    scale = [aslinearoperator(diags_array(side)) for side in (of_rows, of_columns)]
     with threadpool_limits(1, "blas"):  # so that the thread count cannot settle a near tie
+        normalised = scale[0] @ aslinearoperator(matrix) @ scale[1]
         *_, axes = svds(normalised, DIMENSIONS, rng=np.random.default_rng(0))
-        points = normalised @ axes.T
-    length = np.linalg.norm(points, axis=1, keepdims=True)
-    # Rounding keeps people with identical votes at one point, which no cut can then divide.
-    return np.asarray(points / length.clip(1e-9)).round(9)
+        # With few enough digits in the axes the sums are exact, so people with identical votes
+        # stay at one point, which no cut can then divide.
+        axes = axes.T * of_columns[:, None].astype(float)
+        axes = np.rint(axes * 2**30 / abs(axes).max())
+        points = np.vstack([signs[rows] @ axes for rows in spans(len(signs), _ROWS_AT_ONCE)])
+    return np.asarray(points / np.linalg.norm(points, axis=1, keepdims=True).clip(1))
 
 
 def silhouette(distances: Floats, labels: Indices) -> float:

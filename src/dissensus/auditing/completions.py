@@ -10,9 +10,9 @@ from dissensus.auditing.communities import Signs
 from dissensus.auditing.contenders import Completion, Contender
 from dissensus.auditing.metrics import best_threshold
 from dissensus.auditing.splits import Split, concatenated
-from dissensus.data.votes import AGREE, DISAGREE, PASS, Grouping, Votes
+from dissensus.data.votes import AGREE, PASS, Grouping, Votes
 from dissensus.inference.accuracy import CUT, Flags
-from dissensus.inference.completion import UNSEEN, Block, blocks, by_quota, predict
+from dissensus.inference.completion import UNSEEN, Block, as_votes, blocks, by_quota, predict
 from dissensus.inference.protocol import Indices, Prediction, Probabilities
 
 
@@ -53,7 +53,7 @@ def complete(
 
 
 def _cut(block: Block, threshold: float) -> Signs:
-    return np.where(block.probability >= threshold, np.int8(AGREE), np.int8(DISAGREE))
+    return as_votes(block.probability >= threshold)
 
 
 def _walk(

@@ -35,9 +35,11 @@ from dissensus.readers.consultations.predictions import read_predictions
 from dissensus.readers.consultations.spelling import Spelling
 from dissensus.readers.given import as_consultation
 from dissensus.threads import in_threads
+from dissensus.wording import counted
 
 SPLITS = 3
 MOST_SPLITS = 100
+MOST_CELLS = 750_000_000  # some minutes of work
 # A cell of the largest consultation holds most of a gigabyte, whatever the number of cores.
 _MOST_CELLS_AT_ONCE = 4
 _REFERENCE = Contender("the noise ceiling", bayes, "quota")
@@ -95,6 +97,7 @@ def audit(
         )
     if answers:
         entered.append(from_predictions(answers, votes, parts[0]))
+    _check_size(votes, len(parts))
     if not entered:
         raise InputError("There is no model to audit", "Name one, or leave the list out")
     # An audited `bayes` serves as the ceiling's reference too, which saves fitting it again.
@@ -132,12 +135,27 @@ def _read(
     return votes, test, predictions
 
 
+def _check_size(votes: Consultation, splits: int) -> None:
+    """Each model fills in the whole matrix for each split, however few the votes."""
+    participants, statements = votes.shape
+    if (cells := participants * statements * splits) > MOST_CELLS:
+        fitting = MOST_CELLS // (participants * statements)
+        raise InputError(
+            f"{participants:,} participants × {statements:,} statements × "
+            f"{counted(splits, 'split')} are {cells:,} cells for each model to fill in, "
+            f"more than the limit of {MOST_CELLS:,}",
+            ("Give ", Option("splits", fitting))
+            if fitting
+            else "Audit a sample of the participants, or the statements with most votes",
+        )
+
+
 def _measure_all(
     cells: Sequence[Cell], scheduler: str | None, side_by_side: bool
 ) -> list[Measurement]:
     with progress.task("Auditing the models", len(cells)) as auditing:
 
-        def counted(result: Measurement) -> Measurement:
+        def finished(result: Measurement) -> Measurement:
             auditing.done += 1
             return result
 
@@ -146,11 +164,11 @@ def _measure_all(
 
             def in_turn(cell: Cell) -> Measurement:
                 with room:
-                    return counted(measure(cell))
+                    return finished(measure(cell))
 
             with threadpool_limits(1, "blas"):
                 return in_threads(in_turn, cells)
-        done = {at: counted(result) for at, result in results(measure, cells, scheduler)}
+        done = {at: finished(result) for at, result in results(measure, cells, scheduler)}
         return [done[at] for at in range(len(cells))]
 
 

@@ -36,4 +36,7 @@ def balanced_accuracy(agreed: Flags, predicted: Flags) -> float:
     >>> balanced_accuracy(np.array([True, True, True, False]), np.ones(4, bool))
     0.5
     """
-    return mean_of_known(mean_by(agreed.astype(np.intp), predicted == agreed, 2))
+    agrees, found = np.count_nonzero(agreed), np.count_nonzero(agreed & predicted)
+    sides = (found, agrees), (np.count_nonzero(~(agreed | predicted)), len(agreed) - agrees)
+    shares = [right / votes for right, votes in sides if votes]
+    return float(sum(shares) / len(shares)) if shares else np.nan

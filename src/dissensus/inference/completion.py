@@ -40,7 +40,7 @@ def predict(prediction: Prediction, participant: Indices, statement: Indices) ->
             f"The model answered with shape {probability.shape}, where {shape} was asked for",
             "Broadcast the participants against the statements",
         )
-    if not np.all((probability >= 0) & (probability <= 1)):
+    if probability.size and not 0 <= probability.min() <= probability.max() <= 1:
         raise InputError("The model gave a probability that is not between 0 and 1")
     return probability
 
@@ -85,19 +85,33 @@ def by_quota(block: Block, groups: Grouping | None, rng: np.random.Generator) ->
     # What one group loses to rounding is carried to the next, so the total is met as well.
     owed = np.zeros(completed.shape[1])
     for members in (np.flatnonzero(group == label) for label in np.unique(group)):
-        unseen, probability = block.observed[members] == UNSEEN, block.probability[members]
-        owed += np.sum(probability, axis=0, where=unseen, dtype=float)
+        observed = block.observed[members]
+        unseen = observed == UNSEEN
+        probability = block.probability[members] * unseen
+        owed += probability.sum(axis=0, dtype=float)
         quota = np.clip(np.rint(owed), 0, unseen.sum(axis=0)).astype(int)
         owed -= quota
-        priority = np.where(unseen, probability + _TIE_BREAK * rng.random(unseen.shape), -1)
-        inferred = np.where(_highest(priority.T, quota).T, np.int8(AGREE), np.int8(DISAGREE))
-        completed[members] = np.where(unseen, inferred, completed[members])
+        priority = rng.random(unseen.shape)
+        priority *= _TIE_BREAK
+        priority += probability
+        priority[~unseen] = -1
+        inferred = as_votes(_highest(priority, quota))
+        completed[members] = inferred * unseen + observed * ~unseen
     return completed
 
 
+def as_votes(agrees: NDArray[np.bool_]) -> NDArray[np.int8]:
+    """Several times as quick as `where`."""
+    return np.asarray(agrees.view(np.int8) * np.int8(AGREE - DISAGREE) + np.int8(DISAGREE))
+
+
 def _highest(priority: NDArray[np.float64], quota: Indices) -> NDArray[np.bool_]:
-    """Mark the `quota` highest entries of each row."""
-    order = np.argsort(-np.ascontiguousarray(priority), axis=1)
-    chosen = np.empty(priority.shape, bool)
-    np.put_along_axis(chosen, order, np.arange(priority.shape[1]) < quota[:, None], axis=1)
-    return chosen
+    """Mark the `quota` highest entries of each column."""
+    ordered = priority.T.copy()
+    ordered.sort()
+    least = ordered[np.arange(len(quota)), -quota]
+    chosen = priority >= np.where(quota > 0, least, np.inf)
+    for column in np.flatnonzero(chosen.sum(axis=0) > quota):  # rarely, two lots are equal
+        tied = np.flatnonzero(priority[:, column] == least[column])
+        chosen[tied[: chosen[:, column].sum() - quota[column]], column] = False
+    return np.asarray(chosen)

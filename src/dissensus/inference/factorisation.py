@@ -6,10 +6,9 @@ from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit
 
 from dissensus.data.consultation import Consultation
-from dissensus.inference.protocol import Indices, Probabilities
+from dissensus.inference.protocol import Indices, Probabilities, is_grid
 
 Matrix = NDArray[np.float32]
 
@@ -23,7 +22,9 @@ class Factors:
 
     def __call__(self, participant: Indices, statement: Indices, /) -> Probabilities:
         left, right = self.people.take(participant, axis=0), self.statements.take(statement, axis=0)
-        return np.asarray(expit(np.einsum("...k,...k->...", left, right)))
+        is_block = is_grid(participant, statement)
+        utility = left[:, 0] @ right.T if is_block else np.einsum("...k,...k->...", left, right)
+        return np.asarray(np.tanh(utility / 2) / 2 + 0.5)  # the logistic function
 
 
 def factor_epochs(

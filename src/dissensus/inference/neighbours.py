@@ -6,17 +6,19 @@ its residual, is predicted as a weighted mean of the residuals of the most simil
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from dissensus.data.arrays import stable_order
 from dissensus.data.consultation import Consultation
 from dissensus.data.votes import AGREE
 from dissensus.inference.accuracy import Floats
-from dissensus.inference.cells import from_blocks
-from dissensus.inference.protocol import Indices, Probabilities
+from dissensus.inference.protocol import Indices, Probabilities, is_grid
 from dissensus.inference.tuning import Training
+from dissensus.inference.vote_kernels import Rows, weighted_means
 from dissensus.progress import track
 from dissensus.threads import spans
 
@@ -38,38 +40,52 @@ def neighbour_training(seen: Consultation, *, between_statements: bool) -> Train
     of_participant = _offsets(votes.participant, unexplained, len(seen.participants))
     residual = (unexplained - of_participant[votes.participant]).astype(np.float32)
     residuals = csr_array((residual, (votes.participant, votes.statement)), shape=seen.shape)
-    usual = of_participant, of_statement
-    if between_statements:
-        residuals, usual = residuals.T.tocsr(), usual[::-1]
-    nearest, similarity = _most_similar(residuals, _MOST_NEIGHBOURS)
+    by_statement = residuals.T.tocsr()
+    compared = by_statement if between_statements else residuals
+    nearest, similarity = _most_similar(compared, _MOST_NEIGHBOURS)
+
+    @lru_cache(1)  # the search tries each damping in turn
+    def factors(neighbours: int) -> tuple[Rows, Rows]:
+        weights = _as_matrix(nearest[:, :neighbours], similarity[:, :neighbours])
+        weights = weights if between_statements else weights.T.tocsr()
+        likeness = Rows(weights.indptr, weights.indices, weights.data, abs(weights.data))
+        starts, voters, data = by_statement.indptr, by_statement.indices, by_statement.data
+        cast = Rows(starts, voters, data, abs(np.sign(data)))
+        return (likeness, cast) if between_statements else (cast, likeness)
 
     def train(_: np.random.Generator, neighbours: int, damping: float) -> Iterator[Neighbours]:
-        weights = _as_matrix(nearest[:, :neighbours], similarity[:, :neighbours])
-        yield Neighbours(weights, residuals, *usual, damping, between_statements)
+        yield Neighbours(*factors(neighbours), of_participant, of_statement, damping)
 
     return train
 
 
 @dataclass(frozen=True, eq=False)
 class Neighbours:
-    weights: csr_array
-    residuals: csr_array
-    of_row: Floats
-    of_column: Floats
+    """The product of `left` and `right` is statements by participants."""
+
+    left: Rows
+    right: Rows
+    of_participant: Floats
+    of_statement: Floats
     damping: float  # pulls toward the usual rates where the neighbours' evidence is thin
-    between_statements: bool
 
     def __call__(self, participant: Indices, statement: Indices, /) -> Probabilities:
-        if self.between_statements:
-            return from_blocks(self._block, statement, participant)
-        return from_blocks(self._block, participant, statement)
-
-    def _block(self, rows: Indices, columns: Indices) -> Probabilities:
-        weights, residuals = self.weights[rows], self.residuals[:, columns]
-        evidence = _product(abs(weights), abs(residuals.sign()))
-        shift = _product(weights, residuals) / (evidence + self.damping)
-        estimate: Floats = self.of_row[rows, None] + self.of_column[columns] + shift
-        return estimate.clip(_LEAST_DOUBT, 1 - _LEAST_DOUBT)
+        usual = (
+            self.of_participant.astype("f")[participant] + self.of_statement.astype("f")[statement]
+        )
+        means = partial(weighted_means, self.left, self.right, len(self.of_participant))
+        who, what = (np.array(side, np.intp) for side in (participant, statement))
+        if is_grid(who, what):
+            ends = np.tile([0, len(who)], (len(what), 1))
+            shift = means(what, ends, who.ravel(), self.damping).reshape(usual.T.shape).T
+        else:
+            who, what = map(np.ravel, np.broadcast_arrays(who, what))
+            order, shift = stable_order(what), np.empty(usual.shape, np.float32)
+            asked, starts, counts = np.unique(what[order], return_index=True, return_counts=True)
+            shift.flat[order] = means(
+                asked, np.c_[starts, starts + counts], who[order], self.damping
+            )
+        return np.asarray((usual + shift).clip(_LEAST_DOUBT, 1 - _LEAST_DOUBT))
 
 
 def _offsets(label: Indices, values: Floats, labels: int) -> Floats:
@@ -105,4 +121,6 @@ def _most_similar(residuals: csr_array, count: int) -> tuple[Indices, NDArray[np
 def _as_matrix(nearest: Indices, similarity: NDArray[np.float32]) -> csr_array:
     rows, count = nearest.shape
     starts = np.arange(rows + 1, dtype=np.int32) * count
-    return csr_array((similarity.ravel(), nearest.ravel(), starts), shape=(rows, rows))
+    weights = csr_array((similarity.flatten(), nearest.flatten(), starts), shape=(rows, rows))
+    weights.eliminate_zeros()
+    return weights

@@ -11,7 +11,7 @@ from dissensus.data.votes import Grouping
 from dissensus.inference.propagation.effects import Residuals, main_groups
 from dissensus.inference.propagation.probit import Floats, normal
 from dissensus.inference.propagation.regressions import Normals
-from dissensus.inference.protocol import Indices
+from dissensus.inference.protocol import Indices, is_grid
 from dissensus.threads import in_threads, spans
 
 _CELLS_AT_ONCE = 1 << 16
@@ -126,7 +126,7 @@ class Posterior:
         rows, columns = np.asarray(participant, np.intp), np.asarray(statement, np.intp)
         shape = np.broadcast_shapes(rows.shape, columns.shape)
         with threadpool_limits(1, "blas"):
-            if rows.shape[1:] == (1,) and shape == (rows.size, columns.size) and columns.ndim == 1:
+            if is_grid(rows, columns):
                 probability = self._block(rows.ravel(), columns)
             else:
                 probability = self._cells(*map(np.ravel, np.broadcast_arrays(rows, columns)))

@@ -35,3 +35,8 @@ class VoteModel(Protocol):
 
     def __call__(self, seen: Consultation, /, *, rng: np.random.Generator) -> Prediction:
         """Fit to `seen`, in which some participants and statements may have no vote at all."""
+
+
+def is_grid(participant: Indices, statement: Indices) -> bool:
+    """Whether a column is asked against a row, which a model can answer as one product."""
+    return participant.shape[1:] == (1,) and statement.ndim == 1
