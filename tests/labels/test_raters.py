@@ -70,6 +70,18 @@ def test_two_flawless_raters_do_not_copy():
     assert not flags(flawless)[:2].any()
 
 
+def test_two_flawless_raters_are_not_blamed_for_a_weak_crowds_mistakes():
+    rng = np.random.default_rng(0)
+    for _ in range(3):
+        truth = rng.integers(2, size=(600, 1))
+        grid = np.where(rng.random((600, 14)) < 0.7, truth, 1 - truth)
+        grid[rng.random(grid.shape).argsort(axis=1) >= 5] = -1
+        grid[:400, :2], grid[400:, :2] = truth[:400], -1
+        first, *_ = ds.label(replace(from_grid(grid), ordered=False)).raters.each
+        assert first.flag is None
+        assert first.same_as
+
+
 def test_a_copy_of_a_good_rater_counts_once_even_where_it_cannot_be_proved():
     unproved = 0
     for seed in range(6):

@@ -3,7 +3,14 @@
 from typing import NamedTuple
 
 from dissensus.data.annotations import Annotations
-from dissensus.labels.raters.copying import Pair, confirmed, identical, suspects, without_copies
+from dissensus.labels.raters.copying import (
+    Pair,
+    confirmed,
+    fallible,
+    identical,
+    suspects,
+    without_copies,
+)
 from dissensus.labels.truth.continuous import ValueModel, fit_values
 from dissensus.labels.truth.model import TruthModel, fit_truth
 
@@ -27,4 +34,8 @@ def consensus_of(annotations: Annotations, *, quick: bool = False) -> Consensus:
     # Two who never differ may both be flawless. But counted twice, a copy would pass for flawless
     # and make its mistakes all but certain, whereas counting once errs toward doubt.
     once = [pair for pair in pairs if pair in copies or identical(annotations, pair)]
+    if isinstance(model, TruthModel):
+        copies = [
+            it for it in copies if it.differ or fallible(annotations, it, model.probabilities)
+        ]
     return Consensus(model if once == pairs else fitted(once), copies, once)

@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.special import pdtr
+from scipy.special import pdtr, pdtrc
 
 from dissensus.data.annotations import Annotations, Levels
 from dissensus.data.answers import Floats, Positions
@@ -27,6 +27,7 @@ _FEWEST_PAIRS = 30  # who share so many; with fewer, raters show what is usual
 _CLOSE = 0.2  # of the disagreement to be expected
 _RING = 0.1  # the same where three or more are close, since a looser bunch is a camp
 _SLACK = 0.7  # independent raters also share hard items, and so disagree less than expected
+_PLAINLY_WRONG = 0.15  # an error rate that no flawless rater is credited with
 _MOST_MEETINGS = 300_000_000  # pairs of ratings on one item; past it, items are sampled
 _PAIRS_AT_ONCE = 4_000_000
 
@@ -74,13 +75,27 @@ def confirmed(annotations: Annotations, pairs: Sequence[Pair], truth: Levels) ->
     return list(filter(holds, pairs))
 
 
+def fallible(annotations: Annotations, pair: Pair, probabilities: Floats) -> bool:
+    """Whether the mistakes that they share are theirs, and not the fit's.
+
+    In a weak crowd even a flawless rater departs from the fit, as often as the fit is wrong.
+    """
+    own = _shared(annotations, pair)
+    believed, given = probabilities[annotations.item[own]], annotations.level[own]
+    mistakes, doubt = np.sum(believed.argmax(axis=1) != given), np.sum(1 - believed.max(axis=1))
+    error = 1 - believed[np.arange(len(given)), given].mean()
+    return bool(error > _PLAINLY_WRONG or (mistakes and pdtrc(mistakes - 1, doubt) < 0.1))
+
+
+def _shared(annotations: Annotations, pair: Pair) -> NDArray[np.bool_]:
+    """The first one's ratings of the items that both rated."""
+    ours, theirs = (annotations.rater == rater for rater in (pair.first, pair.second))
+    return np.asarray(ours & np.isin(annotations.item, annotations.item[theirs]))
+
+
 def identical(annotations: Annotations, pair: Pair) -> bool:
     """Whether they never differ, although they give more than one answer."""
-    if pair.differ:
-        return False
-    ours, theirs = (annotations.rater == rater for rater in (pair.first, pair.second))
-    shared = ours & np.isin(annotations.item, annotations.item[theirs])
-    return bool(np.ptp(_answers(annotations)[shared]))
+    return not pair.differ and bool(np.ptp(_answers(annotations)[_shared(annotations, pair)]))
 
 
 def without_copies(annotations: Annotations, pairs: Sequence[Pair]) -> Annotations:
