@@ -141,3 +141,30 @@ def test_each_benchmark_has_one_say_however_many_examples_it_has(cli, examples):
         pytest.approx(dict(means.group_by("model").agg(pl.mean("correct")).rows()), abs=1e-4)
     )
     assert list(found["by"]) == ["algebra", "reading"]
+
+
+def test_skipping_the_hard_benchmark_flatters_a_mean_but_no_rank():
+    rows = [
+        (model, benchmark, example, int(example < skill + ease))
+        for model, skill in [("sage", 40), ("owl", 20), ("wren", 0)]
+        for benchmark, ease in [("easy", 55), ("hard", 0)]
+        for example in range(100)
+        if (model, benchmark) != ("owl", "hard")
+    ]
+    result = ds.rank(pl.DataFrame(rows, ["model", "benchmark", "example", "correct"], orient="row"))
+    table = result.to_frame()
+    assert table["item"].to_list() == ["sage", "owl", "wren"]
+    assert table["estimated_mean_score"].arg_max() == 1
+    assert any("missing for owl" in note for note in result.tally.preferences.notes)
+
+
+def test_a_judge_does_not_turn_a_handful_of_votes_into_thousands(people):
+    few = pl.read_csv(people, skip_rows=1)[:3]
+    assert ds.rank(few, judge=people.with_name("machine_judge.csv")).estimate.worth < 100
+
+
+def test_a_misspelt_benchmark_gets_no_say_of_its_own(cli, examples, write):
+    text = (examples / "chatbots" / "exam.csv").read_text().replace("algebra", "Algebra", 1)
+    path = write(text)
+    assert "differ only in letter case" in cli("rank", path).err
+    assert "Each of the 2 benchmarks" in cli("rank", path, "--rename", "Algebra=algebra").out

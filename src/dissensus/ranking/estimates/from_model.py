@@ -120,7 +120,9 @@ def _with_log(found: Estimate, main: Fitted, aim: Aim) -> Estimate:
         return found
     alone = people.evidence.draw(people.sample.normals(1_000, rng := generator()), rng).strengths
     seen = np.flatnonzero(people.votes)
-    narrower = alone[:, seen].var(axis=0) / main.posterior.strengths[:, seen].var(axis=0)
+    # Between items that no votes link, the doubt is only the prior's, and would swell the gain.
+    doubt = np.minimum(alone[:, seen].var(axis=0), 2 / people.likelihood.diagonal[seen].clip(1e-3))
+    narrower = doubt / main.posterior.strengths[:, seen].var(axis=0)
     return replace(
         found,
         judges=tuple(Trust.of(judged, one, aim.confidence) for one in judged.opinions),

@@ -31,6 +31,7 @@ from dissensus.readers.tables.roles import column_for
 from dissensus.readers.tables.spelling import check_spelling
 from dissensus.readers.tables.status import rows_that_count
 from dissensus.readers.tables.table import Table
+from dissensus.wording import listing
 
 _EXAMPLES = [
     noun + end
@@ -59,6 +60,8 @@ def read_examples(table: Table, reading: Reading) -> Preferences | None:
     names, benchmark = (
         (("",), np.zeros(len(table), np.int32)) if suite is None else table.ids(suite)
     )
+    # A misspelt benchmark would get a whole say.
+    check_spelling(table, reading, names, benchmark, np.arange(len(table)))
     numbers, number = table.ids(example)
     keys, voter = np.unique(paired(benchmark, number, len(numbers)), return_inverse=True)
     check_spelling(table, reading, items, item, voter)
@@ -85,6 +88,7 @@ def read_examples(table: Table, reading: Reading) -> Preferences | None:
     reading.evidence.append(f"Each row has one model's score on one {table.title(example)!r}.")
     weights = None
     if share is not None:
+        _note_gaps(items, item, benchmark, reading)
         weights = (share / np.bincount(of_ballot))[of_ballot]
         weights = (weights / weights.mean()).round(6).clip(min=1e-6) if np.ptp(weights) else None
     made = Preferences.of(
@@ -124,6 +128,16 @@ def _shares(names: tuple[str, ...], table: Table, reading: Reading) -> Floats:
         reading.notes.append(Shareable(text))
         suggest_family(names, reading)
     return share
+
+
+def _note_gaps(
+    items: tuple[str, ...], item: Positions, benchmark: Positions, reading: Reading
+) -> None:
+    took = np.zeros((len(items), benchmark.max() + 1), dtype=bool)
+    took[item, benchmark] = True
+    if short := [items[at] for at in np.flatnonzero(~took.all(axis=1))]:
+        text = f"A whole benchmark is missing for {listing(short)}, whose mean is over the rest."
+        reading.notes.append(Shareable(f"{text} Go by the ranks, which compare like with like."))
 
 
 def _lower(
