@@ -43,6 +43,7 @@ class Statement:
     language: str | None = None
     question: str | None = None
     author: str | None = None
+    theme: str | None = None
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array
 
 from dissensus.data.votes import AGREE, locate
 from dissensus.inference.posterior import Answers, Posterior, every_pair
@@ -27,16 +27,26 @@ class Chances(NamedTuple):
 
 
 class Agreement:
-    """`say` is each participant's share of the weight. A block has the say of one member."""
+    """The statements are numbered in the `order` given.
+
+    Attributes:
+        statements: Their ids.
+        say: Each participant's share of the weight. A block has the say of one member.
+    """
 
     def __init__(
-        self, estimator: Estimator, blocks: tuple[Block, ...], weights: Floats | None
+        self,
+        estimator: Estimator,
+        blocks: tuple[Block, ...],
+        weights: Floats | None,
+        order: Indices,
     ) -> None:
-        self.consultation, self._posterior = estimator.consultation, estimator.posterior
-        self._audience = estimator.audience()
-        votes, ids = self.consultation.votes, self.consultation.participants
-        cells = votes.participant, votes.statement
-        self._votes = csr_array((votes.value + _SHIFT, cells), shape=self.consultation.shape)
+        consultation, self._posterior = estimator.consultation, estimator.posterior
+        self._audience, self._order = estimator.audience(), order
+        self.statements = tuple(consultation.statements[at] for at in order)
+        votes, ids = consultation.votes, consultation.participants
+        cells = votes.participant, np.argsort(order).astype(np.int32)[votes.statement]
+        self._votes = csc_array((votes.value + _SHIFT, cells), shape=consultation.shape)
         say = np.ones(len(ids)) if weights is None else weights / weights.mean()
         # Rounded so that scaling the weights leaves no trace, even in the last digit.
         say = say.astype(np.float32).astype(float)
@@ -53,6 +63,15 @@ class Agreement:
 
     def chances(self, people: Indices, statements: Indices) -> Chances:
         return self._chances(self._posterior, people, people, statements)
+
+    def expected(self, people: Indices, statements: Indices) -> Floats:
+        """The model's part of `chances`."""
+        return self._expected(self._posterior, people, statements)
+
+    def votes_on(self, statement: int) -> tuple[Indices, Indices]:
+        """Who voted, and how."""
+        cells = slice(*self._votes.indptr[statement : statement + 2])
+        return self._votes.indices[cells], self._votes.data[cells] - _SHIFT
 
     def with_any(self, statements: Indices, draws: int = 2048) -> tuple[float, float]:
         """The share who voted for at least one of these statements, and the share who would.
@@ -75,20 +94,21 @@ class Agreement:
         return float(1 - rest.sum()), float(1 - rest.sum() * none.mean())
 
     def _cast(self, people: Indices, statements: Indices) -> Floats:
-        return np.asarray(self._votes[people][:, statements].toarray() - _SHIFT)
+        return np.asarray(self._votes[:, statements].tocsr()[people].toarray() - _SHIFT)
+
+    def _expected(self, posterior: Posterior, rows: Indices, statements: Indices) -> Floats:
+        columns = posterior.of_statements(self._order[statements])
+        at_once = spans(len(rows), _CELLS_AT_ONCE // max(len(statements), 16) + 1)
+        parts = (posterior.of_people(rows[span]) for span in at_once)
+        return np.vstack([Answers.of(part, columns, every_pair).both for part in parts])
 
     def _chances(
         self, posterior: Posterior, rows: Indices, people: Indices, statements: Indices
     ) -> Chances:
         """`rows` are the `people` in this `posterior`."""
-        columns = posterior.of_statements(statements)
-        expected = np.vstack(
-            [
-                Answers.of(posterior.of_people(rows[span]), columns, every_pair).both
-                for span in spans(len(rows), _CELLS_AT_ONCE // max(len(statements), 16) + 1)
-            ]
-        )
-        asked = self._audience.people[:, people][self._audience.of_statement[statements]].T
+        expected = self._expected(posterior, rows, statements)
+        audience = self._audience.of_statement[self._order[statements]]
+        asked = self._audience.people[:, people][audience].T
         cast = self._cast(people, statements)
         return Chances(np.where(cast == -_SHIFT, expected * asked, cast == AGREE), expected)
 

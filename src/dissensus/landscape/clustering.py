@@ -33,6 +33,12 @@ def cluster(points: Floats, count: int, min_size: int, rng: np.random.Generator)
     return None
 
 
+def k_means(points: Floats, count: int, rng: np.random.Generator, starts: int) -> Labels:
+    """Label points with the nearest of `count` centres, some of which may be left with none."""
+    sample = points[rng.permutation(len(points))[:_POINTS_FOR_STARTS]]
+    return _nearest(points, _k_means(sample, count, rng, starts)[0])
+
+
 def smallest(labels: Labels, count: int) -> int:
     """The size of the smallest of `count` clusters."""
     return int(np.bincount(labels, minlength=count).min())
@@ -49,7 +55,7 @@ def _nearest(points: Floats, centres: Floats) -> Labels:
     return labels
 
 
-def _k_means(points: Floats, count: int, rng: np.random.Generator) -> Floats:
+def _k_means(points: Floats, count: int, rng: np.random.Generator, starts: int = _STARTS) -> Floats:
     """The centres that several k-means++ starts reach, side by side. The best fit comes first."""
     rows = np.c_[points, np.ones(len(points))].astype(np.float32)
     columns, squares = np.ascontiguousarray(rows.T), np.sum(points**2, axis=1)
@@ -59,11 +65,11 @@ def _k_means(points: Floats, count: int, rng: np.random.Generator) -> Floats:
         offsets = -np.sum(centres**2, axis=-1, keepdims=True) / 2
         return np.asarray(np.concatenate([centres, offsets], -1, dtype="f") @ columns)
 
-    centres = np.empty((count, _STARTS, points.shape[1]))
-    distance = np.full((_STARTS, len(points)), 1e9)
+    centres = np.empty((count, starts, points.shape[1]))
+    distance = np.full((starts, len(points)), 1e9)
     for centre in centres:
         total = distance.cumsum(axis=1)
-        centre[:] = points[np.sum(total < rng.random((_STARTS, 1)) * total[:, -1:], axis=1)]
+        centre[:] = points[np.sum(total < rng.random((starts, 1)) * total[:, -1:], axis=1)]
         distance = np.minimum(distance, (squares - 2 * nearness(centre)).clip(1e-12))
     for _ in range(_MOST_ROUNDS):
         near = nearness(centres)

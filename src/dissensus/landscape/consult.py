@@ -14,12 +14,11 @@ from dissensus.hints import Option
 from dissensus.inference.bayes import bayes
 from dissensus.inference.encoders import Encoder
 from dissensus.inference.posterior import Posterior
-from dissensus.landscape.agreement import Agreement
 from dissensus.landscape.approval import Rates
 from dissensus.landscape.attributes import attribute_findings, pooled_tests
 from dissensus.landscape.blocks import find_blocks
 from dissensus.landscape.counts import agreeing_with_everything, count_votes, everyone
-from dissensus.landscape.digest import with_digest
+from dissensus.landscape.digest import remembering, with_digest
 from dissensus.landscape.disclosure import divisions, with_rests
 from dissensus.landscape.estimator import Estimator
 from dissensus.landscape.exposure import NotAsked, find_not_asked
@@ -72,7 +71,8 @@ def consult(
             whether there are any, and how many.
         min_group_size: The fewest members that make an opinion group.
         without_yea_sayers: Whether to leave out those who agreed with everything.
-        encoder: A sentence-transformers model that reads the statements' texts.
+        encoder: A sentence-transformers model that reads the statements' texts, for the estimates
+            and the themes.
         device: Where that model runs, such as "cpu" or "cuda:0".
         seed: Has no effect, since the result depends on the votes alone.
         reading: Any options of `read_consultation`.
@@ -108,6 +108,7 @@ def consult(
         not_asked = find_not_asked(independent, attributes, in_block)
         tests = pooled_tests(independent, opinion.positions)
     weights = _survey_weights(votes)
+    encoder = remembering(encoder, device)
     posterior = _fit(independent, opinion, not_asked, weights, encoder, device)
     found = () if groups == "polis" else (opinion.grouping, *opinion.alternatives)
     estimator = Estimator(votes, posterior, in_block, not_asked, found)
@@ -146,7 +147,7 @@ def consult(
         yea_sayers=yea_sayers,
         converged=posterior.converged or overall.is_complete,
     )
-    return with_digest(landscape, Agreement(estimator, blocks, weights), attributes, slate)
+    return with_digest(landscape, estimator, weights, attributes, slate, encoder)
 
 
 def _survey_weights(consultation: Consultation) -> Rates | None:

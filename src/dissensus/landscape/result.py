@@ -1,7 +1,8 @@
 """The result of `consult`."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,9 +18,11 @@ from dissensus.landscape.disclosure import Division
 from dissensus.landscape.exposure import NotAsked
 from dissensus.landscape.findings import Difference, Findings
 from dissensus.landscape.groups import OpinionGroups
+from dissensus.landscape.profiles import Portrait
 from dissensus.landscape.slate import Slate
+from dissensus.landscape.themes import Theme
 from dissensus.ranking.standings import Standings
-from dissensus.results import Result, Summary, Tables
+from dissensus.results import FrozenDict, Result, Summary, Tables
 from dissensus.wording import counted, percent
 
 OPINION_GROUP = "opinion_group"
@@ -30,7 +33,7 @@ OPINION_GROUP = "opinion_group"
 class Landscape(Result):
     """What participants think. Arrays follow `consultation.statements` or `.participants`.
 
-    Its tables are "statements", "participants" and "slate".
+    Its tables are "statements", "participants", "slate", "themes" and "profiles".
 
     Attributes:
         consultation: The votes.
@@ -50,6 +53,9 @@ class Landscape(Result):
         yea_sayers: The participants who agreed with everything, against the odds.
         converged: Whether the model's estimates had settled.
         slate: The statements that speak for everybody in proportion.
+        themes: The statements by subject. There are none without texts.
+        rewordings: By the id of an idea's most voted wording, those of its other wordings.
+        portraits: By opinion group, who is in it and which statements mark it.
     """
 
     _report = "consult"
@@ -70,6 +76,9 @@ class Landscape(Result):
     yea_sayers: tuple[str, ...]
     converged: bool
     slate: Slate | None = None
+    themes: tuple[Theme, ...] = ()
+    rewordings: Mapping[str, tuple[str, ...]] = field(default_factory=FrozenDict)
+    portraits: Mapping[str, Portrait] = field(default_factory=FrozenDict)
 
     @property
     def by_group(self) -> Mapping[str, Approval]:
@@ -93,6 +102,24 @@ class Landscape(Result):
             under.setdefault(about.question, []).append(id_)
         asked = [*self.consultation.source.questions, *in_natural_order(filter(None, under)), None]
         return {name: tuple(under[name]) for name in asked if name in under}
+
+    @cached_property
+    def position(self) -> Mapping[str, int]:
+        """By a statement's id, its place in the arrays."""
+        return FrozenDict({id_: at for at, id_ in enumerate(self.consultation.statements)})
+
+    @cached_property
+    def wordings(self) -> Mapping[str, tuple[str, ...]]:
+        """By the id of any statement that was put in several ways, the ids of them all."""
+        ideas = ((lead, *rest) for lead, rest in self.rewordings.items())
+        return FrozenDict({id_: idea for idea in ideas for id_ in idea})
+
+    def each_idea_once(self, ids: Iterable[str]) -> tuple[str, ...]:
+        """These statements, without any that rewords an earlier one."""
+        first: dict[tuple[str, ...], str] = {}
+        for id_ in ids:
+            first.setdefault(self.wordings.get(id_, (id_,)), id_)
+        return tuple(first.values())
 
     def verdicts(self) -> dict[str, str]:
         """By id, what can be said of a statement: for everybody, or else among those asked."""

@@ -9,10 +9,14 @@ where w_i is participant i's say and n_i counts the seated statements that i agr
 the probability that i would agree twice: once by their vote, or the model where there is none, and
 again by the model. With a single probability and D'Hondt's divisors, the odd agreement with another
 camp's statements passes for representation, and a small camp loses its seats.
+
+A statement that repeats a seated one cannot stand, and one is worth a fifth less to anybody who
+already agrees with a seated statement on its theme.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,6 +34,14 @@ USUAL_SEATS, MOST_SEATS = 10, 100
 
 # A few people screen the statements, and many then choose among those that came near a seat.
 _SCREENERS, _CHOOSERS, _KEPT_PER_SEAT = 256, 8192, 40
+_SAME_THEME = 0.2
+
+
+class Variety(NamedTuple):
+    """What the texts add, by the statements' positions."""
+
+    theme: Indices  # `NONE` where it has none
+    repeating: Callable[[int], Indices]
 
 
 @dataclass(frozen=True)
@@ -81,22 +93,26 @@ def choose_slate(
     agreement: Agreement,
     seats: int | None,
     standing: set[str],
+    variety: Variety,
     speaks_for: Mapping[str, tuple[str, ...]],
     groupings: Mapping[str, Grouping],
 ) -> Slate | None:
     """Without a number of `seats` there is a slate only if twice the usual number are standing."""
-    ids = agreement.consultation.statements
+    ids = agreement.statements
     if seats == 0 or (seats is None and len(standing) < 2 * USUAL_SEATS):
         return None
     seats, candidates = seats or USUAL_SEATS, np.sort(locate(standing, ids))
     if not standing:
         return Slate((), seats, FrozenDict(), 0, 0, 0, FrozenDict())
-    if len(candidates) > 2 * _KEPT_PER_SEAT:
+    if len(candidates) > 2 * _KEPT_PER_SEAT and len(agreement.say) > _SCREENERS:
         near = [
-            order[:_KEPT_PER_SEAT] for order in _rounds(agreement, _SCREENERS, candidates, seats)
+            order[:_KEPT_PER_SEAT]
+            for order in _rounds(agreement, variety, _SCREENERS, candidates, seats)
         ]
         candidates = np.unique(np.concatenate(near))
-    seated = np.array([order[0] for order in _rounds(agreement, _CHOOSERS, candidates, seats)])
+    seated = np.array(
+        [order[0] for order in _rounds(agreement, variety, _CHOOSERS, candidates, seats)]
+    )
     chosen, say = tuple(ids[at] for at in seated), agreement.say
     served = agreement.chances(np.arange(len(say)), seated).known.sum(axis=1)
     counted, reach = agreement.with_any(seated)
@@ -112,20 +128,25 @@ def choose_slate(
 
 
 def _rounds(
-    agreement: Agreement, voters: int, candidates: Indices, seats: int
+    agreement: Agreement, variety: Variety, voters: int, candidates: Indices, seats: int
 ) -> Iterator[Indices]:
     """For each seat, the candidates that are left, the winner first."""
     people, say = agreement.sample(voters)
     approves = np.multiply(*agreement.chances(people, candidates))
     left, worth = np.ones(len(candidates), bool), 1 / (2 * np.arange(seats + 1) + 1)
     held = np.eye(1, seats + 1).repeat(len(people), axis=0)  # the distribution of each n_i
+    themes, discount = variety.theme[candidates], np.ones_like(approves)
     for _ in range(seats):
-        gain = (say * (held @ worth)).astype("f") @ approves
+        gain = (say * (held @ worth)).astype("f") @ (approves * discount)
         order = np.argsort(-gain, kind="stable")
         if not len(order := order[left[order]]):
             return
         yield candidates[order]
         left[winner := order[0]] = False
+        left &= ~np.isin(candidates, variety.repeating(int(candidates[winner])))
+        if themes[winner] != NONE:
+            same, less = themes == themes[winner], 1 - _SAME_THEME * approves[:, winner, None]
+            discount[:, same] = np.minimum(discount[:, same], less)
         moved = held * approves[:, winner, None]
         held += np.roll(moved, 1, axis=1) - moved
 

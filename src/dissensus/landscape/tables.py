@@ -116,6 +116,7 @@ def as_dict(landscape: "Landscape") -> dict[str, object]:
                 "name": name,
                 "size": len(members),
                 "distinctive": findings.distinctive[name],
+                **vars(landscape.portraits[name]),
                 "members": members,
             }
             for name, members in landscape.members.items()

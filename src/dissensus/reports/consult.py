@@ -32,9 +32,11 @@ from dissensus.reports.document import (
     Table,
 )
 from dissensus.reports.privacy import about, is_weighted, showable
+from dissensus.reports.profiles import profile_table
 from dissensus.reports.slate import slate_section
 from dissensus.reports.standings import Wording
 from dissensus.reports.statement_table import statement_table, thin_statements
+from dissensus.reports.themes import themes_section
 from dissensus.reports.weighted_consult import weights_expose, what_is_masked, without_figures
 from dissensus.wording import counted, listing, number, percent, shortened
 
@@ -69,6 +71,7 @@ def report(landscape: Landscape, show: int = 5) -> Document:
         Note(f"{statements.meaning(landscape)} {_scope(landscape)}"),
         ForReaders(lambda: what_is_masked(landscape)),
         slate_section(landscape),
+        themes_section(landscape, show),
         _groups(landscape, show),
         *(_listed(landscape, kind, show) for kind in statements.LISTS),
         audience.not_asked(landscape, show),
@@ -131,6 +134,7 @@ def _groups(landscape: Landscape, show: int) -> Section:
     blocks = [
         Beside([Plot("opinion-map", lambda: _opinion_map(landscape)), account]),
         statements.group_cards(landscape, show),
+        ForReaders(lambda: [profile_table(landscape)]),
     ]
     lead = "Participants are grouped by how they voted, and by nothing else."
     return Section("Opinion groups", blocks, lead)

@@ -7,30 +7,33 @@ import numpy as np
 from dissensus.landscape.result import OPINION_GROUP, Landscape
 from dissensus.landscape.slate import Slate
 from dissensus.reports import statements
-from dissensus.reports.document import Block, Note, Section, Widget
-from dissensus.reports.palette import series_colour
+from dissensus.reports.document import Block, ForAnalyst, Note, Section, Widget
+from dissensus.reports.privacy import is_weighted, showable
+from dissensus.reports.weighted_consult import lone_dissent
 from dissensus.wording import counted, listing, percent
+
+_NOTICEABLE = 0.03  # of the slate
 
 
 def slate_section(landscape: Landscape) -> Section | None:
     if (slate := landscape.slate) is None:
         return None
     chosen = statements.positions(landscape, slate.statements)
+    captions = {at: f"Speaks for {_audience(landscape, slate, at)}" for at in chosen}
     quotes = [
-        statements.quote(
-            landscape, at, landscape.by_group, f". Speaks for {_audience(landscape, slate, at)}"
-        )
-        for at in chosen
+        statements.quote(landscape, at, landscape.by_group, f". {captions[at]}") for at in chosen
     ]
+
+    def fill() -> dict[str, object]:
+        return {"rows": [statements.excerpt(landscape, *row) for row in captions.items()]}
+
     short = (
         f"Only {len(chosen):,} of {slate.seats:,} places are filled. The other statements have too "
         "few votes, have no support or repeat one of these."
     )
     blocks: list[Block] = [
         *(_service(landscape, slate) if chosen else ()),
-        Widget("slate", lambda: {"rows": [_row(landscape, slate, at) for at in chosen]}, quotes)
-        if chosen
-        else None,
+        Widget("slate", fill, quotes) if chosen else None,
         Note(short) if len(chosen) < slate.seats else None,
     ]
     lead = (
@@ -41,9 +44,10 @@ def slate_section(landscape: Landscape) -> Section | None:
 
 
 def _service(landscape: Landscape, slate: Slate) -> Iterator[Block]:
-    # Rounded down, so that nobody who is left out is rounded away.
+    # Rounded down, so that nobody is rounded away; and coarsely if it could tell somebody's weight.
+    step = 0.05 if is_weighted(landscape) else 0.01
     reach, voted = (
-        percent(np.floor(100 * share + 1e-6) / 100)
+        percent(np.floor(share / step + 1e-6) * step)
         for share in (min(slate.reach, 0.99), slate.counted_reach)
     )
     sentences = [
@@ -62,11 +66,27 @@ def _service(landscape: Landscape, slate: Slate) -> Iterator[Block]:
             if rest
             else "Every group is served equally."
         )
-    yield " ".join(sentences)
-    if landscape.approval.not_asked[statements.positions(landscape, slate.statements)].any():
+    text = " ".join([*sentences, *_least_served(landscape, slate)])
+    chosen = statements.positions(landscape, slate.statements)
+    yield ForAnalyst([text]) if lone_dissent(landscape)[chosen].any() else text
+    if landscape.approval.not_asked[chosen].any():
         yield Note("Those who were not asked a statement count as not agreeing with it.")
     if landscape.blocks:
         yield Note("A block of near-identical ballots counts as one participant here.")
+
+
+def _least_served(landscape: Landscape, slate: Slate) -> Iterator[str]:
+    """Of the demographic groups whose figure on every one of the statements may be shown."""
+    chosen = statements.positions(landscape, slate.statements)
+    served = [
+        (slate.served_by[attribute][name], name, attribute)
+        for attribute, groups in showable(landscape).items()
+        for name, group in groups.items()
+        if name in landscape.divisions[attribute].shown and group.statements[chosen].all()
+    ]
+    if served and (least := min(served))[0] < slate.served - _NOTICEABLE * len(chosen):
+        figure, name, attribute = least
+        yield f"By attribute, “{name}” for “{attribute}” is served least, with {figure:.1f}."
 
 
 def _audience(landscape: Landscape, slate: Slate, at: int) -> str:
@@ -81,19 +101,6 @@ def _audience(landscape: Landscape, slate: Slate, at: int) -> str:
     if overall.among_asked.low[at] > 0.5:
         return "a majority of those asked"
     return "a minority" if overall.high[at] < 0.5 else "no clear majority"
-
-
-def _row(landscape: Landscape, slate: Slate, at: int) -> dict[str, object]:
-    groups = [
-        (name, series_colour(number), statements.with_interval(group, at))
-        for number, (name, group) in enumerate(landscape.by_group.items())
-    ]
-    whom, figure = next(iter(statements.quote(landscape, at, {}).figures.items()))
-    return {
-        "quote": statements.said(landscape, at),
-        "audience": _audience(landscape, slate, at),
-        "figures": [(whom, "ink", figure), *groups],
-    }
 
 
 def _named(groups: Sequence[str]) -> str:

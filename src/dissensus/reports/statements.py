@@ -21,7 +21,8 @@ from dissensus.reports.document import (
     Widget,
 )
 from dissensus.reports.palette import series_colour
-from dissensus.wording import counted, percent
+from dissensus.reports.profiles import traits
+from dissensus.wording import counted, listing, percent, shortened
 
 LISTS = {"agree": "Common ground", "disagree": "Rejected in common", "divisive": "Divisive"}
 """The titles of the lists in `Findings`."""
@@ -33,7 +34,7 @@ _HIGHLIGHTS = {
 }
 _LISTED, _LISTED_PER_QUESTION, _MOST_LISTED = 6, 2, 16
 _LONGEST_ID = 8
-_TRAITS = 3
+_LONGEST_SIMILAR = 120
 _ROW = 21  # pixels
 
 
@@ -46,13 +47,34 @@ class Said(NamedTuple):
     agree: int
     disagree: int
     passes: int
+    similar: tuple[str, ...]  # the texts of its other wordings
 
 
 def said(landscape: Landscape, at: int) -> Said:
     about, overall = landscape.consultation.details[at], landscape.approval
     votes = (int(count[at]) for count in (overall.agree, overall.disagree, overall.passes))
-    text = about.text or landscape.consultation.statements[at]
-    return Said(text, about.language, about.question, *votes)
+    id_ = landscape.consultation.statements[at]
+    agree, disagree, passes = votes
+    others = [other for other in landscape.wordings.get(id_, ()) if other != id_]
+    similar = tuple(_text(landscape, other) for other in positions(landscape, others))
+    return Said(
+        _text(landscape, at), about.language, about.question, agree, disagree, passes, similar
+    )
+
+
+def _text(landscape: Landscape, at: int) -> str:
+    return landscape.consultation.details[at].text or landscape.consultation.statements[at]
+
+
+def excerpt(landscape: Landscape, at: int, caption: str) -> dict[str, object]:
+    """For a page: the statement, with the label, colour and figure of each approval."""
+    whom, figure = next(iter(quote(landscape, at, {}).figures.items()))
+    groups = [
+        (name, series_colour(number), with_interval(group, at))
+        for number, (name, group) in enumerate(landscape.by_group.items())
+    ]
+    figures = [(whom, "ink", figure), *groups]
+    return {"quote": said(landscape, at), "caption": caption, "figures": figures}
 
 
 def quote(landscape: Landscape, at: int, groups: Mapping[str, Approval], aside: str = "") -> Quote:
@@ -68,6 +90,9 @@ def quote(landscape: Landscape, at: int, groups: Mapping[str, Approval], aside: 
             "All": f"{percent(overall.low[at])} to {percent(overall.high[at])}",
         }
     votes = f"Counted: {one.agree:,} agree, {one.disagree:,} disagree, {one.passes:,} pass{aside}"
+    if one.similar:
+        first = (f"“{shortened(text, _LONGEST_SIMILAR)}”" for text in one.similar)
+        votes += f". Similar: {listing(first, most=2)}"
     return Quote(one.text, figures, votes, id_[:_LONGEST_ID] * (id_ != one.text))
 
 
@@ -82,8 +107,7 @@ def meaning(landscape: Landscape) -> str:
 
 
 def positions(landscape: Landscape, ids: Sequence[str]) -> list[int]:
-    position = {id_: at for at, id_ in enumerate(landscape.consultation.statements)}
-    return [position[id_] for id_ in ids]
+    return [landscape.position[id_] for id_ in ids]
 
 
 def heard(group: Approval) -> NDArray[np.bool_]:
@@ -139,20 +163,21 @@ def group_cards(landscape: Landscape, show: int) -> Block:
     """Each opinion group, and what sets it apart."""
     cards, plain = [], list[Block]()
     for number, (name, group) in enumerate(landscape.by_group.items()):
-        gap, chosen = landscape.differences[name].estimate, _distinctive(landscape, name)
-        traits = [
+        gap, who = landscape.differences[name].estimate, traits(landscape, number)
+        chosen = positions(landscape, landscape.portraits[name].characteristic)
+        marks = [
             {
                 "quote": said(landscape, at),
                 "more": gap[at] > 0,
                 "own": with_interval(group, at),
                 "others": percent(group.estimate[at] - gap[at]),
             }
-            for at in chosen[:_TRAITS]
+            for at in chosen
         ]
         size = counted(group.size, "person", "people")
-        cards.append(
-            {"name": name, "colour": series_colour(number), "size": size, "traits": traits}
-        )
+        colour = series_colour(number)
+        cards.append({"name": name, "colour": colour, "size": size, "who": who, "traits": marks})
+        plain.append(Card(f"Who is in group {name}", [who]))
         first = chosen[: ceil(show / 2)]
         for word, sign in {"more": 1, "less": -1}.items():
             quotes = [
@@ -162,18 +187,10 @@ def group_cards(landscape: Landscape, show: int) -> Block:
     return Widget("groups", lambda: {"cards": cards}, plain) if cards else None
 
 
-def _distinctive(landscape: Landscape, name: str) -> list[int]:
-    chosen = positions(landscape, landscape.findings.distinctive[name])
-    if len(landscape.by_group) > 2:
-        return chosen
-    # What sets one of two apart sets the other apart too, so each lists what it favours.
-    return [at for at in chosen if landscape.differences[name].estimate[at] > 0] or chosen
-
-
 def clearest_of(landscape: Landscape, kind: str, show: int) -> Block:
     """The head of one of the `LISTS`, question by question."""
     lists = {
-        question: positions(landscape, found)
+        question: positions(landscape, landscape.each_idea_once(found))
         for question, ids in landscape.questions.items()
         if (found := getattr(landscape.findings.among(ids), kind))
     }
@@ -181,14 +198,18 @@ def clearest_of(landscape: Landscape, kind: str, show: int) -> Block:
         return None
     each = max(_LISTED // len(lists), _LISTED_PER_QUESTION)
     drawn = [at for chosen in lists.values() for at in chosen[:each]][:_MOST_LISTED]
-    whole = sum(map(len, lists.values()))
+    whole = len(getattr(landscape.findings, kind))
 
     def fill() -> dict[str, object]:
         rest = f"These are {len(drawn)} of the clearest. The table below has all {whole:,}."
         rows = [(said(landscape, at), _approval_panel(landscape, at)) for at in drawn]
         counts = landscape.approval.is_complete
         key = "Approval" if counts else "Estimated approval, with its 95% interval"
-        return {"rows": rows, "key": key, "note": rest if len(drawn) < whole else None}
+        return {
+            "rows": rows,
+            "key": key,
+            "note": rest if len(drawn) < sum(map(len, lists.values())) else None,
+        }
 
     def figure() -> Chart:
         panels = [_approval_panel(landscape, at) for at in drawn]
@@ -208,7 +229,8 @@ def _quotes(
             for at in chosen[:show]
         ]
         if len(chosen) > show:
-            quotes.append(Note(f"These are the clearest {show} of {len(chosen):,}."))
+            ideas = " different ideas" * any(said(landscape, at).similar for at in chosen)
+            quotes.append(Note(f"These are the clearest {show} of {len(chosen):,}{ideas}."))
         yield from [Card(f"Question: {question}", quotes)] if question else quotes
     if polis:
         yield Note("The Polis figure is its group-informed consensus.")

@@ -44,7 +44,7 @@ def weights_expose(landscape: Landscape) -> bool:
 
 def masked(landscape: Landscape) -> Landscape:
     """With no weights on the statements where one or two people took the other side."""
-    if not (lone := _lone(landscape)).any():
+    if not (lone := lone_dissent(landscape)).any():
         return landscape
     groups = {name: _unweighted(group, lone) for name, group in landscape.by_group.items()}
     return replace(
@@ -56,7 +56,7 @@ def masked(landscape: Landscape) -> Landscape:
 
 
 def what_is_masked(landscape: Landscape) -> list[Block]:
-    count = int(_lone(landscape).sum())
+    count = int(lone_dissent(landscape).sum())
     text = (
         f"On {counted(count, 'statement')}, only one or two took the other side. The percentages "
         "there are not weighted, since the weights would tell who they are."
@@ -64,7 +64,7 @@ def what_is_masked(landscape: Landscape) -> list[Block]:
     return [Note(text)] if count else []
 
 
-def _lone(landscape: Landscape) -> NDArray[np.bool_]:
+def lone_dissent(landscape: Landscape) -> NDArray[np.bool_]:
     return few_dissenters(landscape.approval, _FEWEST_WEIGHED) & is_weighted(landscape)
 
 

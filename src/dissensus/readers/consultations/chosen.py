@@ -12,7 +12,7 @@ from dissensus.readers.consultations import polis
 from dissensus.readers.consultations.export import Export
 from dissensus.readers.consultations.form import as_votes
 from dissensus.readers.consultations.plain_votes import PARTICIPANT, STATEMENT
-from dissensus.readers.consultations.statements import STATEMENT_ID, STATEMENT_TEXT
+from dissensus.readers.consultations.statements import STATEMENT_ID, STATEMENT_TEXT, THEME
 from dissensus.readers.consultations.weights import weight_column
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.conditions import conditions, meeting
@@ -31,6 +31,7 @@ _HEADERS = {
     "language": ("language", "lang"),
     "author": ("author",),
     "question": ("question", "question text", "question id"),
+    "theme": THEME,
 }
 ROLES = (*_HEADERS, "weight")
 _STEERING = {"inferred": "status", "zid": "status", "conversation": "status", "groupid": "group"}

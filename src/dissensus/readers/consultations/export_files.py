@@ -23,6 +23,7 @@ _ROLES = {
     "pairwise": ("preference",),
     "statements": ("comments", "statements", "verbatimmap"),
     "participants": ("participants",),
+    "topics": ("commentclusters",),
     "summary": ("summary",),
 }
 _TABLE_NAME = re.compile(

@@ -1,9 +1,12 @@
 """Polis exports, in the old layout and the current one: a vote log, a vote matrix, or both."""
 
+import re
 from dataclasses import replace
+from math import log
 
 import polars as pl
 
+from dissensus.data.consultation import Statement
 from dissensus.data.names import key
 from dissensus.readers.consultations.export import (
     Export,
@@ -16,6 +19,7 @@ from dissensus.readers.tables.table import Table
 
 _ABOUT_THE_PARTICIPANT = ("participant", "xid", "group-id", "n-comments", "n-votes")
 _NOT_STATEMENTS = {*map(key, _ABOUT_THE_PARTICIPANT), "nagree", "ndisagree"}
+_LAYER = re.compile(r"layer\d+clusterid")
 
 
 def is_polis_log(table: Table) -> bool:
@@ -76,6 +80,27 @@ def with_polis_groups(export: Export, matrix: Table) -> Export:
     check_ids_match(matrix.error, participants, export.votes["participant"].unique(), "participant")
     groups = zip(participants, matrix.text(column), strict=True)
     return replace(export, polis_groups={who: group for who, group in groups if group})
+
+
+def with_topics(export: Export, clusters: Table) -> Export:
+    """Add Polis's topics as themes, unless the statements have their own.
+
+    Of its layers, that with about √n topics for n statements is taken. Topic -1 is none.
+    """
+    columns = (at for at, title in enumerate(clusters.header) if _LAYER.fullmatch(key(title)))
+    layers = [clusters.text(column).replace("-1", None) for column in columns]
+    layers = [layer for layer in layers if layer.count()]
+    if not layers or any(about.theme for about in export.details.values()):
+        return export
+    ids = clusters.filled(clusters.require("comment-id"))
+    known = {*export.details, *export.votes["statement"].unique()}
+    topics = min(layers, key=lambda it: abs(log(it.drop_nulls().n_unique() / len(it) ** 0.5)))
+    themed = {
+        id_: replace(export.details.get(id_, Statement()), theme=topic)
+        for id_, topic in zip(ids, topics, strict=True)
+        if id_ in known
+    }
+    return replace(export, details={**export.details, **themed})
 
 
 def read_polis_summary(table: Table) -> tuple[str | None, int | None]:

@@ -188,6 +188,8 @@ def _with_side_files(read: Export, tables: dict[str, Table]) -> Export:
     if "statements" in tables:
         read = with_statements(read, tables["statements"])
         read = remesh.name_questions(read, tables["statements"])
+    if "topics" in tables:
+        read = polis.with_topics(read, tables["topics"])
     if "matrix" in tables:
         read = polis.with_polis_groups(read, tables["matrix"])
     if "pairwise" in tables:

@@ -12,13 +12,14 @@ from dissensus.readers.tables.table import Table
 
 STATEMENT_ID = ("statement", "comment-id", "tid", "thought id", "statement-id", "id")
 STATEMENT_TEXT = ("text", "comment-body", "txt", "thought text")
+THEME = ("theme", "topic")
 _MODERATION = {"-1": 1, "0": 0, "1": 0}
 
 
 def with_statements(export: Export, table: Table) -> Export:
     """Add what a side file says of the statements. Its entries replace the export's own."""
     column = table.require(*STATEMENT_ID)
-    if table.find(*STATEMENT_TEXT, "language", "question", "author", "moderated") is None:
+    if table.find(*STATEMENT_TEXT, "language", "question", "author", "moderated", *THEME) is None:
         table.require(*STATEMENT_TEXT)
     names = table.filled(column)
     check_ids_match(table.error, names, export.votes["statement"].unique(), "statement")
@@ -48,6 +49,7 @@ def describe(
         "language": ("language", "lang"),
         "question": ("question", "question text", "question id"),
         "author": authors,
+        "theme": THEME,
     }
     for detail, titles in headers.items():
         if (column := table.find(*titles)) is None:
