@@ -111,6 +111,23 @@ def test_a_judge_helps_as_far_as_it_can_be_trusted(kind, most):
     assert mean_accuracy(helped).wins > 0.88
 
 
+def test_a_judge_whose_log_has_no_lengths_does_not_bring_length_back():
+    found = []
+    for rng, world in worlds(5, votes=5000, length=1.5):
+        a, b = (world.log[f"length_{side}"].to_numpy() for side in "ab")
+        merit = world.strengths[world.first] - world.strengths[world.second]
+        merit += rng.logistic(size=len(merit))  # of the two answers, which the judge sees too
+        people, judge = (
+            world.log.with_columns(winner=np.where(merit + sway * (a - b) / (a + b) > 0, "a", "b"))
+            for sway in (1.5, 2.5)
+        )
+        one = estimate(people[:1000], control="length", judge=judge.drop("length_a", "length_b"))
+        assert one.controls.effects[0].estimate == pytest.approx(expit(1.5 / 3), abs=0.05)
+        assert one.worth > 1300
+        found.append(arenas.accuracy(one, world.strengths, ITEMS))
+    assert mean_accuracy(found).ratings > 0.88
+
+
 def test_a_judge_s_character_is_reported():
     ((rng, world),) = worlds(1, votes=8000)
     good, darling = arenas.judged(rng, world, bias=0, side=0.5), ITEMS[world.strengths.argmin()]

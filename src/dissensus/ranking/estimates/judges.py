@@ -7,11 +7,15 @@ Judge k has Bradley-Terry strengths t[k] of its own, which are precise and biase
 with the deviations e as in `pooling`, so a judge may be trusted on some items and not on others.
 On a battle that both saw, the judge's residual also predicts the person's and is subtracted, as in
 prediction-powered inference (Angelopoulos, Duchi and Zrnic, 2023). The error of t enters both.
+
+A judge whose log lacks a measure that is held equal, such as length, has it in t and in its
+residuals. So s also gets a free multiple of the strengths that pass for that measure, and the
+residuals lose their part that goes with it: its effect is learnt from people alone.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy.special import ndtr, ndtri
@@ -36,6 +40,7 @@ from dissensus.ranking.estimates.sample import Sample, generator, samples, separ
 from dissensus.ranking.estimates.strengths import Model, Posterior
 
 _SLOPE = 1.5  # its prior standard deviation
+_SWAY = 3.0  # the same, for the effect on a judge of a measure that its log lacks
 _SPREAD = 0.3  # the prior median of the deviations' spread, in log-odds
 _LEAST_LEFT = 0.1  # of the variance of people's votes, however well a judge predicts them
 _PASSES, _DRAWS = 2, 1_000
@@ -81,6 +86,36 @@ def _signs(sample: Sample[Comparisons]) -> Reals:
     return np.where(sample.rows.first < sample.rows.second, 1.0, -1.0)
 
 
+class _Lacking(NamedTuple):
+    """The controls that some judge's log lacks, as people's log has them."""
+
+    columns: list[int]  # among the covariates
+    mimics: Reals  # items × measures: the strengths that best pass for one unit of each
+    within: Reals  # votes × measures: what the items and the other covariates leave of each
+
+    @classmethod
+    def of(cls, people: Regression, opinions: Sequence[Opinion], weight: Reals) -> "_Lacking":
+        own, rows, size = people.covariates, people.sample.rows, people.sample.size
+        columns = [
+            own.sided + at
+            for at, name in enumerate(own.controls)
+            if any(name not in one.regression.covariates.controls for one in opinions)
+        ]
+        if not columns:
+            return cls(columns, np.zeros((size, 0)), np.zeros((len(weight), 0)))
+        weighted, likelihood = own.values.T * weight, Log(rows, own, size).information(weight)
+        cross = (totals(rows.first, x, size) - totals(rows.second, x, size) for x in weighted)
+        mimics = np.array([likelihood.regressing(each) for each in cross]).T
+        within = own.values - mimics[rows.first] + mimics[rows.second]
+        return cls(columns, mimics[:, columns], within[:, columns])
+
+    def removed(self, residual: Reals, weight: Reals, variance: Reals) -> Reals:
+        """A judge's residuals, with the effects of the measures fitted as well."""
+        weighted = self.within.T * weight
+        precision = weighted * variance @ self.within + np.eye(len(weighted)) / _SWAY**2
+        return residual - variance * (self.within @ np.linalg.solve(precision, weighted @ residual))
+
+
 class Judged:
     """People's strengths, given their votes and the judges' opinions."""
 
@@ -90,6 +125,12 @@ class Judged:
         seen = [one.judge.shared[sample.kept] for one in opinions]
         theirs = np.array([one.residual[at] for one, at in zip(opinions, seen, strict=True)])
         theirs *= _signs(sample)
+        self._lacking = lacking = _Lacking.of(
+            people, opinions, weight * people.residuals(*people.mean)[1]
+        )
+        for own, one, at in zip(theirs, opinions, seen, strict=True):
+            if one.regression.covariates.controls != people.covariates.controls:
+                own[:] = lacking.removed(own, weight, one.variance[at])
         squared = weight**2 / sample.count[sample.rows.voter]
         overlaps = [
             log.information(weight * one.variance[at]).base
@@ -103,6 +144,7 @@ class Judged:
             gram = theirs * squared @ theirs.T + 10 * np.mean(weight**2 / 4) * np.eye(len(theirs))
             trust = np.linalg.solve(gram, theirs * squared @ residual)
             left = max(1 - trust @ gram @ trust / (weight @ chance), _LEAST_LEFT)
+            self._left = left
             points = log.points(weight / left, log.won - trust @ theirs)
             self.model = Model.plain(*log.expand(points, lead, variance))
             inverse = np.linalg.pinv(self.model.likelihood.base * left, 1e-9, hermitian=True)
@@ -122,11 +164,23 @@ class Judged:
                 for one, slope, shift in zip(self.opinions, slopes, shifts, strict=True)
             ),
         ]
+        if (lacking := self._lacking).columns:
+            # The residuals say nothing of these effects, which are as unsure as without them.
+            unsure = self._unsure()[lacking.columns] * np.sqrt(1 / self._left - 1)
+            factors.append(Factor(_SWAY * lacking.mimics))
+            factors.append(Factor(0 * lacking.mimics, error=lacking.mimics * unsure))
         # The further out a judge puts an item, the further it may be wrong. Nothing has checked
         # its view of an item that no person saw, so that is taken for an exception.
         slab = SLAB + np.abs(strengths) ** 2 @ slopes**2 / 4
         unchecked = self.people.votes < LEAST_COMPARISONS
         return Prediction(np.zeros(len(slab)), factors, half_cauchy(_SPREAD), slab, unchecked)
+
+    def _unsure(self) -> Reals:
+        """The standard errors of the effects, were the strengths free."""
+        terms, likelihood = self.model.effects, self.model.likelihood
+        mimics = np.array([likelihood.regressing(row) for row in terms.cross])
+        covariance = np.linalg.inv(terms.precision - mimics @ terms.cross.T)
+        return np.asarray(np.sqrt(covariance.diagonal()))
 
     def prior(self) -> tuple[Reals, Reals]:
         """The mean and covariance that the judges give people's strengths."""
@@ -137,7 +191,8 @@ class Judged:
 
     def draw(self, count: int, rng: np.random.Generator) -> tuple[Posterior, Drawn]:
         drawn, evidence = self.pooled.draw(self.people.sample, count, rng), self.people.evidence
-        design = evidence.effect_design
+        design = evidence.effect_design.copy()
+        design[self._lacking.columns] /= self._left
         normal = antithetic(rng.standard_normal((count, len(design))), count) * np.sqrt(design)
         strengths, effects = self.model.complete(
             evidence.dispersion.widened(drawn.strengths, self.mean[0]), normal
