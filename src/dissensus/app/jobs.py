@@ -199,6 +199,14 @@ JOBS = {
             TITLE,
         ),
         more=(
+            file(
+                "population",
+                "Population figures",
+                "A row for each group: its attribute, its name, and its share or count.",
+                "population census margins",
+                needs="participants",
+            ),
+            Setting("since", "Say what has changed since", help="Such as 2026-01-31, or 7 days."),
             _TOP,
             Setting("min_group_size", "Fewest people who make a group", "number", "Otherwise 10."),
             Setting("without_yea_sayers", "Leave out those who agreed with everything", "tick"),

@@ -34,7 +34,7 @@ from dissensus.landscape.result import OPINION_GROUP, Landscape
 from dissensus.landscape.selection import canonical, counted_out, taking, without_votes
 from dissensus.landscape.slate import check_seats
 from dissensus.landscape.standings import rank_statements
-from dissensus.public import Seed, Tabular, public
+from dissensus.public import Seed, Tabular, When, public
 from dissensus.ranking.standings import CONFIDENCE, check_confidence, check_top
 from dissensus.readers.given import as_consultation
 from dissensus.results import FrozenDict
@@ -50,6 +50,8 @@ def consult(
     *,
     top: int | None = None,
     slate: int | None = None,
+    population: Tabular = None,
+    since: When | None = None,
     confidence: float = CONFIDENCE,
     groups: int | Literal["polis"] | None = None,
     min_group_size: int = MIN_GROUP_SIZE,
@@ -66,6 +68,10 @@ def consult(
         top: The size of a shortlist of the most approved statements.
         slate: How many statements should speak for everybody in proportion, or 0 for none.
             Without it, there are ten wherever twenty or more could be chosen.
+        population: A file or frame of `attribute,group,share`, or a dict of such shares by
+            attribute and group. The result then also holds what can be said of that population.
+        since: A time such as "2026-01-31", or "7d" before the last vote. The result then also holds
+            what has changed, and its opinion groups keep the names that they had.
         confidence: That of the rank ranges, the shortlist's verdicts and the pairwise claims.
         groups: A number of opinion groups, or "polis" for its own. Without it, the votes decide
             whether there are any, and how many.
@@ -77,7 +83,8 @@ def consult(
         seed: Has no effect, since the result depends on the votes alone.
         reading: Any options of `read_consultation`.
     """
-    consultation = as_consultation(consultation, reading)
+    reading |= {} if since is None else {"since": since}
+    consultation = as_read = as_consultation(consultation, reading)
     _check(consultation, groups, min_group_size)
     check_top(top, len(consultation.statements), "statement")
     check_seats(slate)
@@ -96,6 +103,19 @@ def consult(
         consultation, blocks = counted_out(consultation, consultation.weights, blocks)
         _check(consultation, groups, min_group_size)
         votes, people, statements = canonical(consultation)
+    if population is not None:
+        from dissensus.landscape.population import reweighted
+        from dissensus.landscape.raking import rake
+        from dissensus.readers.consultations.population import read_population
+
+        raked = rake(votes, read_population(population, votes))
+    if earlier := as_read.earlier:
+        from dissensus.landscape import changes
+
+        then = changes.as_it_stood(as_read, earlier, ~(yea_saying & without_yea_sayers))
+        before = _before(
+            then, groups, min_group_size=min_group_size, encoder=encoder, device=device
+        )
     in_block = np.isin(votes.participants, [id_ for block in blocks for id_ in block.members])
     independent = without_votes(votes, in_block)
     with threadpool_limits(1, "blas"):
@@ -103,6 +123,8 @@ def consult(
             opinion = polis_groups(votes)
         else:
             opinion = find_groups(independent, count=groups, min_size=min_group_size)
+        if earlier:
+            opinion = changes.named_as_before(opinion, votes.participants, before)
         named = {OPINION_GROUP: opinion.grouping} if opinion.names else {}
         attributes = {**named, **votes.attributes}
         not_asked = find_not_asked(independent, attributes, in_block)
@@ -147,7 +169,22 @@ def consult(
         yea_sayers=yea_sayers,
         converged=posterior.converged or overall.is_complete,
     )
+    if population is not None:
+        landscape = replace(landscape, population=reweighted(landscape, raked, estimator, lead))
+    if earlier:
+        changed = changes.changes_between(before, landscape, earlier.when, estimator, weights)
+        landscape = replace(landscape, changes=changed)
     return with_digest(landscape, estimator, weights, attributes, slate, encoder)
+
+
+def _before(then: Consultation, groups: int | Literal["polis"] | None, **options: Any) -> Landscape:
+    """There may have been too few people for the groups that are asked for."""
+    try:
+        return consult(then, slate=0, groups=groups, **options)
+    except InputError:
+        if groups is None:
+            raise
+        return consult(then, slate=0, **options)
 
 
 def _survey_weights(consultation: Consultation) -> Rates | None:

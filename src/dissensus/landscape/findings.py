@@ -41,6 +41,11 @@ class Findings:
     distinctive: Mapping[str, tuple[str, ...]]  # by group
     too_few_votes: tuple[str, ...]
 
+    @property
+    def claims(self) -> set[str]:
+        """The statements that have a verdict."""
+        return {*self.agree, *self.disagree, *self.divisive}
+
     def among(self, statements: Collection[str]) -> Self:
         """The findings about some of the statements."""
         wanted = set(statements)

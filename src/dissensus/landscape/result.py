@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +26,10 @@ from dissensus.ranking.standings import Standings
 from dissensus.results import FrozenDict, Result, Summary, Tables
 from dissensus.wording import counted, percent
 
+if TYPE_CHECKING:
+    from dissensus.landscape.changes import Changes
+    from dissensus.landscape.population import Population
+
 OPINION_GROUP = "opinion_group"
 """The attribute under which `Landscape.by` holds the opinion groups."""
 
@@ -34,6 +39,7 @@ class Landscape(Result):
     """What participants think. Arrays follow `consultation.statements` or `.participants`.
 
     Its tables are "statements", "participants", "slate", "themes" and "profiles".
+    A population adds "population" and "weights", and an earlier time "changes".
 
     Attributes:
         consultation: The votes.
@@ -56,6 +62,8 @@ class Landscape(Result):
         themes: The statements by subject. There are none without texts.
         rewordings: By the id of an idea's most voted wording, those of its other wordings.
         portraits: By opinion group, who is in it and which statements mark it.
+        population: What can be said of a population, if one was given.
+        changes: What has changed since an earlier time, if one was given.
     """
 
     _report = "consult"
@@ -79,6 +87,8 @@ class Landscape(Result):
     themes: tuple[Theme, ...] = ()
     rewordings: Mapping[str, tuple[str, ...]] = field(default_factory=FrozenDict)
     portraits: Mapping[str, Portrait] = field(default_factory=FrozenDict)
+    population: "Population | None" = None
+    changes: "Changes | None" = None
 
     @property
     def by_group(self) -> Mapping[str, Approval]:

@@ -13,6 +13,7 @@ from dissensus.landscape.findings import Difference, Findings
 from dissensus.results import Tables, frame
 
 if TYPE_CHECKING:
+    from dissensus.landscape.population import Population
     from dissensus.landscape.result import Landscape
 
 _DIGITS = 4  # as many as the ends of intervals have
@@ -40,7 +41,7 @@ def _counts(approval: Approval) -> Columns:
     return {"agree": approval.agree, "disagree": approval.disagree, "pass": approval.passes}
 
 
-def _bounds(figures: Approval | Difference) -> Columns:
+def _bounds(figures: "Approval | Difference | Population") -> Columns:
     return {name: getattr(figures, name).round(_DIGITS) for name in ("estimate", "low", "high")}
 
 
@@ -52,10 +53,13 @@ def _rows(columns: Columns) -> list[dict[str, Any]]:
 
 
 def tables(landscape: "Landscape") -> Tables:
+    population, changes = landscape.population, landscape.changes
     return {
         "statements": lambda: frame(_statement_table(landscape)),
         "participants": lambda: frame(_map(landscape)),
         **digest_tables.tables(landscape),
+        **(population.tables(landscape.consultation.participants) if population else {}),
+        **(changes.tables() if changes else {}),
     }
 
 
@@ -66,6 +70,7 @@ def _statement_table(landscape: "Landscape") -> Columns:
     overall = zip(("approval", "low", "high"), _bounds(landscape.approval).values(), strict=True)
     among_asked = _bounds(landscape.approval.among_asked).items() if landscape.not_asked else ()
     asked = ((f"among_asked {bound}", cells) for bound, cells in among_asked)
+    weighted = ((f"population {name}", cells) for name, cells in _in_population(landscape).items())
     by = (
         (f"{attribute}: {name} {bound}", cells)
         for attribute, groups in landscape.by.items()
@@ -73,7 +78,17 @@ def _statement_table(landscape: "Landscape") -> Columns:
         for bound, cells in _bounds(group).items()
     )
     ids, standings = landscape.consultation.statements, landscape.standings.columns().items()
-    return dict([("statement", ids), *own[:lead], *overall, *own[lead:], *asked, *standings, *by])
+    return dict(
+        [("statement", ids), *own[:lead], *overall, *own[lead:], *asked, *weighted, *standings, *by]
+    )
+
+
+def _in_population(landscape: "Landscape") -> Columns:
+    if not (population := landscape.population):
+        return {}
+    verdicts = population.findings.verdicts()
+    found = [verdicts.get(id_) for id_ in landscape.consultation.statements]
+    return {**_bounds(population), "finding": found}
 
 
 def _map(landscape: "Landscape") -> Columns:
@@ -141,6 +156,8 @@ def as_dict(landscape: "Landscape") -> dict[str, object]:
             for question, ids in landscape.questions.items()
             if question is not None and (own := findings.among(ids))
         ],
+        **({"population": landscape.population.overview()} if landscape.population else {}),
+        **({"changes": landscape.changes.overview()} if landscape.changes else {}),
         "statements": _statements(landscape),
         "standings": landscape.standings.overview(),
         "map": _rows(_map(landscape)),
@@ -173,10 +190,12 @@ def _statements(landscape: "Landscape") -> Iterator[dict[str, object]]:
     }
     apart = {name: _rows(_bounds(gap)) for name, gap in landscape.differences.items()}
     own = _rows({"id": landscape.consultation.statements, **statement_columns(landscape)})
+    weighted = _rows(_in_population(landscape))
     for at, row in enumerate(own):
         yield {
             **row,
             "approval": overall[at],
+            **({"population": weighted[at]} if weighted else {}),
             "among_asked": asked[at] if row["not_asked"] else None,
             **landscape.standings.at(at).to_dict(),
             "by": {

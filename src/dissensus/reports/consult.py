@@ -10,10 +10,10 @@ from dissensus.data.votes import NONE
 from dissensus.hints import Hinted, Option
 from dissensus.landscape.counts import SMALLEST_GROUP
 from dissensus.landscape.disclosure import EVERYONE_ELSE, FEWEST_ISOLATED
-from dissensus.landscape.findings import CLEAR_MAJORITY, Findings
+from dissensus.landscape.findings import CLEAR_MAJORITY
 from dissensus.landscape.groups import votes_needed
 from dissensus.landscape.result import Landscape
-from dissensus.reports import audience, plots, statements
+from dissensus.reports import audience, participation, plots, statements
 from dissensus.reports.attributes import by_attribute
 from dissensus.reports.cells import NO_FIGURE, Amount, Cell, interval
 from dissensus.reports.chart import Axis, Chart, Label, Mark, Panel
@@ -23,15 +23,13 @@ from dissensus.reports.document import (
     Card,
     Document,
     Facts,
-    Folded,
     ForAnalyst,
     ForReaders,
     Note,
     Plot,
     Section,
-    Table,
 )
-from dissensus.reports.privacy import about, is_weighted, showable
+from dissensus.reports.privacy import is_weighted
 from dissensus.reports.profiles import profile_table
 from dissensus.reports.slate import slate_section
 from dissensus.reports.standings import Wording
@@ -67,6 +65,7 @@ def report(landscape: Landscape, show: int = 5) -> Document:
         Facts(facts),
         None if landscape.slate else statements.highlights(landscape),
         None if landscape.converged else Note(unsettled, warning=True),
+        *participation.opening(landscape),
         *audience.warnings(landscape),
         Note(f"{statements.meaning(landscape)} {_scope(landscape)}"),
         ForReaders(lambda: what_is_masked(landscape)),
@@ -76,6 +75,7 @@ def report(landscape: Landscape, show: int = 5) -> Document:
         *(_listed(landscape, kind, show) for kind in statements.LISTS),
         audience.not_asked(landscape, show),
         by_attribute(landscape),
+        *participation.sections(landscape, show),
         *_ranks(landscape, show),
         ForReaders(lambda: [statement_table(landscape), _method(landscape)]),
         ForAnalyst([thin_statements(landscape), _yea_sayers(landscape), Note(Hinted("", *rest))]),
@@ -102,13 +102,15 @@ def _verdicts(landscape: Landscape) -> str:
     thin = len(findings.too_few_votes) == len(landscape.consultation.statements)
     none = "none has enough votes to be judged" if thin else "none has a clear verdict"
     sentence = f"Of {statements}, {listing(parts) or none}."
-    if partial := len(_claims(landscape.among_asked)):
+    if partial := len(landscape.among_asked.claims):
         has = "has" if partial == 1 else "have"
         sentence += f" {partial:,}{' more' * bool(parts)} {has} a verdict among those asked."
     return sentence
 
 
 def _scope(landscape: Landscape) -> str:
+    if not is_weighted(landscape) and landscape.population:
+        return "Unless they are marked “Population”, they describe only those who took part."
     if not is_weighted(landscape):
         return "Everything here describes only those who took part."
     return (
@@ -180,16 +182,12 @@ def _trust_in_groups(landscape: Landscape) -> Iterator[str]:
         )
     if landscape.groups.separated is False:
         yield "The groups shade into one another: they are parts of a spectrum more than camps."
-    if (claims := _claims(landscape.findings)) and landscape.alternatives:
+    if (claims := landscape.findings.claims) and landscape.alternatives:
         kept = (
-            f"{len(claims & _claims(other)):,} would stand with {count} groups"
+            f"{len(claims & other.claims):,} would stand with {count} groups"
             for count, other in landscape.alternatives.items()
         )
         yield f"Of the {counted(len(claims), 'verdict')}, {listing(kept)}."
-
-
-def _claims(findings: Findings) -> set[str]:
-    return {*findings.agree, *findings.disagree, *findings.divisive}
 
 
 def _listed(landscape: Landscape, kind: str, show: int) -> Section:
@@ -239,27 +237,10 @@ def _yea_sayers(landscape: Landscape) -> str | None:
 
 def _method(landscape: Landscape) -> Section:
     consultation = landscape.consultation
-    shown = showable(landscape)
-    makeup: list[list[Cell]] = [
-        [attribute if not place else "", name, Amount(about(group.approval.size))]
-        for attribute, groups in shown.items()
-        for place, (name, group) in enumerate(groups.items())
-    ]
-    table = Table(["Attribute", "Group", "Participants"], makeup)
     small = (
         f"A demographic group counts among “{EVERYONE_ELSE}” if fewer than {SMALLEST_GROUP} of its "
         "members took a side, or if its figures, beside all the others here, would let the votes "
         f"of fewer than {FEWEST_ISOLATED} people be worked out."
-    )
-    people = counted(len(consultation.participants), "person", "people")
-    unweighted = (
-        f"These figures describe the {people} who took part. People who choose to take part often "
-        "differ from those who do not, and nothing here is weighted to match a wider population. "
-        "A group's size is not its share of the public, and the intervals do not allow for that."
-    )
-    weighted = (
-        f"The estimates weigh the {people} who took part by the survey weights that came with "
-        "them. Weights mend only the differences from a population that they were made to mend."
     )
     inferred = (
         f"Participants cast {_coverage(landscape)} of the votes that they could have. Those votes "
@@ -268,9 +249,7 @@ def _method(landscape: Landscape) -> Section:
         "hollow dot on a band, and the band is its 95% interval: about one in twenty will miss."
     )
     blocks: list[Block] = [
-        weighted if is_weighted(landscape) else unweighted,
         None if landscape.approval.is_complete else inferred,
-        Folded("Who took part", [table]),
         Note(f"{small} Sizes are rounded.") if consultation.attributes else None,
         _yea_sayers(landscape),
     ]

@@ -1,6 +1,7 @@
 """`dissensus consult`."""
 
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from typer import Option
@@ -24,6 +25,14 @@ def consult(
     slate: Annotated[
         int | None,
         Option(metavar="K", help="Choose K statements that speak for everybody in proportion."),
+    ] = None,
+    population: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Reweight to a population: a table of attribute,group,share."),
+    ] = None,
+    since: Annotated[
+        str | None,
+        Option(metavar="WHEN", help="Say what has changed since a time, such as 2026-01-31 or 7d."),
     ] = None,
     confidence: options.Confidence = None,
     groups: Annotated[
@@ -53,6 +62,8 @@ def consult(
         export.path,
         top=top,
         slate=slate,
+        population=population,
+        since=since,
         groups=wanted,
         min_group_size=min_group_size,
         without_yea_sayers=without_yea_sayers,

@@ -1,0 +1,81 @@
+"""A population's margins, as people write them."""
+
+import pandas as pd
+import pytest
+
+import dissensus as ds
+from dissensus.readers.consultations.population import read_population
+
+HEADER = "attribute,group,share\n"
+AGES = "age,18 to 39,{}\nage,40 to 64,{}\nage,65 or over,{}\n"
+HOMES = "home,owns,{}\nhome,rents,{}\nhome,care home,{}\n"
+
+
+@pytest.fixture(scope="module")
+def village(examples):
+    return ds.read_consultation(examples / "village_plan")
+
+
+def shares(given, village):
+    return {
+        margin.attribute: dict(zip(margin.groups, margin.shares.round(2).tolist(), strict=True))
+        for margin in read_population(given, village)
+    }
+
+
+EXPECTED = {"age": {"18 to 39": 0.5, "40 to 64": 0.3, "65 or over": 0.2}}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        HEADER + AGES.format(0.5, 0.3, 0.2),
+        HEADER + AGES.format(50, 30, 20),
+        HEADER + AGES.format("50%", "30.1%", "20%"),
+        HEADER + AGES.format('"2,000"', '"1,200"', 800),
+        HEADER + AGES.format(500, 300, 200) + "age,Total,1000\n",
+        HEADER + AGES.format(500, 300, 200) + "age,under 18,0\n",
+        "Ages\nVariable;Category;Percent\nAge;18 TO 39;50,0\n;40 to 64;30,0\n;65 or over;20,0\n",
+    ],
+)
+def test_any_usual_spelling_gives_the_same_shares(write, village, text):
+    assert shares(write(text), village) == EXPECTED
+
+
+def test_a_dict_or_a_frame_will_do(write, village):
+    frame = pd.read_csv(write(HEADER + AGES.format(0.5, 0.3, 0.2)))
+    assert shares(EXPECTED, village) == shares(frame, village) == EXPECTED
+
+
+def test_a_group_can_be_left_out_of_the_weighting(write, village):
+    text = HEADER + HOMES.format(0.6, 0.4, "ignore")
+    assert shares(write(text), village) == {"home": {"owns": 0.6, "rents": 0.4}}
+
+
+@pytest.mark.parametrize(
+    ("rows", "named"),
+    [
+        (AGES.format(0.5, 0.3, 0.2).replace("18 to 39", "18-39"), ["'18 to 39'", "'18-39'"]),
+        (AGES.format(0.5, 0.3, 0.2).replace("age", "ages"), ["'ages'", "'age'"]),
+        (AGES.format(0.5, 0.3, 0.4), ["'age'", "1.2", "65 or over"]),
+        (AGES.format(50, 30, 10), ["'age'", "90"]),
+        (AGES.format(0.7, -0.1, 0.4), ["'40 to 64'", "-0.1"]),
+        (AGES.format(0.6, 0, 0.4), ["'40 to 64'", "104 participants"]),
+        (AGES.format(0.6, "", 0.4), ["'40 to 64'", "blank"]),
+        (AGES.format(0.6, "many", 0.4), ["'40 to 64'", "many"]),
+        (AGES.format(0.5, 0.2, 0.2) + "age,65 or Over,0.1", ["'65 or over'", "twice"]),
+        (AGES.format(500, 300, 200) + "age,Total,1200", ["'age'", "1,200"]),
+        (AGES.format(500, 300, 200) + HOMES.format(300, 200, 10), ["'age'", "'home'"]),
+        ("", ["0 rows"]),
+    ],
+)
+def test_mismatched_or_impossible_margins_exit_2_by_name(write, cli, examples, rows, named):
+    code, _, err = cli("consult", examples / "village_plan", "--population", write(HEADER + rows))
+    assert code == 2
+    assert [name for name in named if name not in " ".join(err.split())] == []
+
+
+def test_participants_without_attributes_cannot_be_compared(examples):
+    folder = examples / "village_plan"
+    with pytest.raises(ds.InputError, match="no attributes"):
+        ds.consult(folder / "votes.csv", population=folder / "population.csv")
