@@ -131,6 +131,8 @@ def test_families_may_be_a_column():
     long = pl.read_csv(VARIANTS.encode()).unpivot(index="model", variable_name="benchmark")
     long = long.rename({"value": "score"}).with_columns(family=pl.col("benchmark").str.head(4))
     assert ds.rank(long.drop_nulls()).leader.items == ("owl",)
+    long[0, "family"] = "Quiz."
+    assert ds.rank(long.drop_nulls()).leader.items == ("owl",)
 
 
 def test_each_benchmark_has_one_say_however_many_examples_it_has(cli, examples):

@@ -43,16 +43,20 @@ def family_columns(table: Table) -> tuple[int, int] | None:
     family, member = table.find(*_FAMILY_WORDS), table.find(*BENCHMARK_WORDS, "voter")
     if family is None or member is None:
         return None
-    both = table.cells[:, [member, family]].drop_nulls().unique()
-    if not both.to_series().is_duplicated().any():
-        return (
-            (member, family)
-            if "family" in table.roles or "voter" not in table.header[member]
-            else None
-        )
+    pairs = _memberships(table, member, family)
+    if len(dict(pairs)) == len(pairs):
+        is_meant = "family" in table.roles or "voter" not in table.header[member]
+        return (member, family) if is_meant else None
     if "family" in table.roles:
         raise table.error("a benchmark has two families", "Give each benchmark one")
     return None
+
+
+def _memberships(table: Table, member: int, family: int) -> set[tuple[str, str]]:
+    """Each benchmark with its family, under one spelling of that."""
+    rows = table.cells[:, [member, family]].drop_nulls().unique(maintain_order=True).rows()
+    usual = {key(title): title for _, title in rows}
+    return {(name, usual[key(title)]) for name, title in rows}
 
 
 def families_of(names: Sequence[str], table: Table, reading: Reading) -> dict[str, list[int]]:
@@ -60,7 +64,7 @@ def families_of(names: Sequence[str], table: Table, reading: Reading) -> dict[st
     family: dict[int, str] = {}
     if columns := family_columns(table):
         reading.assign(table, columns[1], "family", "it groups the benchmarks")
-        said = dict(table.cells[:, list(columns)].drop_nulls().unique().iter_rows())
+        said = dict(_memberships(table, *columns))
         family = {at: said[name] for at, name in enumerate(names) if name in said}
     reading.applies("family")
     for text in reading.options.family:
