@@ -56,12 +56,13 @@ def conditions(texts: Iterable[str], tables: Sequence[Table]) -> list[Condition]
     return list(map(parsed, texts))
 
 
-def meeting(table: Table, wanted: Sequence[Condition]) -> pl.Series:
+def meeting(table: Table, wanted: Sequence[Condition], *, keep_case: bool = False) -> pl.Series:
     """The rows that meet them all. Several values for one column are alternatives."""
     alternatives: dict[object, list[pl.Series]] = {}
     for condition in wanted:
         group = condition.column if _TESTS[condition.sign] is operator.eq else condition
-        alternatives.setdefault(group, []).append(_meeting(table, condition).fill_null(False))
+        met = _meeting(table, condition, keep_case).fill_null(False)
+        alternatives.setdefault(group, []).append(met)
     rows = reduce(operator.and_, (reduce(operator.or_, each) for each in alternatives.values()))
     if not rows.any():
         given = Option("where", [condition.text for condition in wanted])
@@ -69,10 +70,11 @@ def meeting(table: Table, wanted: Sequence[Condition]) -> pl.Series:
     return rows
 
 
-def _meeting(table: Table, condition: Condition) -> pl.Series:
+def _meeting(table: Table, condition: Condition, keep_case: bool) -> pl.Series:
     cells, value, test = table.text(condition.column), condition.value, _TESTS[condition.sign]
     if test in (operator.eq, operator.ne):
-        same = (cells == value).fill_null(False) if value else cells.is_null()
+        same = cells == value if keep_case else cells.str.to_lowercase() == value.lower()
+        same = same.fill_null(False) if value else cells.is_null()
         same = same if same.any() else spelled_as(cells, [value])
         if same.any():
             return same if test is operator.eq else ~same

@@ -108,7 +108,8 @@ def chosen_rows(table: Table, wanted: Sequence[Condition], reading: Reading) -> 
     texts = listing(repr(condition.text) for condition in wanted)
     # A condition may name a voter, so only the analyst sees it.
     hint = f"The condition{' is' if len(wanted) == 1 else 's are'} {texts}."
-    return reading.leave_rows(table, ~meeting(table, wanted), "by a condition", hint)
+    met = meeting(table, wanted, keep_case=reading.options.keep_case)
+    return reading.leave_rows(table, ~met, "by a condition", hint)
 
 
 def as_named(table: Table, reading: Reading) -> Table:
