@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from dissensus.data.names import as_text
+from dissensus.readers.tables.arena_metadata import FIELD, lengths_in
 from dissensus.readers.tables.grid import Body, Record, check_table_size, tidy_table
 from dissensus.readers.tables.source import Source
 from dissensus.readers.tables.table import Table
@@ -25,6 +26,10 @@ def read_frame(native: Any) -> Table:
         return read_frame(frame.to_native())
     named = [(title, pl.Series(cells, dtype=pl.String)) for title, cells in index_columns(frame)]
     named += [(as_text(column.name) or "", _from_pandas(column)) for column in frame.iter_columns()]
+    if FIELD in frame.columns:
+        lengths = [lengths_in(cell, frame.columns) for cell in frame[FIELD].to_list()]
+        for title in next(filter(None, lengths), ()):
+            named.append((title, _of_objects(row.get(title) for row in lengths)))
     return _table(FRAME, [title for title, _ in named], [cells for _, cells in named])
 
 
@@ -59,6 +64,9 @@ def read_parquet(source: Source) -> Table:
 
 def _table(name: str, titles: Sequence[str], columns: Sequence[pl.Series]) -> Table:
     """The cells as text. Rows are numbered from 1, in place of lines."""
+    if FIELD in titles and (nested := columns[titles.index(FIELD)]).dtype == pl.Struct:
+        lengths = lengths_in(nested.struct.unnest().to_dict(), titles)
+        titles, columns = [*titles, *lengths], [*columns, *lengths.values()]
     cells = pl.DataFrame({str(place): _text(column) for place, column in enumerate(columns)})
     return tidy_table(name, Record(0, titles), Body(cells, np.arange(1, len(cells) + 1)))
 

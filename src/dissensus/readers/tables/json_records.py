@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from dissensus.readers.tables.arena_metadata import FIELD, lengths_in
 from dissensus.readers.tables.grid import Body, Record, check_table_size, table_of, tidy_table
 from dissensus.readers.tables.source import Source
 from dissensus.readers.tables.table import Table
@@ -101,6 +102,7 @@ def _table(source: Source, rows: Iterable[_Numbered]) -> Table:
             continue
         if not isinstance(row, dict) or arrays:
             raise source.error("this is not a record like the others", _SHAPES, line)
+        row.update(lengths_in(row.get(FIELD), row))
         for name in row:
             if name not in columns:
                 columns[name] = [""] * len(lines)
