@@ -2,6 +2,7 @@
 
 import re
 
+import pandas as pd
 import polars as pl
 import pytest
 
@@ -170,3 +171,80 @@ def test_a_misspelt_benchmark_gets_no_say_of_its_own(cli, examples, write):
     path = write(text)
     assert "differ only in letter case" in cli("rank", path).err
     assert "Each of the 2 benchmarks" in cli("rank", path, "--rename", "Algebra=algebra").out
+
+
+@pytest.mark.parametrize("kind", ["jsonl", "parquet", "polars", "pandas"])
+def test_lengths_are_found_in_an_arena_s_metadata(people, tmp_path, kind):
+    log = pl.read_csv(people, skip_rows=1)
+    tokens = {f"sum_assistant_{side}_tokens": f"length_{side}" for side in "ab"}
+    given = log.with_columns(conv_metadata=pl.struct(**tokens)).drop(tokens.values())
+    if kind == "pandas":
+        given = pd.DataFrame(given.to_dicts())
+    elif kind != "polars":
+        write = given.write_ndjson if kind == "jsonl" else given.write_parquet
+        write(given := tmp_path / f"log.{kind}")
+    one, two = (ds.rank(each, control="length").to_dict() for each in (log, given))
+    assert ratings(one) == ratings(two)
+
+
+def test_a_condition_takes_a_category_in_every_letter_case(people):
+    log = pl.read_csv(people, skip_rows=1)
+    shouted = pl.when(pl.col("battle") % 2 == 0).then(pl.col("category").str.to_uppercase())
+    untidy = log.with_columns(category=shouted.otherwise("category"))
+
+    def votes(log, **options):
+        return ds.rank(log, **options).estimate.votes.sum()
+
+    for where in ("category=code", "category!=code"):
+        assert votes(untidy, where=where) == votes(log, where=where)
+    assert votes(untidy, where="category=code", keep_case=True) < votes(log, where="category=code")
+
+
+def test_a_leader_that_only_a_judge_saw_is_not_given_as_people_s(cli, people, tmp_path):
+    log, judge = pl.read_csv(people, skip_rows=1), people.with_name("machine_judge.csv")
+    seen = pl.all_horizontal(pl.col("model_a", "model_b") != "rowan")
+    log.filter(seen).write_csv(path := tmp_path / "log.csv")
+    pl.read_csv(judge, skip_rows=1).filter(seen).write_csv(without := tmp_path / "judge.csv")
+    out = " ".join(cli("rank", path, "--judge", judge).out.split())
+    assert "Only a machine judge has seen rowan; of the items that people voted on, " in out
+    assert "Dropping" not in out
+    one, two = (ds.rank(path, judge=each).estimate for each in (without, judge))
+    assert two.rating.low[:-1] == pytest.approx(one.rating.low, abs=10)
+    assert two.worth == pytest.approx(one.worth, rel=0.2)
+
+
+def test_a_model_with_one_score_keeps_no_other_from_the_first_place(write):
+    table = (
+        "model,a,b,c,d\nsage,92,90,58,91\nowl,75,58,74,60\nlark,58,75,42,75\nwren,25,25,90,25\n"
+        "jay,42,42,25,\ntit,8,8,8,8\n"
+    )
+    could = []
+    for text in (table, table + "new,,,97,\n"):
+        found = ds.rank(write(text, "models_ratings.csv"), estimate="model").estimate
+        could.append({one.item for one in found.standings if one.low == 1})
+    assert "owl" in could[0] & could[1]
+
+
+def test_a_mean_over_fewer_examples_is_pointed_out(cli, examples, tmp_path):
+    path = examples / "chatbots" / "exam.csv"
+    assert "same examples" not in cli("rank", path).out
+    exam = pl.read_csv(path, skip_rows=1)
+    exam.filter((pl.col("model") != "rowan") | (pl.col("example") <= 20)).write_csv(
+        path := tmp_path / "exam.csv"
+    )
+    out = " ".join(cli("rank", path, "--latex", tmp_path / "table.tex").out.split())
+    for text in (out, (tmp_path / "table.tex").read_text("utf-8")):
+        assert "not all over the same examples: rowan (40) has fewer than 120" in text
+
+
+@pytest.mark.parametrize("options", [slice(5), slice(None)], ids=["whole", "by category"])
+def test_a_paper_s_caption_names_the_votes_and_the_judge(cli, everything, tmp_path, options):
+    cli("rank", *everything[options], "--latex", tmp_path / "table.tex")
+    said = "from 1,000 votes by people, helped by 4,000 verdicts of the machine judge"
+    assert said in (tmp_path / "table.tex").read_text("utf-8")
+
+
+def test_the_opening_says_where_the_leader_is_not_first(cli, write):
+    rows = "x,a,b,model_a\nx,b,a,model_b\n" * 60 + "y,a,b,model_b\ny,b,a,model_a\n" * 20
+    out = cli("rank", write("topic,model_a,model_b,winner\n" + rows), "--by", "topic").out
+    assert "a is not first in y (b leads)." in out

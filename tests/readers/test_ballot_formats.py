@@ -61,7 +61,7 @@ def test_qualtrics_previews_and_unfinished_responses_are_counted_out(write):
 def test_both_bad_is_a_tie_that_is_counted_apart_and_can_be_dropped(write):
     file = write("model_a,model_b,winner\nx,y,tie\nx,y,tie (bothbad)\ny,x,model_b\n")
     kept, dropped = (ds.read_preferences(file, skip=skip) for skip in ([], ["tie (bothbad)"]))
-    assert "1 'both bad'" in kept.notes[0]
+    assert "'both bad' as a tie, in 1 row" in kept.notes[0]
     assert [ds.Tally.of(p).between("x", "y").tied for p in (kept, dropped)] == [2, 1]
     assert ds.Tally.of(kept).between("x", "y").prefer_first == 1
 

@@ -81,6 +81,7 @@ class ValueDraws:
         highest, lowest = map(self.own, self._supported_ranks())
         low, high = rank_ranges(highest, lowest, ~blank, well_voted, top, self.confidence)
         low, high = (np.where(blank, *ends).astype(np.intp) for ends in [(1, low), (size, high)])
+        low[self._first_of_the_placed(highest)] = 1
         chance = all_hold = None
         if top is not None and self.differ:
             places = np.divide(top + 1 - best, worst + 1 - best, dtype=np.float32).clip(0, 1)
@@ -101,6 +102,14 @@ class ValueDraws:
             all_verdicts_hold=all_hold,
             unknown=self.unknown,
         )
+
+    def _first_of_the_placed(self, best: Ranks) -> Positions:
+        """An item that cannot be placed must not be what keeps another from the first place."""
+        placed = np.flatnonzero(~self.unknown)
+        if len(placed) in (0, len(self.items)):
+            return placed[:0]
+        first = best[:, placed] == best[:, placed].min(axis=1, keepdims=True)
+        return np.asarray(placed[first.mean(axis=0) > 1 - self.confidence])
 
     @cached_property
     def typical(self) -> Rates:

@@ -8,6 +8,7 @@ from dissensus.hints import Option
 from dissensus.ranking.estimates.result import ByCategory, Estimate
 from dissensus.ranking.standings import rank_range
 from dissensus.reports import chart
+from dissensus.reports.basis import basis
 from dissensus.reports.cells import Amount, Cell, decimal
 from dissensus.reports.chart import Box, Chart, Label, Mark, Panel
 from dissensus.reports.document import (
@@ -33,8 +34,7 @@ def section(estimate: Estimate, table: Callable[[Estimate], list[Block]]) -> Blo
     """`table` gives one leaderboard."""
     if (by := estimate.by) is None or (common := estimate.categories) is None:
         return None
-    fewest = min(_FEWEST_VOTERS, common.everybody)
-    shared = {name: one for name, one in by.items() if common.voters[name] >= fewest}
+    shared = _shared(by, common)
 
     def for_readers() -> list[Block]:
         hidden = counted(len(by) - len(shared), "category is", "categories are")
@@ -54,16 +54,34 @@ def section(estimate: Estimate, table: Callable[[Estimate], list[Block]]) -> Blo
     return Section("By category", blocks, lead)
 
 
+def _shared(by: Boards, common: ByCategory) -> Boards:
+    fewest = min(_FEWEST_VOTERS, common.everybody)
+    return {name: one for name, one in by.items() if common.voters[name] >= fewest}
+
+
+def other_leaders(estimate: Estimate) -> str | None:
+    """The categories in which the leader of the whole could not be first."""
+    if not (estimate.by and estimate.categories) or estimate.standings.says_nothing:
+        return None
+    first = next(iter(estimate.standings)).item
+    others = [
+        f"{name} ({next(iter(one.standings)).item} leads)"
+        for name, one in _shared(estimate.by, estimate.categories).items()
+        if one.standings[first].low > 1
+    ]
+    return f"{first} is not first in {listing(others, most=5)}." if others else None
+
+
 def _differences(common: ByCategory, boards: Boards) -> str:
     if not common.differ:
         return "No item is shown to differ between the categories, which does not make them equal."
     told = [
-        f"{one.item} (best in {one.best}, worst in {one.worst})"
+        f"{one.item} (at its best in {one.best}, and its worst in {one.worst})"
         if one.best in boards and one.worst in boards
         else one.item
         for one in common.differ
     ]
-    return f"{counted(len(told), 'item differs', 'items differ')} beyond doubt: {listing(told)}."
+    return f"{counted(len(told), 'item is', 'items are')} shown to differ: {listing(told)}."
 
 
 def _leaders(boards: Boards) -> Table:
@@ -93,7 +111,8 @@ def _grid(whole: Estimate, boards: Boards) -> list[Block]:
     ]
     figure = "rating" if whole.in_pairs else "share of wins"
     legend = f"Each cell: the {figure}, and the {level(whole.standings.confidence)} rank range."
-    table = Table(["Item", "All", *boards], rows, _MOST_ROWS, main=True, legend=legend)
+    caption = " ".join([legend, *basis(whole)])
+    table = Table(["Item", "All", *boards], rows, _MOST_ROWS, main=True, legend=caption)
     return [table, Note(legend)]
 
 

@@ -12,6 +12,7 @@ from dissensus.ranking.estimates.covariates import SideBias
 from dissensus.ranking.estimates.result import Estimate
 from dissensus.ranking.standings import rank_range
 from dissensus.reports import categories, leaderboard, plots
+from dissensus.reports.basis import basis, uneven_means
 from dissensus.reports.cells import NO_FIGURE, Amount, Cell, decimal, interval
 from dissensus.reports.chart import Chart, Scale
 from dissensus.reports.document import (
@@ -94,7 +95,7 @@ def sections(estimate: Estimate, *, leading: bool, table: Sequence[Block] = ()) 
         None if leading else words.finding(),
         _unproven(estimate),
         *(Note(caution, warning=True) for caution in _cautions(estimate)),
-        *(table or ranks(words, everything=False)),
+        *(table or ranks(words, estimate, everything=False)),
         None
         if estimate.standings.says_nothing
         else Note(_OF_EXAMPLES if estimate.mean_score else _ASSUMPTION),
@@ -110,17 +111,21 @@ def sections(estimate: Estimate, *, leading: bool, table: Sequence[Block] = ()) 
     return [
         Section("Estimates", blocks, lead),
         *leaderboard.sections(estimate),
-        categories.section(estimate, lambda one: ranks(wording(one), everything=True)),
+        categories.section(estimate, lambda one: ranks(wording(one), one, everything=True)),
         words.asks(battles=estimate.battles),
     ]
 
 
-def ranks(words: Wording, *, everything: bool, only: int | None = None) -> list[Block]:
+def ranks(
+    words: Wording, estimate: Estimate, *, everything: bool, only: int | None = None
+) -> list[Block]:
     top = words.standings.top
     limit = _MOST_ROWS if top is None else min(top + _MOST_ROWS // 3, _MOST_ROWS)
     legend = f"Rank ranges and intervals are at {level(words.standings.confidence)} confidence."
     table = [
-        block._replace(legend=legend) if isinstance(block, Table) else block
+        block._replace(legend=" ".join([legend, *basis(estimate)]))
+        if isinstance(block, Table)
+        else block
         for block in words.ranks(None if everything else limit, only=only)
     ]
     return [*table, *(Note(text) for header, text in _LEGEND.items() if header in words.columns)]
@@ -178,6 +183,8 @@ def _allowances(estimate: Estimate) -> Iterator[str]:
 def _cautions(estimate: Estimate) -> Iterator[str]:
     if estimate.one_voter:
         yield "One voter gave every answer, so the estimates describe that voter and nobody else."
+    if uneven := uneven_means(estimate):
+        yield uneven
     if estimate.unlinked:
         yield (
             f"The items fall into {estimate.unlinked:,} groups that no votes connect. "

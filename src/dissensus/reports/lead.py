@@ -74,7 +74,8 @@ def _first(result: SelectiveResult, lead: Lead, figures: bool) -> str:
     if result.leader.basis is None:
         return f"{first} leads on the estimate, but any item could be first."
     if not rivals:
-        return f"{first} comes first on the estimate, and no other could be first."
+        other = "other with enough votes" if apart else "other"
+        return f"{first} comes first on the estimate, and no {other} could be first."
     named = listing(rivals) if len(rivals) < MOST_LEADERS else counted(len(rivals), "other")
     return f"{first} leads on the estimate, but {named} could also be first."
 
@@ -215,7 +216,7 @@ def estimated(
         )
         labelled = replace(words, label=names.__getitem__, columns=columns)
         placed = int((~result.listing.set_apart).sum())
-        blocks = estimates.ranks(labelled, everything=result.ranges, only=placed)
+        blocks = estimates.ranks(labelled, estimate, everything=result.ranges, only=placed)
         return [*blocks, *counts.legend(result.counts, columns)]
 
     blocks = counts.for_each_reader(table)

@@ -6,6 +6,7 @@ from dissensus.hints import Hinted, Option
 from dissensus.ranking.estimates.controls import Effect, Move
 from dissensus.ranking.estimates.judges import Trust
 from dissensus.ranking.estimates.result import Estimate
+from dissensus.reports import categories
 from dissensus.reports.cells import NO_FIGURE, Amount, Cell, decimal, interval, share
 from dissensus.reports.document import Block, ForAnalyst, Note, Section, Table
 from dissensus.wording import counted, listing, number, ordinal, percent
@@ -23,7 +24,24 @@ def qualified(headline: str, estimate: Estimate | None) -> str:
         sentences.append(f"That is with {listing(held)} held equal.")
     if swaying := [one.name for one in controls.effects if not one.controlled]:
         sentences.append(f"The votes also go with {listing(swaying)}{_instead(estimate)}.")
-    return " ".join(sentences)
+    return " ".join([*sentences, *_unchecked(estimate)])
+
+
+def _only_judged(estimate: Estimate) -> list[int]:
+    """The items that only a judge has placed, in order."""
+    standings = estimate.standings
+    if not estimate.judges or standings.unknown is None:
+        return []
+    return [at for at in standings.order if estimate.votes[at] == 0 and not standings.unknown[at]]
+
+
+def _unchecked(estimate: Estimate) -> Iterator[str]:
+    standings, unseen = estimate.standings, _only_judged(estimate)
+    ahead = [standings.items[at] for at in standings.order[: standings.top or 1] if at in unseen]
+    if ahead and not standings.says_nothing:
+        best = next(standings.items[at] for at in standings.order if estimate.votes[at])
+        rest = f"; of the items that people voted on, {best} leads" * ((standings.top or 1) == 1)
+        yield f"Only a machine judge has seen {listing(ahead)}{rest}."
 
 
 def _instead(estimate: Estimate) -> str:
@@ -45,6 +63,7 @@ def opening(estimate: Estimate | None) -> Iterator[Block]:
         yield Note(_warning(effect, controls.further_moves), warning=True)
     if judges := estimate.judges:
         yield _judges_in_brief(estimate, judges)
+    yield categories.other_leaders(estimate)
     yield from _fragility(estimate)
 
 
@@ -105,9 +124,9 @@ def _fragility(estimate: Estimate) -> Iterator[Block]:
         f"{found.enters} overtakes {found.leaves}."
     )
     # With the log at hand, or only its voters, a row's number would tell how somebody voted.
-    rows = (
-        f"They are in data row{'s' * (len(found.rows) > 1)} {listing(found.rows, most=_MOST_ROWS)}."
-    )
+    some = zip(found.rows, found.counts, strict=True)
+    listed = [f"{row} ({count:,} of its votes)" if count > 1 else row for row, count in some]
+    rows = f"They are in data row{'s' * (len(listed) > 1)} {listing(listed, most=_MOST_ROWS)}."
     rest = (Option("fragility_csv"), " lists them all.") if len(found.rows) > _MOST_ROWS + 1 else ()
     yield ForAnalyst([Note(Hinted(rows, *rest))])
 
@@ -148,11 +167,7 @@ def _judges(estimate: Estimate) -> Block:
     ]
     header = ["Judge", "Verdicts", "Shared", "Agrees", "First side", "Slope", "Off by"]
     standings = estimate.standings
-    unseen = [
-        standings.items[at]
-        for at in standings.order
-        if estimate.votes[at] == 0 and standings.unknown is not None and not standings.unknown[at]
-    ]
+    unseen = [standings.items[at] for at in _only_judged(estimate)]
     blocks: list[Block] = [
         Table(header, rows),
         *(" ".join(_character(one, standings.items)) for one in estimate.judges),

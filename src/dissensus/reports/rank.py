@@ -182,7 +182,9 @@ def _tiers(result: SelectiveResult) -> Block:
     if result.listing.cuts != result.cuts:
         blocks.append("They count the votes as they were cast, so the estimates set the order.")
     if not result.path.cuts:
-        return Section("Why there are no tiers", blocks)
+        core = result.estimate.standings.core if result.estimate else None
+        estimated = core is not None and len(core.tiers) > 1
+        return Section(f"Why there are no {'guaranteed ' * estimated}tiers", blocks)
     plain = _tier_table(result) if result.cuts else []
     blocks += [slider(result.path, result, plain), _winner(result), _most_overruled(result)]
     return Section(

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from dissensus import progress
-from dissensus.data.answers import Comparisons
+from dissensus.data.answers import Comparisons, Positions
 from dissensus.data.arrays import frozen
 from dissensus.data.battles import Categories
 from dissensus.data.names import Numbered
@@ -78,17 +78,19 @@ def _leaderboard(fits: Sequence[Fitted], votes: Reals, aim: Aim) -> Estimate:
     )
     shares, claims = _pairwise(fits, draws, aim) if few else (None, None)
     found = draws.standings(claims, aim.top)
-    ends = [np.quantile(one.posterior.strengths, aim.tails, axis=0) for one in fits]
-    strengths = np.array(
-        [main.posterior.mean, np.min(ends, axis=(0, 1)), np.max(ends, axis=(0, 1))]
-    )
+    strengths, voted = _bounds(fits, aim), evidence.votes > 0
+    only_judged = ~voted & bool(main.log and main.log.opinions)
+    # The doubt about an item that only a judge saw would reach every rating through the average.
+    rated = _bounds(fits, aim, np.flatnonzero(voted)) if only_judged.any() else strengths
     wins, ratings = (
         np.where(draws.unknown, np.nan, draws.own(figures))
-        for figures in (main.wins(strengths), AVERAGE + POINTS * main.log_odds * strengths)
+        for figures in (main.wins(strengths), AVERAGE + POINTS * main.log_odds * rated)
     )
     search = None
     if main.refit and not found.says_nothing:
         search = Search.of(main.refit, main.posterior, main.placed, aim.top or 1)
+    if search and only_judged[search.inside].any():  # no votes put it there
+        search = None
     return Estimate(
         route="model",
         standings=with_asks(found, draws, main.pairs, main.worth, circling, in_pairs=in_pairs),
@@ -107,6 +109,20 @@ def _leaderboard(fits: Sequence[Fitted], votes: Reals, aim: Aim) -> Estimate:
     )
 
 
+def _around(strengths: Reals, items: Positions | None) -> Reals:
+    """Measured from the average of some items; without any, as they are."""
+    if items is None:
+        return strengths
+    return np.asarray(strengths - strengths[..., items].mean(axis=-1, keepdims=True))
+
+
+def _bounds(fits: Sequence[Fitted], aim: Aim, items: Positions | None = None) -> Reals:
+    """The strengths, with their lower and upper bounds."""
+    ends = [np.quantile(_around(one.posterior.strengths, items), aim.tails, axis=0) for one in fits]
+    mean = _around(fits[0].posterior.mean, items)
+    return np.array([mean, np.min(ends, axis=(0, 1)), np.max(ends, axis=(0, 1))])
+
+
 def _with_log(found: Estimate, main: Fitted, aim: Aim) -> Estimate:
     assert main.log
     people, judged = main.log.people, main.log.judged
@@ -120,9 +136,10 @@ def _with_log(found: Estimate, main: Fitted, aim: Aim) -> Estimate:
         return found
     alone = people.evidence.draw(people.sample.normals(1_000, rng := generator()), rng).strengths
     seen = np.flatnonzero(people.votes)
+    alone, helped = (_around(each, seen)[:, seen] for each in (alone, main.posterior.strengths))
     # Between items that no votes link, the doubt is only the prior's, and would swell the gain.
-    doubt = np.minimum(alone[:, seen].var(axis=0), 2 / people.likelihood.diagonal[seen].clip(1e-3))
-    narrower = doubt / main.posterior.strengths[:, seen].var(axis=0)
+    doubt = np.minimum(alone.var(axis=0), 2 / people.likelihood.diagonal[seen].clip(1e-3))
+    narrower = doubt / helped.var(axis=0)
     return replace(
         found,
         judges=tuple(Trust.of(judged, one, aim.confidence) for one in judged.opinions),

@@ -11,7 +11,7 @@ from dissensus.hints import Answer, Option, Shareable
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.scales import parse_order
 from dissensus.readers.tables.table import Table, distinct, keyword, plain, spelled_as, words
-from dissensus.wording import listing
+from dissensus.wording import counted, listing
 
 Sides = tuple[int, int]
 
@@ -47,7 +47,7 @@ def outcomes(table: Table, reading: Reading, sides: Sides, verdict: int) -> NDAr
     uses = np.bincount(spelling, minlength=len(said))
     if bad := [place for place, word in enumerate(said) if word in _BOTH_BAD]:
         skip = Option("skip", [spellings[place] for place in bad])
-        note = f"Counted {uses[bad].sum():,} 'both bad' as ties."
+        note = f"Counted 'both bad' as a tie, in {counted(uses[bad].sum(), 'row')}."
         reading.notes.append(Shareable(note, skip, " leaves them out."))
     if not reading.options.order:
         first, second = ((cells == table.text(side)).fill_null(False).to_numpy() for side in sides)
