@@ -40,6 +40,8 @@ def locate(ids: Iterable[str | None], among: Sequence[str]) -> Positions:
     >>> locate(["b", "z", "3"], among=("a", "b", "3.0")).tolist()
     [1, -1, 2]
     """
+    if not (ids := list(ids)):
+        return np.empty(0, np.int32)
     position: dict[str | None, int] = {id_: index for index, id_ in enumerate(among)}
     for id_ in [id_ for id_ in among if id_.endswith(".0") and id_[:-2].isdecimal()]:
         position.setdefault(id_[:-2], position[id_])

@@ -65,7 +65,7 @@ class Counts:
     def table(self) -> dict[str, list[object]]:
         """The columns, whole where they can be."""
         return {
-            name: (cells.astype(int) if (cells % 1 == 0).all() else cells.round(4)).tolist()
+            name: list(map(int, cells)) if (cells % 1 == 0).all() else cells.round(4).tolist()
             for name, cells in self.columns.items()
         }
 

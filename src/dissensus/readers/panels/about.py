@@ -65,7 +65,8 @@ def about_beside_votes(
     table: Table, reading: Reading, item: int, items: Sequence[str], claimed: Sequence[int]
 ) -> About | None:
     """The `claimed` columns, and any left over that put the items into groups."""
-    free = reading.free(table) if _repeats(table, item) else []
+    free = reading.free(table)
+    free = free if free and _repeats(table, item) else []
     few = [c for c in free if 1 < table.text(c).head(50_000).drop_nulls().n_unique() < len(items)]
     groups = [c for c in constant_columns(table, item, few) if not table.text(c).has_nulls()]
     reading.assign(table, groups, "about", "it puts the items into groups")

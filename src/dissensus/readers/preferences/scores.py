@@ -160,7 +160,10 @@ def _has_two_levels(given: Scores, cells: Cells) -> bool:
 def _signed(given: Scores, signs: Floats, turned: Sequence[int]) -> Scores:
     """Higher is better. Whole marks that run the other way are mirrored onto the same scale."""
     values = values_of(given)
-    per_cell = signs[:, None] if isinstance(given, ScoreGrid) else signs.take(given.voter)
+    if isinstance(given, ScoreGrid):
+        per_cell = signs[:, None]
+    else:
+        per_cell = signs[:1] if (signs == signs[:1]).all() else signs.take(given.voter)
     scores = np.multiply(values, per_cell, order="C")
     if turned and not np.nansum(values % 1):
         mirrored = turned if isinstance(given, ScoreGrid) else np.isin(given.voter, turned)

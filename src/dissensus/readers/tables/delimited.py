@@ -25,6 +25,7 @@ from dissensus.readers.tables.grid import (
 )
 from dissensus.readers.tables.source import MAX_BYTES, Source
 from dissensus.readers.tables.table import ShortRow, Table, plain
+from dissensus.threads import spans
 
 Bytes = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
@@ -49,7 +50,7 @@ def read_delimited(source: Source, headed: bool = True) -> Table:
 def _check_padding(name: str, data: bytes, separator: str, width: int) -> None:
     """Short rows are filled up, so a modest file can make a huge table."""
     most = min(MAX_SHORT_ROWS, MAX_PADDED_CELLS // width)
-    if len(data) <= most or data.count(b"\n") <= most:
+    if len(data) <= most or _count(data, "\n") <= most:
         return
     rows = marks = 0
     for text, outside in _outside_quotes(data):
@@ -59,6 +60,12 @@ def _check_padding(name: str, data: bytes, separator: str, width: int) -> None:
         cause = f"{rows:,} rows of uneven length are more than the limit of {most:,}"
         remedy = "Give equal rows once, with a column 'count', or split the file into shards"
         raise InputError(cause, remedy, name)
+
+
+def _count(data: bytes, mark: str, start: int = 0) -> int:
+    """Several times as quick as `bytes.count`."""
+    text = np.frombuffer(data, np.uint8)[start:]
+    return int(sum(np.count_nonzero(text[at] == ord(mark)) for at in spans(len(text), 2**18)))
 
 
 def _outside_quotes(data: bytes, start: int = 0) -> Iterator[tuple[Bytes, Mask]]:
@@ -149,7 +156,7 @@ def _split_regular(data: bytes, separator: str, header: Record) -> Body | None:
         lines += np.cumsum(breaks) - breaks
     # Polars pads a short row with nulls, so only a null in the last column can hide one.
     if cells[:, -1].has_nulls():
-        marks = data.count(separator.encode(), stream.tell())
+        marks = _count(data, separator, stream.tell())
         if marks - (within(separator).sum() if quoted else 0) != cells.height * (width - 1):
             if quoted and _has_stray_quote(data, separator):
                 return None
