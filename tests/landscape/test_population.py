@@ -9,6 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dissensus as ds
+from dissensus.app.call import Call
+from dissensus.app.plan import Plan
+from dissensus.app.understanding import understand
+from dissensus.app.uploads import Upload
 from dissensus.data.margins import Margin
 from dissensus.data.votes import Grouping
 from dissensus.landscape.raking import MOST_FOR_A_PERSON, rake
@@ -48,9 +52,9 @@ def test_with_every_vote_cast_it_is_the_mean_of_the_groups(skewed):
         "young": "under-represented",
         "old": "over-represented",
     }
-    assert [(c.statement, c.majority, c.because) for c in found.changed] == [
-        ("0", True, "weighting")
-    ]
+    assert [
+        (c.statement, c.participants_majority, c.population_majority) for c in found.changed
+    ] == [("0", "disagree", "agree")]
 
 
 def test_the_participants_own_figures_stay_as_they_are(examples):
@@ -136,3 +140,12 @@ def test_a_shared_report_has_no_weighted_figure_that_rests_on_a_few(skewed, tmp_
     assert "Every statement, weighted" in markdown(
         ds.consult(skewed[0], population=HALVES), tmp_path
     )
+
+
+def test_the_app_knows_the_file_by_its_name_and_passes_the_time_on(examples):
+    files = (examples / "village_plan").iterdir()
+    plan = Plan(tuple(Upload(f"plan/{it.name}", it, it.stat().st_size, 1) for it in files))
+    plan = replace(plan, job="consultation", entered={"since": ("7 days",)})
+    call = Call.of(plan, understand(plan))
+    assert '--population plan/population.csv --since "7 days"' in call.command(None)
+    assert {"population", "changes"} <= call().to_dict().keys()

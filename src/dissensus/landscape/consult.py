@@ -108,9 +108,9 @@ def consult(
         from dissensus.landscape.raking import rake
         from dissensus.readers.consultations.population import read_population
 
-        raked = rake(votes, read_population(population, votes))
+        raked = rake(votes, read_population(population, votes, reading.get("encoding")))
     if earlier := as_read.earlier:
-        from dissensus.landscape import changes
+        from dissensus.landscape import changes, continuity
 
         then = changes.as_it_stood(as_read, earlier, ~(yea_saying & without_yea_sayers))
         before = _before(
@@ -124,7 +124,7 @@ def consult(
         else:
             opinion = find_groups(independent, count=groups, min_size=min_group_size)
         if earlier:
-            opinion = changes.named_as_before(opinion, votes.participants, before)
+            opinion = continuity.named_as_before(opinion, votes.participants, before)
         named = {OPINION_GROUP: opinion.grouping} if opinion.names else {}
         attributes = {**named, **votes.attributes}
         not_asked = find_not_asked(independent, attributes, in_block)

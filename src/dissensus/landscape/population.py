@@ -22,6 +22,7 @@ from dissensus.results import FrozenDict, Tables, frame, frame_of_rows
 if TYPE_CHECKING:
     from dissensus.landscape.result import Landscape
 
+Side = Literal["agree", "disagree"] | None
 Presence = Literal[
     "nobody", "almost nobody", "under-represented", "in proportion", "over-represented"
 ]
@@ -60,7 +61,7 @@ class Reweighted:
     Attributes:
         statement: Its id.
         participants: With `population`, the verdict for each.
-        majority: Whether weighting takes its approval across one half, from a clear majority.
+        participants_majority: With `population_majority`, the side that surely has one.
         because: "weighting" if the participants' approval lies outside the population's interval,
             and otherwise "uncertainty", since that interval is wider.
     """
@@ -68,8 +69,15 @@ class Reweighted:
     statement: str
     participants: str | None
     population: str | None
-    majority: bool
+    participants_majority: Side
+    population_majority: Side
     because: Literal["weighting", "uncertainty"]
+
+    @property
+    def moves_majority(self) -> bool:
+        """Whether weighting gives it a clear majority, or takes one away."""
+        differs = self.participants_majority != self.population_majority
+        return differs and self.because == "weighting"
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,7 +169,7 @@ def reweighted(
         high=frozen(np.maximum(overall.high, represented.high)),
         known=frozen(known),
         findings=findings,
-        changed=tuple(_changed(ids, plain.approval, plain.findings, represented, findings)),
+        changed=tuple(_changed(plain, represented, overall, findings)),
         opinion_groups=FrozenDict(zip(opinion.names, shares, strict=True)),
         shareable=not _sets_few_apart(plain, raked.weights[people]),
     )
@@ -212,15 +220,18 @@ def _representation(consultation: Consultation, raked: Raked) -> Iterator[Repres
 
 
 def _changed(
-    ids: tuple[str, ...], plain: Approval, before: Findings, weighted: Approval, after: Findings
+    plain: "Landscape", represented: Approval, overall: Approval, findings: Findings
 ) -> Iterator[Reweighted]:
     """Those that moved furthest come first."""
-    were, are = before.verdicts(), after.verdicts()
-    moved = (plain.estimate < weighted.low) | (plain.estimate > weighted.high)
-    side = np.sign(weighted.estimate - 0.5)
-    crossed = moved & np.where(side > 0, plain.high < 0.5, plain.low > 0.5)
-    for at in np.lexsort((-np.abs(plain.estimate - weighted.estimate), ~moved)):
-        was, now = were.get(ids[at]), are.get(ids[at])
-        if was != now or (crossed[at] and was != "too few votes"):
-            flips = bool(crossed[at])
-            yield Reweighted(ids[at], was, now, flips, "weighting" if moved[at] else "uncertainty")
+    were, are, own = plain.findings.verdicts(), findings.verdicts(), plain.approval
+    moved = (own.estimate < represented.low) | (own.estimate > represented.high)
+    for at in np.lexsort((-np.abs(own.estimate - represented.estimate), ~moved)).tolist():
+        id_, sides = plain.consultation.statements[at], (_side(own, at), _side(overall, at))
+        was, now = were.get(id_), are.get(id_)
+        change = Reweighted(id_, was, now, *sides, "weighting" if moved[at] else "uncertainty")
+        if was != now or (change.moves_majority and was != "too few votes"):
+            yield change
+
+
+def _side(approval: Approval, at: int) -> Side:
+    return "agree" if approval.low[at] > 0.5 else "disagree" if approval.high[at] < 0.5 else None

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from dissensus.landscape.changes import Change, Changes, GroupChange, Reason
+from dissensus.landscape.changes import Changes
+from dissensus.landscape.continuity import GroupChange
 from dissensus.landscape.counts import SMALLEST_GROUP
 from dissensus.landscape.disclosure import FEWEST_ISOLATED
+from dissensus.landscape.reasons import Change, Reason
 from dissensus.landscape.result import Landscape
 from dissensus.reports import statements
 from dissensus.reports.cells import NO_FIGURE, Amount, Cell, interval
@@ -33,7 +35,7 @@ _REASONS: dict[Reason, tuple[str, str, str]] = {  # in a sentence, as a title, a
     "different people": (
         "because different people took part",
         "Different people",
-        "The newcomers think differently. There is no sign that anybody changed their mind.",
+        "The newcomers think differently. There is no clear sign that anybody changed their mind.",
     ),
     "groups redrawn": (
         "because the groups were redrawn",
@@ -43,7 +45,7 @@ _REASONS: dict[Reason, tuple[str, str, str]] = {  # in a sentence, as a title, a
     "more evidence": (
         "from more evidence",
         "More evidence",
-        "The later votes are much like the earlier ones, and there are more to go on.",
+        "There are more votes to go on, and no clear sign of any other cause.",
     ),
     "new": ("on new statements", "New statements", "These had no votes before."),
 }
@@ -114,8 +116,13 @@ def _comparison(
     ]
     header = ["Group", "Then", "Now", "Stayed", "From other groups", "Newcomers"]
     account = " ".join(filter(None, map(_fate, changes.groups))) if changes.redrawn else ""
-    steady = "The groups are much as they were, and keep their letters."
-    yield Card("Opinion groups", [account or steady, Table(header, rows)] if rows else [])
+    steady = "The opinion groups are much as they were, and keep their letters."
+    if rows:
+        yield account or steady
+        # The groups' growth would show where a few newcomers stand.
+        yield (
+            None if shared and 0 < len(changes.newcomers) < FEWEST_ISOLATED else Table(header, rows)
+        )
     for reason, (_, title, meaning) in _REASONS.items():
         if found := [change for change in changes.findings if change.because == reason]:
             quotes = [
@@ -143,7 +150,7 @@ def _newcomers(landscape: Landscape, changes: Changes, *, shared: bool) -> str |
         shares = {g: (n / new, (groups[g].size - n) / old) for g, n in counts.items() if g in named}
         group = max(shares, key=lambda name: shares[name][0] - shares[name][1])
         now, then = shares[group]
-        if now - then > _LEAST_GAP + (1 / new + 1 / old) ** 0.5:  # two standard errors at most
+        if now - then > max(_LEAST_GAP, (1 / new + 1 / old) ** 0.5):  # two standard errors or more
             phrases.append(f"“{group}” for “{attribute}” ({percent(now)} against {percent(then)})")
     return f"More of the newcomers than of the others are {listing(phrases)}." if phrases else None
 

@@ -1,6 +1,7 @@
 """What a consultation's report says of a population: who is missing, and what weighting changes."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +29,10 @@ from dissensus.reports.document import (
 from dissensus.reports.privacy import about, few_dissenters
 from dissensus.wording import counted, listing, percent, shortened
 
-_TONES = {"in proportion": "good", "nobody": "bad", "almost nobody": "bad"}
+_TAGS = {
+    "in proportion": Tag("in proportion", "good"),
+    "over-represented": Tag("over-represented", "bad"),
+}
 _MOST_ROWS, _MOST_QUOTED, _MOST_DRAWN = 30, 12, 8
 _LONGEST_LABEL = 60
 _FEWEST_WEIGHED = 3
@@ -48,14 +52,12 @@ def opening(landscape: Landscape, population: Population) -> Iterator[Block]:
     ours, theirs = landscape.findings.verdicts(), population.findings.verdicts()
     claims = landscape.findings.claims
     kept = sum(ours[id_] == theirs.get(id_) for id_ in claims)
-    gained, flips = (
-        len(population.findings.claims) - kept,
-        sum(c.majority for c in population.changed),
-    )
+    gained = len(population.findings.claims) - kept
+    flips = sum(change.moves_majority for change in population.changed)
     parts = {
         f"{kept:,} of {counted(len(claims), 'verdict')} {'holds' if kept == 1 else 'hold'}": claims,
         counted(gained, "new one appears", "new ones appear"): gained,
-        f"the likely majority changes sides on {counted(flips, 'statement')}": flips,
+        f"a majority is won or lost on {counted(flips, 'statement')}": flips,
     }
     said = listing(part for part, applies in parts.items() if applies)
     yield f"Weighted to the population, {said or 'no statement has a verdict either'}."
@@ -74,12 +76,12 @@ def opening(landscape: Landscape, population: Population) -> Iterator[Block]:
 def blocks(landscape: Landscape, population: Population, show: int) -> Iterator[Block]:
     """The content of "Who took part"."""
     yield _furthest_apart(population.groups)
-    yield ForAnalyst([_makeup(landscape, population, shared=False)])
-    yield ForReaders(lambda: [_makeup(landscape, population, shared=True)])
+    yield ForAnalyst(_makeup(landscape, population, shared=False))
+    yield ForReaders(lambda: _makeup(landscape, population, shared=True))
     people = counted(landscape.approval.size, "participant")
     yield (
-        f"Weighted to these shares, the {people} say at most as much as "
-        f"{population.effective_size:,.0f} people picked at random would."
+        f"Weighted to these shares, the {people} have an effective sample size of "
+        f"{population.effective_size:,.0f}: they say as much as so many of equal weight would."
     )
     camps = _camps(landscape, population)
     yield camps if population.shareable else ForAnalyst([camps])
@@ -111,7 +113,7 @@ def _furthest_apart(groups: Sequence[Representation]) -> str:
     )
 
 
-def _makeup(landscape: Landscape, population: Population, *, shared: bool) -> Block:
+def _makeup(landscape: Landscape, population: Population, *, shared: bool) -> list[Block]:
     rows: list[list[Cell]] = []
     given: dict[str, int] = {}
     for group in population.groups:
@@ -120,7 +122,7 @@ def _makeup(landscape: Landscape, population: Population, *, shared: bool) -> Bl
             size, own = Amount(f"under {SMALLEST_GROUP}"), Amount(NO_FIGURE)
         elif shared and group.participants:
             size = Amount(about(group.participants))
-        tag = Tag(group.verdict, _TONES.get(group.verdict, "open"))  # type: ignore[arg-type]
+        tag = _TAGS.get(group.verdict, Tag(group.verdict, "open"))
         attribute = "" if group.attribute in given else group.attribute
         rows.append([attribute, group.group, size, own, _share(group.population_share), tag])
         given[group.attribute] = given.get(group.attribute, 0) + group.participants
@@ -132,8 +134,7 @@ def _makeup(landscape: Landscape, population: Population, *, shared: bool) -> Bl
         if count >= (FEWEST_ISOLATED if shared else 1)
     ]
     note = f"Those in no group of {listing(unplaced)} are left out of its shares and its weighting."
-    table = Table(header, rows, _MOST_ROWS, Option("json"))
-    return Card("Participants and population", [table, Note(note) if unplaced else None])
+    return [Table(header, rows, _MOST_ROWS, Option("json")), Note(note) if unplaced else None]
 
 
 def _camps(landscape: Landscape, population: Population) -> str:
@@ -189,11 +190,13 @@ def _changes(
         notes = [f"{was.capitalize()} among the participants; {now} for the population"] * (
             was != now
         )
-        if change.majority:
-            ours, theirs = ("disagree", "agree")[:: 1 if population.estimate[at] > 0.5 else -1]
-            sure = not population.low[at] <= 0.5 <= population.high[at]
-            most = f"most of the population {'would' if sure else 'may'} {theirs}"
-            notes.insert(0, f"Most participants {ours}, but {most}")
+        if change.moves_majority:
+            ours, theirs = change.participants_majority, change.population_majority
+            among = f"Most participants {ours}" if ours else "The participants are split"
+            beyond = (
+                f"most of the population would {theirs}" if theirs else "the population may not"
+            )
+            notes.insert(0, f"{among}, but {beyond}")
         figures = {name: figure.text for name, figure in shown.items()}
         return statements.quote(landscape, at, {})._replace(figures=figures, note=". ".join(notes))
 
@@ -205,11 +208,13 @@ def _changes(
 
 
 def _chart(landscape: Landscape, population: Population, chosen: list[int]) -> Chart:
+    both = _both(landscape, population)
     series = {
         name: plots.Estimates(of.estimate[chosen], of.low[chosen], of.high[chosen])
-        for name, of in _both(landscape, population).items()
+        for name, of in both.items()
     }
     rows = [shortened(statements.said(landscape, at).text, _LONGEST_LABEL) for at in chosen]
     panel = plots.intervals(rows, series, Scale("Approval", percent=True, low=0, high=1))
+    notes = [" → ".join(percent(of.estimate[at]) for of in both.values()) for at in chosen]
     caption = "The population's intervals also allow for who happened to take part."
-    return Chart("Where weighting matters most", [panel], caption)
+    return Chart("Where weighting matters most", [replace(panel, notes=notes)], caption)

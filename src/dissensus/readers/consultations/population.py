@@ -41,9 +41,12 @@ class _Listed(NamedTuple):
     people: float | None  # if it was given in counts
 
 
-def read_population(given: Tabular, consultation: Consultation) -> tuple[Margin, ...]:
+def read_population(
+    given: Tabular, consultation: Consultation, encoding: str | None = None
+) -> tuple[Margin, ...]:
     """Every group of the participants must be listed. A listed group need have no participants."""
-    table = side_table(_as_rows(given) if isinstance(given, Mapping) else given, None, _suits)
+    given = _as_rows(given) if isinstance(given, Mapping) else given
+    table = side_table(given, None, _suits, encoding)
     table = table.columns([table.require(*names) for names in _HEADERS])
     if not 0 < len(table) <= MOST_ROWS:
         remedy = f"Give a row for each group, {MOST_ROWS:,} at most"
