@@ -248,3 +248,15 @@ def test_the_opening_says_where_the_leader_is_not_first(cli, write):
     rows = "x,a,b,model_a\nx,b,a,model_b\n" * 60 + "y,a,b,model_b\ny,b,a,model_a\n" * 20
     out = cli("rank", write("topic,model_a,model_b,winner\n" + rows), "--by", "topic").out
     assert "a is not first in y (b leads)." in out
+
+
+def test_a_label_to_skip_or_a_name_to_change_may_be_in_the_judge_s_log_alone(cli, people, tmp_path):
+    failed = pl.when(pl.col("battle") > 3900).then(pl.lit("error")).otherwise("winner")
+    pl.read_csv(people.with_name("machine_judge.csv"), skip_rows=1).with_columns(
+        pl.col("model_a", "model_b").replace({"elm": "elm-2026"}), winner=failed
+    ).write_csv(path := tmp_path / "judge.csv")
+    options = "rank", people, "--judge", path, "--skip", "error"
+    assert "--rename" in cli(*options).out
+    found = cli(*options, "--rename", "elm-2026=elm", "--json").json
+    assert len(ratings(found)) == 10
+    assert found["estimates"]["judges"][0]["verdicts"] == 3900

@@ -54,6 +54,14 @@ def test_holding_length_equal_brings_back_the_true_order():
     assert min(held.ratings, held.ranges) > 0.9
 
 
+def test_blank_lengths_do_not_leave_a_verbose_item_its_votes():
+    found = []
+    for _, world in worlds(5, length=1.5, votes=6000):
+        log = world.log.with_columns(length_a=pl.when(pl.col("battle") % 3 == 0).then("length_a"))
+        found.append(arenas.accuracy(estimate(log, control="length"), world.strengths, ITEMS))
+    assert mean_accuracy(found).ratings > 0.88
+
+
 def test_length_is_named_unasked_only_where_it_sways_the_votes():
     ((rng, world),) = worlds(1, length=1.5)
     controls = estimate(world.log).controls
@@ -111,7 +119,8 @@ def test_a_judge_helps_as_far_as_it_can_be_trusted(kind, most):
     assert mean_accuracy(helped).wins > 0.88
 
 
-def test_a_judge_whose_log_has_no_lengths_does_not_bring_length_back():
+@pytest.mark.parametrize("blank", [False, True], ids=["no columns", "blank columns"])
+def test_a_judge_whose_log_has_no_lengths_does_not_bring_length_back(blank):
     found = []
     for rng, world in worlds(5, votes=5000, length=1.5):
         a, b = (world.log[f"length_{side}"].to_numpy() for side in "ab")
@@ -121,7 +130,8 @@ def test_a_judge_whose_log_has_no_lengths_does_not_bring_length_back():
             world.log.with_columns(winner=np.where(merit + sway * (a - b) / (a + b) > 0, "a", "b"))
             for sway in (1.5, 2.5)
         )
-        one = estimate(people[:1000], control="length", judge=judge.drop("length_a", "length_b"))
+        judge = judge.with_columns(length_a=None) if blank else judge.drop("length_a", "length_b")
+        one = estimate(people[:1000], control="length", judge=judge)
         assert one.controls.effects[0].estimate == pytest.approx(expit(1.5 / 3), abs=0.05)
         assert one.worth > 1300
         found.append(arenas.accuracy(one, world.strengths, ITEMS))

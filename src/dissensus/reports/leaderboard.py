@@ -171,7 +171,7 @@ def _judges(estimate: Estimate) -> Block:
     blocks: list[Block] = [
         Table(header, rows),
         *(" ".join(_character(one, standings.items)) for one in estimate.judges),
-        (unseen and f"No person has voted on {listing(unseen)}, so the range is wide.") or None,
+        _unvoted(unseen) if unseen else None,
         Note(
             "Shared: people's votes on battles that it saw. Agrees: in those where both picked a "
             "side. First side: what that would win from it between equal items, which is taken out."
@@ -183,6 +183,13 @@ def _judges(estimate: Estimate) -> Block:
     ]
     return Section(
         "Judges", blocks, "Each counts as far as people's votes bear it out, item by item."
+    )
+
+
+def _unvoted(names: Sequence[str]) -> str:
+    return Hinted(
+        f"No person has voted on {listing(names)}, so the range is wide.",
+        *("If people's log has it under another name, match the two with ", Option("rename"), "."),
     )
 
 

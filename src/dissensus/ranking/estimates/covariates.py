@@ -10,14 +10,16 @@ from scipy.sparse.csgraph import connected_components
 from scipy.special import expit, ndtri
 
 from dissensus.data.answers import Comparisons, Floats
-from dissensus.ranking.estimates.likelihood import Reals
+from dissensus.ranking.estimates.likelihood import Reals, totals
 from dissensus.ranking.estimates.sample import Sample
 from dissensus.ranking.estimates.strengths import Evidence, Posterior
+from dissensus.ranking.graphs import Mask
 
 Gap = Literal["double", "tenth", "any", "amount"]
 
 _CONFOUNDED = 20  # times the variance that the effect would have if the strengths were known
 _VAGUE = 0.2  # a standard deviation in log-odds: about 10 points either way
+_SWEEPS = 10
 
 
 class Contrast(NamedTuple):
@@ -82,7 +84,29 @@ class Covariates:
 
 def contrast(sample: Sample[Comparisons], name: str) -> Contrast:
     assert sample.preferences.battles
-    return Contrast.of(*(side[sample.kept] for side in sample.preferences.battles.measures[name]))
+    first, second = (side[sample.kept] for side in sample.preferences.battles.measures[name])
+    found = Contrast.of(first, second)
+    if (blank := np.isnan(first - second)).any():
+        found.values[blank] = _usual(sample.rows, found.values, ~blank, sample.size)[blank]
+    return found
+
+
+def _usual(rows: Comparisons, values: Reals, known: Mask, size: int) -> Reals:
+    """Per answer, the value to expect of its two items, by least squares on those that are known.
+
+    A 0 in place of a blank would leave a verbose item the votes that its length won there.
+    """
+    first, second, values, level = (
+        rows.first[known],
+        rows.second[known],
+        values[known],
+        np.zeros(size),
+    )
+    met = (np.bincount(first, minlength=size) + np.bincount(second, minlength=size)).clip(min=1)
+    for _ in range(_SWEEPS):  # Jacobi's method, damped
+        missed = values - level[first] + level[second]
+        level += 0.7 * (totals(first, missed, size) - totals(second, missed, size)) / met
+    return level[rows.first] - level[rows.second]
 
 
 def has_sides(sample: Sample[Comparisons]) -> bool:

@@ -41,6 +41,7 @@ from dissensus.ranking.estimates.strengths import Model, Posterior
 
 _SLOPE = 1.5  # its prior standard deviation
 _SWAY = 3.0  # the same, for the effect on a judge of a measure that its log lacks
+_FEW_BLANKS = 0.02  # a log with more is taken to lack that measure
 _SPREAD = 0.3  # the prior median of the deviations' spread, in log-odds
 _LEAST_LEFT = 0.1  # of the variance of people's votes, however well a judge predicts them
 _PASSES, _DRAWS = 2, 1_000
@@ -63,7 +64,12 @@ class Opinion:
         assert isinstance(verdicts.answers, Comparisons)
         sample = samples(verdicts, verdicts.answers)[0]
         measures = verdicts.battles.measures if verdicts.battles else {}
-        fit = Regression.of(sample, Covariates.of(sample, [c for c in controls if c in measures]))
+        measured = [
+            name
+            for name in controls
+            if name in measures and np.isnan(np.subtract(*measures[name])).mean() <= _FEW_BLANKS
+        ]
+        fit = Regression.of(sample, Covariates.of(sample, measured))
         prior, unit = fit.prior(), np.eye(sample.size)
         covariance = np.linalg.solve(unit + prior @ fit.likelihood.base, prior)
         centring = unit - 1 / sample.size

@@ -150,7 +150,7 @@ def with_controls(preferences: Preferences, names: Iterable[str]) -> Preferences
                 f"The two sides never differ in {own}", ("Leave out ", Option("control", [name]))
             )
         if blank := int(np.isnan(difference).sum()):
-            text = f"In {counted(blank, 'row')} a side has a blank for {own}, so neither has more."
+            text = f"In {counted(blank, 'row')} {own} is blank, and is taken to be as usual."
             notes.append(Shareable(text))
     held = replace(battles, controls=tuple(dict.fromkeys(controls)))
     return replace(preferences, battles=held, notes=tuple(notes)) if controls else preferences

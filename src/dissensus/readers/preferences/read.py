@@ -135,7 +135,8 @@ def read_preferences(
 
 
 def _read_judged(origin: Tabular, options: Options, judge: Any) -> Preferences:
-    return modelled(read_with(origin, options), options, judge)
+    judged = bool(judge) if isinstance(judge, list | tuple | Mapping) else judge is not None
+    return modelled(read_with(origin, options, judged=judged), options, judge)
 
 
 def modelled(preferences: Preferences, options: Options, judge: Any) -> Preferences:
@@ -144,10 +145,19 @@ def modelled(preferences: Preferences, options: Options, judge: Any) -> Preferen
     return with_judges(held, judge, options, partial(read_with, whole=False))
 
 
-def read_with(origin: Tabular, options: Options, *, whole: bool = True) -> Preferences:
-    """In a file that is not the `whole` of the votes, an option may have nothing to do."""
+def read_with(
+    origin: Tabular, options: Options, *, whole: bool = True, judged: bool = False
+) -> Preferences:
+    """In a file that is not the `whole` of the votes, an option may have nothing to do.
+
+    If the votes are `judged`, labels to skip and names to change may be in a judge's log alone.
+    """
     check_roles(options.columns, ROLES)
     reading = Reading(options, ROLES)
+    if judged:
+        reading.applies("skip")
+        for name in options.rename:
+            reading.named("rename", name)
     with reading.running():
         origin = opened(origin, reading)
         if isinstance(origin, Source) and (read := text_reader(origin)):
