@@ -260,3 +260,13 @@ def test_a_label_to_skip_or_a_name_to_change_may_be_in_the_judge_s_log_alone(cli
     found = cli(*options, "--rename", "elm-2026=elm", "--json").json
     assert len(ratings(found)) == 10
     assert found["estimates"]["judges"][0]["verdicts"] == 3900
+
+
+def test_a_caption_says_that_the_means_of_families_are_percentiles(cli, write, tmp_path):
+    table = (
+        "model,quiz_1,quiz_2,code,chat,law\nsage,9,9,8,9,9\nowl,7,8,9,7,7\nlark,5,5,5,4,6\n"
+        "wren,4,3,4,5,\njay,1,1,2,1,1\nnew,,,7,,\n"
+    )
+    path = write(table, "models_ratings.csv")
+    cli("rank", path, "--family", "quiz*", "--estimate", "model", "--latex", tmp_path / "table")
+    assert "Means are of percentiles" in (tmp_path / "table").read_text("utf-8")

@@ -12,7 +12,7 @@ from dissensus.ranking.tally import HeadToHead, Tally
 from dissensus.reports import counts
 from dissensus.reports.cells import Cell, Tag, interval, share, text_of
 from dissensus.reports.counts import Columns
-from dissensus.reports.document import Block, Note
+from dissensus.reports.document import Block, Note, Table
 from dissensus.reports.path import of_voters
 from dissensus.wording import counted, listing, number
 
@@ -217,6 +217,11 @@ def estimated(
         labelled = replace(words, label=names.__getitem__, columns=columns)
         placed = int((~result.listing.set_apart).sum())
         blocks = estimates.ranks(labelled, estimate, everything=result.ranges, only=placed)
+        # In a paper, a mean of percentiles would be taken for one of scores.
+        means = f" Means are of {preferences.meaning}." * ("Mean" in own)
+        blocks = [
+            b._replace(legend=b.legend + means) if isinstance(b, Table) else b for b in blocks
+        ]
         return [*blocks, *counts.legend(result.counts, columns)]
 
     blocks = counts.for_each_reader(table)
