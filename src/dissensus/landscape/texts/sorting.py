@@ -24,8 +24,9 @@ _RARITY, _TOPICALITY = 1.5, 0.3  # powers
 _SHARPNESS = 4  # the power of the singular values, so that the last dimensions matter little
 _TWINS = 0.7  # terms that share this much of their texts are one expression
 _PRIOR_PAIRS, _PRIOR_LIFT = 30, 2
-_STARTS, _ROUNDS, _CONCENTRATION = 3, 8, 60
-_SAME_SUBJECT, _LEAST_LIKENESS = 0.5, 0.04
+_STARTS, _ROUNDS, _CONCENTRATION = 8, 8, 60
+_COMMON, _FEWEST_COMMON, _IDLE, _DAMPING = 0.03, 15, 0.6, 0.5
+_SAME_WORDS, _SAME_MEANING, _LEAST_LIKENESS = 0.5, 0.7, 0.04
 
 
 def usual_count(texts: int) -> int:
@@ -68,12 +69,15 @@ def sort_texts(terms: Terms, topical: Floats, rows: Indices, encoded: Floats | N
     points, rng = _embedding(features, count), np.random.default_rng(0)
     vectors = unit_rows(terms.present[rows], weights)
     if encoded is None:
-        labels = _merged(vectors, _refined(features, k_means(points, count, rng, _STARTS)))
+        labels = _merged(
+            vectors, _refined(features, k_means(points, count, rng, _STARTS)), _SAME_WORDS
+        )
         labels = np.where(vectors.sum(axis=1) > 0, labels, NONE)
     else:
-        meanings = unit(encoded[rows] - encoded[rows].mean(axis=0))
+        idle = (terms.frequency >= max(_COMMON * len(rows), _FEWEST_COMMON)) & (topical < _IDLE)
+        meanings = _damped(encoded[rows], terms.present[rows][:, idle].toarray())
         points = unit(np.c_[points / 2, _leading(meanings, count, 1)])
-        labels = _merged(meanings, k_means(points, count, rng, _STARTS))
+        labels = _merged(meanings, k_means(points, count, rng, _STARTS), _SAME_MEANING)
     return np.where(np.bincount(labels - NONE)[labels - NONE] > 1, labels, NONE)
 
 
@@ -89,6 +93,12 @@ def _rarity(present: csr_array) -> Floats:
 
 def unit(rows: Floats) -> Floats:
     return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-9))
+
+
+def _damped(encoded: Floats, idle: Floats) -> Floats:
+    """Centred, and with less of what some terms explain, or the town's name would be a theme."""
+    centred, design = encoded - encoded.mean(axis=0), (idle - idle.mean(axis=0)).astype("f")
+    return unit(centred - _DAMPING * design @ np.linalg.lstsq(design, centred)[0])
 
 
 def _embedding(vectors: csr_array, size: int) -> Floats:
@@ -122,7 +132,7 @@ def _refined(vectors: csr_array, labels: Labels) -> Labels:
     return np.asarray(members.argmax(axis=1))
 
 
-def _merged(vectors: Any, labels: Labels) -> Labels:
+def _merged(vectors: Any, labels: Labels, alike: float) -> Labels:
     """Join clusters whose texts are nearly as like each other's as their own."""
     members = members_of(labels)
     sums = vectors.T @ members
@@ -134,7 +144,7 @@ def _merged(vectors: Any, labels: Labels) -> Labels:
         within = mean.diagonal().clip(_LEAST_LIKENESS)
         likeness = np.triu(mean / np.sqrt(np.outer(within, within)), 1)
         one, other = np.unravel_index(likeness.argmax(), likeness.shape)
-        if likeness[one, other] < _SAME_SUBJECT:
+        if likeness[one, other] < alike:
             return labels
         labels = np.where(labels == other, one, labels)
         for table in (products, products.T, sizes):
