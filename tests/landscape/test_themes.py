@@ -118,7 +118,7 @@ def test_a_theme_says_where_the_groups_meet_and_divide():
     assert (parks.groups, parks.best_supported, parks.most_divisive) == ("meet", "1", None)
     assert (cars.name, cars.groups, cars.divisive) == ("Cars", "divide", 10)
     assert int(cars.most_divisive) % 2 == 1
-    assert (other.name, other.statements) == ("Other", ("12",))
+    assert (other.name, other.statements) == ("No theme", ("12",))
 
 
 def test_the_votes_tell_a_rewording_from_its_opposite():
@@ -173,6 +173,6 @@ def test_polis_topics_are_taken_from_the_fitting_layer_and_get_words(export):
     }
     pl.DataFrame(layers).write_csv(export / "r1-comment-clusters.csv")
     found = members(ds.consult(export))
-    assert [name[:3] for name in found] == ["0: ", "1: ", "2: ", "Oth"]
+    assert [name[:3] for name in found] == ["0: ", "1: ", "2: ", "No "]
     assert "pupils" in list(found)[1].lower()
-    assert found["Other"] == [35]
+    assert found["No theme"] == [35]

@@ -17,10 +17,9 @@ Columns = dict[str, Iterable[Any]]
 
 def statement_columns(landscape: "Landscape") -> Columns:
     seats = {id_: seat for seat, id_ in enumerate(_seated(landscape), 1)}
-    themes = {id_: theme.name for theme in landscape.themes for id_ in theme.statements}
     leads = {id_: lead for lead, rest in landscape.rewordings.items() for id_ in rest}
     columns: dict[str, Mapping[str, object]]
-    columns = {"slate_seat": seats, "theme": themes, "rewording_of": leads}
+    columns = {"slate_seat": seats, "theme": landscape.theme_of, "rewording_of": leads}
     ids = landscape.consultation.statements
     return {name: [known.get(id_) for id_ in ids] for name, known in columns.items()}
 

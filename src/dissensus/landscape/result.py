@@ -119,6 +119,11 @@ class Landscape(Result):
         return FrozenDict({id_: at for at, id_ in enumerate(self.consultation.statements)})
 
     @cached_property
+    def theme_of(self) -> Mapping[str, str]:
+        """By a statement's id, the name of its theme."""
+        return FrozenDict({id_: theme.name for theme in self.themes for id_ in theme.statements})
+
+    @cached_property
     def wordings(self) -> Mapping[str, tuple[str, ...]]:
         """By the id of any statement that was put in several ways, the ids of them all."""
         ideas = ((lead, *rest) for lead, rest in self.rewordings.items())
@@ -126,9 +131,9 @@ class Landscape(Result):
 
     def each_idea_once(self, ids: Iterable[str]) -> tuple[str, ...]:
         """These statements, without any that rewords an earlier one."""
-        first: dict[tuple[str, ...], str] = {}
+        first: dict[str, str] = {}
         for id_ in ids:
-            first.setdefault(self.wordings.get(id_, (id_,)), id_)
+            first.setdefault(self.wordings.get(id_, (id_,))[0], id_)
         return tuple(first.values())
 
     def verdicts(self) -> dict[str, str]:

@@ -17,7 +17,7 @@ from dissensus.landscape.texts.terms import Terms
 from dissensus.wording import naturally, shortened
 
 FEWEST_TEXTS = 12
-OTHER = "Other"
+OTHER, NO_THEME = "Other", "No theme"
 
 Basis = Literal["given", "words", "meaning", "loose", "other"]
 Meeting = Literal["meet", "mostly meet", "mixed", "mostly divide", "divide"]
@@ -75,12 +75,13 @@ def find_subjects(
         found = list(_as_given(terms, given))
     elif len(worded) >= FEWEST_TEXTS and np.any(terms.frequency > 1) | (encoded is not None):
         found = list(_by_text(terms, worded, encoded))
+        found *= len(found) > 1
     else:
         return []
     found.sort(key=lambda subject: (subject.basis == "loose", -len(subject.members)))
     sorted_ = [at for subject in found for at in subject.members]
     if found and len(rest := np.setdiff1d(np.arange(len(given)), sorted_)):
-        found.append(Subject(OTHER, "other", rest, rest))
+        found.append(Subject(NO_THEME if any(given) else OTHER, "other", rest, rest))
     times = Counter[str]()
     for at, subject in enumerate(found):
         times[name := subject.name] += 1

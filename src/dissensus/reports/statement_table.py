@@ -86,9 +86,11 @@ def _table(landscape: Landscape, judged: NDArray[np.bool_], order: NDArray[np.in
     def row(at: int) -> list[Cell]:
         one = said(landscape, at)
         votes = one.agree, one.disagree, one.passes
-        return [one.text, verdicts.get(ids[at]), *votes, *(cells[at] for cells in columns)]
+        theme = [landscape.theme_of.get(ids[at])] if landscape.themes else []
+        return [one.text, verdicts.get(ids[at]), *votes, *(cells[at] for cells in columns), *theme]
 
     header = ["Statement", "Finding", "Agree", "Disagree", "Pass", *everyone]
+    header += ["Theme"] * bool(landscape.themes)
     return Table(header, [row(at) for at in order.tolist()], main=True)
 
 
@@ -98,12 +100,14 @@ def _widget(
     consultation = landscape.consultation
     ids, verdicts = consultation.statements, _tags(landscape)
     approval = _approval(landscape.approval, judged & heard(landscape.approval))
+    themes = {theme.name: number for number, theme in enumerate(landscape.themes, 1)}
     rows = [
         {
             "quote": said(landscape, at),
             "id": ids[at] if consultation.details[at].text and len(ids[at]) <= _LONGEST_ID else "",
             "finding": verdicts.get(ids[at], ""),
             "approval": approval[at].text,
+            "theme": themes.get(landscape.theme_of.get(ids[at], "")),
         }
         for at in order
     ]
@@ -142,6 +146,7 @@ def _widget(
                 "Finding",
                 [(it, it[0].upper() + it[1:]) for it in dict.fromkeys(verdicts.values())],
             ),
+            ("theme", "Theme", [(number, name) for name, number in themes.items()]),
             ("question", "Question", [(n, f"Q{n}. {it}") for n, it in enumerate(questions, 1)]),
         ],
         "questions": {question: number for number, question in enumerate(questions, 1)},

@@ -22,7 +22,7 @@ from dissensus.reports.document import (
 )
 from dissensus.reports.palette import series_colour
 from dissensus.reports.profiles import traits
-from dissensus.wording import counted, listing, percent, shortened
+from dissensus.wording import counted, percent, shortened
 
 LISTS = {"agree": "Common ground", "disagree": "Rejected in common", "divisive": "Divisive"}
 """The titles of the lists in `Findings`."""
@@ -34,7 +34,7 @@ _HIGHLIGHTS = {
 }
 _LISTED, _LISTED_PER_QUESTION, _MOST_LISTED = 6, 2, 16
 _LONGEST_ID = 8
-_LONGEST_SIMILAR = 120
+_LONGEST_SIMILAR, _MOST_WORDINGS = 120, 12
 _ROW = 21  # pixels
 
 
@@ -47,7 +47,8 @@ class Said(NamedTuple):
     agree: int
     disagree: int
     passes: int
-    similar: tuple[str, ...]  # the texts of its other wordings
+    similar: tuple[str, ...]  # the texts of its other wordings, or the first few
+    wordings: int
 
 
 def said(landscape: Landscape, at: int) -> Said:
@@ -55,10 +56,18 @@ def said(landscape: Landscape, at: int) -> Said:
     votes = (int(count[at]) for count in (overall.agree, overall.disagree, overall.passes))
     id_ = landscape.consultation.statements[at]
     agree, disagree, passes = votes
-    others = [other for other in landscape.wordings.get(id_, ()) if other != id_]
+    idea = landscape.wordings.get(id_, (id_,))
+    others = [other for other in idea[:_MOST_WORDINGS] if other != id_]
     similar = tuple(_text(landscape, other) for other in positions(landscape, others))
     return Said(
-        _text(landscape, at), about.language, about.question, agree, disagree, passes, similar
+        _text(landscape, at),
+        about.language,
+        about.question,
+        agree,
+        disagree,
+        passes,
+        similar,
+        len(idea),
     )
 
 
@@ -91,8 +100,8 @@ def quote(landscape: Landscape, at: int, groups: Mapping[str, Approval], aside: 
         }
     votes = f"Counted: {one.agree:,} agree, {one.disagree:,} disagree, {one.passes:,} pass{aside}"
     if one.similar:
-        first = (f"“{shortened(text, _LONGEST_SIMILAR)}”" for text in one.similar)
-        votes += f". Similar: {listing(first, most=2)}"
+        first = (f"“{shortened(text, _LONGEST_SIMILAR)}”" for text in one.similar[:2])
+        votes += f". {one.wordings - 1:,} similar: {'; '.join(first)}{'; …' * (one.wordings > 3)}"
     return Quote(one.text, figures, votes, id_[:_LONGEST_ID] * (id_ != one.text))
 
 

@@ -24,6 +24,7 @@ _RARITY, _TOPICALITY = 1.5, 0.3  # powers
 _SHARPNESS = 4  # the power of the singular values, so that the last dimensions matter little
 _TWINS = 0.7  # terms that share this much of their texts are one expression
 _PRIOR_PAIRS, _PRIOR_LIFT = 30, 2
+_MOST_TESTED = 2000  # terms, since every pair of them is counted
 _STARTS, _ROUNDS, _CONCENTRATION = 8, 8, 60
 _COMMON, _FEWEST_COMMON, _IDLE, _DAMPING = 0.03, 15, 0.6, 0.5
 _SAME_WORDS, _SAME_MEANING, _LEAST_LIKENESS = 0.5, 0.7, 0.04
@@ -39,7 +40,8 @@ def topicality(terms: Terms) -> Floats:
     Texts with "traffic" share other terms more often than texts at random do, and texts with the
     town's name do not. That ratio is a kind of term strength (Wilbur and Sirotkin, 1992).
     """
-    shared, texts = np.flatnonzero(terms.frequency > 1), len(terms.texts)
+    commonest, texts = np.argsort(-terms.frequency, kind="stable")[:_MOST_TESTED], len(terms.texts)
+    shared = commonest[terms.frequency[commonest] > 1]
     present, frequency = terms.present[:, shared], terms.frequency[shared]
     together = (present.T @ present).tocoo()
     term, other, both = together.row, together.col, together.data
@@ -55,7 +57,7 @@ def topicality(terms: Terms) -> Floats:
     expected = (by_chance.sum() - total(twin * by_chance[other])) * pairs * length**2
     found, prior = total(both * (both - 1) * ~twin * worth[other]), _PRIOR_PAIRS * by_chance.sum()
     lift = (found + _PRIOR_LIFT * prior) / (expected + prior)
-    weights = np.zeros(len(terms.names))
+    weights = (terms.frequency > 1).astype(float)
     weights[shared] = (lift - 1).clip(0.1, 1.5) ** _TOPICALITY / np.sqrt(total(twin))
     return weights
 

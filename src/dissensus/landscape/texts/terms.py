@@ -24,7 +24,7 @@ _SOUTH_EAST_ASIAN = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 _IS_HAN, _IS_UNSPACED = re.compile(f"[{_HAN}]"), re.compile(f"[{_HAN}{_SOUTH_EAST_ASIAN}]")
 _IS_KANA = re.compile(f"[{_HIRAGANA}]")
 _CHINESE_FILLER = re.compile("|".join(sorted((w for w in CHINESE if w[1:]), reverse=True)))
-_LONGEST_TEXT = 2000  # characters; what follows seldom changes the subject
+_LONGEST_TEXT = 1000  # characters; what follows seldom changes the subject
 _SHORTEST_STEM, _LONGEST_STEM, _LONGEST_ENDING = 4, 7, 3
 
 
