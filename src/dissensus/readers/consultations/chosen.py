@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import polars as pl
@@ -55,6 +56,7 @@ def chosen_parts(tables: Mapping[str, Table], reading: Reading) -> Parts:
     about = {role: [c for c in wanted if roles[c.table] == role] for role in roles}
     chosen = as_named(chosen_rows(votes, about["votes"], reading), reading)
     named["votes"] = as_votes(chosen, reading) or _accounted_for(chosen, reading)
+    met = partial(meeting, keep_case=options.keep_case)
     if pairs := named.get("pairwise"):
         shared = [
             c.text
@@ -62,14 +64,14 @@ def chosen_parts(tables: Mapping[str, Table], reading: Reading) -> Parts:
             if column_called(pairs, votes.header[c.column]) is not None
         ]
         named["pairwise"] = (
-            pairs.where(meeting(pairs, conditions(shared, [pairs]))) if shared else pairs
+            pairs.where(met(pairs, conditions(shared, [pairs]))) if shared else pairs
         )
 
     def meet(role: str, *ids: str) -> set[str] | None:
         if not about.get(role):
             return None
         return set(
-            named[role].text(named[role].require(*ids)).filter(meeting(tables[role], about[role]))
+            named[role].text(named[role].require(*ids)).filter(met(tables[role], about[role]))
         )
 
     people, statements = (
