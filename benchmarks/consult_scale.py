@@ -1,9 +1,12 @@
-"""The whole `dissensus consult` process against red-dwarf's `run_pipeline` alone.
+"""The whole `dissensus consult` process against red-dwarf's.
 
-On the simulated consultation red-dwarf needs about 11 GB.
+    python -m benchmarks.consult_scale [SET ...]
+
+On the set "simulated" red-dwarf needs about 11 GB.
 """
 
 import json
+import sys
 import tempfile
 from pathlib import Path
 
@@ -36,32 +39,23 @@ def large_consultation(participants=54_000, statements=4_400, votes=900_000, see
     return Votes(who, what, cast(np.sum(views[who] * slants[what], axis=1) + appeal[what], rng))
 
 
-def main():
-    sets = {name: ds.read_consultation(DATA / "polis" / name).votes for name in POLIS}
-    sets["simulated, 54,000 × 4,400"] = large_consultation()
-    rows = []
-    with tempfile.TemporaryDirectory() as folder:
-        for name, votes in sets.items():
-            path = save_votes(votes, Path(folder, "votes.csv"))
-            ours, our_memory, _ = run_process([*COMMAND, "consult", path, "--json"])
-            script = ROOT / "benchmarks" / "peers" / "red_dwarf.py"
-            process, their_memory, output = run_process([red_dwarf(), script, path])
-            pipeline = json.loads(output.splitlines()[-1])[0]["seconds"]
-            rows.append(
-                [
-                    name,
-                    f"{len(votes):,}",
-                    f"{ours:.1f} s",
-                    f"{process:.1f} s",
-                    f"{pipeline:.1f} s",
-                    f"{process / ours:.1f}×, {pipeline / ours:.1f}×",
-                ]
-            )
-    header = ["Set", "Votes", "`consult --json`", "red-dwarf's process", "`run_pipeline` alone"]
-    print_table([*header, "Speed against each"], rows)
-    # A child starts with its parent's peak, which hides the figure for the small sets.
-    print(f"\nPeak memory on the last: {our_memory:,.0f} MB against {their_memory:,.0f} MB")
+def race(name, folder):
+    """Both read a plain table of the votes. Ours then reads the export too, with its texts."""
+    export, is_real = DATA / "polis" / name, name != "simulated"
+    votes = ds.read_consultation(export).votes if is_real else large_consultation()
+    path = save_votes(votes, Path(folder, "votes.csv"))
+    commands = [[red_dwarf(), ROOT / "benchmarks" / "peers" / "red_dwarf.py", path]]
+    commands += [[*COMMAND, "consult", file, "--json"] for file in [path, export][: 1 + is_real]]
+    runs = [list(map(run_process, commands)) for _ in range(3 if is_real else 1)]
+    (theirs, their_memory, output), *ours = map(min, zip(*runs, strict=True))
+    pipeline = json.loads(output.splitlines()[-1])[0]["seconds"]
+    figures = [f"{seconds:.1f} s, {theirs / seconds:.2f}×" for seconds, *_ in ours]
+    peak = f"{ours[0][1]:,.0f} against {their_memory:,.0f} MB"
+    times = f"{theirs:.1f} s", f"{pipeline:.1f} s", *[*figures, ""][:2]
+    return [f"{name}, {len(votes):,}", *times, peak]
 
 
 if __name__ == "__main__":
-    main()
+    header = ["Votes", "red-dwarf", "Its pipeline", "Ours, votes", "Ours, export", "Peak"]
+    with tempfile.TemporaryDirectory() as scratch:
+        print_table(header, (race(name, scratch) for name in sys.argv[1:] or [*POLIS, "simulated"]))

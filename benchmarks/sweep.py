@@ -41,6 +41,40 @@ def battles(folder, rows, rng):
     pl.DataFrame(columns).write_csv(folder / "votes.csv")
 
 
+def arena(folder, rows, rng):
+    """Battles with lengths and categories, and a machine judge's verdicts on twice as many."""
+    battles(folder, 2 * rows, rng)
+    log = pl.read_csv(folder / "votes.csv").with_row_index("battle")
+    lengths = {f"length_{side}": rng.integers(50, 900, len(log)) for side in "ab"}
+    log = log.with_columns(**lengths, category=pl.Series(rng.choice([*"abcde"], len(log))))
+    log.head(rows).write_csv(folder / "votes.csv")
+    slips = pl.when(pl.Series(rng.random(len(log)) < 0.2)).then(pl.lit("model_a"))
+    log.drop("judge").with_columns(winner=slips.otherwise("winner")).write_csv(folder / "judge.csv")
+
+
+def panel(folder, proposals, rng):
+    """Four reviews for each proposal, and twenty for each reviewer."""
+    item, reviewers = np.repeat(np.arange(proposals), 4), max(proposals // 5, 4)
+    who = np.concatenate([rng.choice(reviewers, 4, replace=False) for _ in range(proposals)])
+    score = rng.normal(5, 1.5, proposals)[item] + rng.normal(size=reviewers)[who]
+    score = np.rint(rng.normal(score)).clip(1, 9)
+    cost = 500 * rng.integers(4, 40, proposals)[item]
+    columns = {"reviewer": who, "proposal": item, "cost": cost, "score": score}
+    pl.DataFrame(columns).write_csv(folder / "votes.csv")
+
+
+def city(folder, voters, rng):
+    """Each voter approves five of 100 projects."""
+    liking = rng.normal(size=100) + rng.gumbel(size=(voters, 100))
+    lines = ["META", "key;value", "budget;1000000", "vote_type;approval"]
+    lines += ["PROJECTS", "project_id;cost"]
+    lines += [f"{at};{1000 * cost}" for at, cost in enumerate(rng.integers(5, 100, 100))]
+    lines += ["VOTES", "voter_id;vote"]
+    liked = np.argpartition(-liking, 5)[:, :5].astype(str).tolist()
+    lines += [f"{at};{','.join(ballot)}" for at, ballot in enumerate(liked)]
+    (folder / "votes.csv").write_text("\n".join(lines))
+
+
 def consultation(folder, votes, rng):
     cast = large_consultation(votes // 20, 200, votes, seed=rng)
     columns = {"participant": cast.participant, "statement": cast.statement, "vote": cast.value}
@@ -48,6 +82,38 @@ def consultation(folder, votes, rng):
     pl.DataFrame(columns).select("participant", pl.col("statement").reverse()).write_csv(
         folder / "pairs.csv"
     )
+
+
+def town(folder, votes, rng):
+    """A consultation with times, texts, ages and a census."""
+    consultation(folder, votes, rng)
+    times = np.datetime64("2026-01-01T00:00") + rng.integers(30 * 24 * 60, size=votes)
+    cast = pl.read_csv(folder / "votes.csv").with_columns(timestamp=pl.Series(times.astype(str)))
+    cast.write_csv(folder / "votes.csv")
+    people, ages = cast["participant"].unique(), ["young", "middle", "old"]
+    texts = map(" ".join, rng.choice(WORDS, (200, 6)))
+    for name, columns in {
+        "participants": {"participant": people, "age": rng.choice(ages, len(people))},
+        "statements": {"statement": range(200), "text": list(texts)},
+        "census": {"attribute": ["age"] * 3, "group": ages, "share": [0.2, 0.3, 0.5]},
+    }.items():
+        pl.DataFrame(columns).write_csv(folder / f"{name}.csv")
+
+
+def attributes(folder, count, rng):
+    consultation(folder, 30_000, rng)
+    people = pl.read_csv(folder / "votes.csv")["participant"].unique()
+    columns = {f"a{n}": rng.choice([*"abcde"][: 2 + n % 4], len(people)) for n in range(count)}
+    pl.DataFrame({"participant": people, **columns}).write_csv(folder / "participants.csv")
+
+
+def classes(folder, items, rng):
+    """Five labels for each item, out of six classes."""
+    crowd(folder, items, rng)
+    labels = pl.read_csv(folder / "votes.csv")
+    careful = rng.random(len(labels)) < rng.uniform(0.4, 0.95, 50)[labels["rater"]]
+    said = np.where(careful, rng.integers(6, size=items).repeat(5), rng.integers(6, size=5 * items))
+    labels.with_columns(label=np.array([*"uvwxyz"])[said]).write_csv(folder / "votes.csv")
 
 
 def crowd(folder, items, rng):
@@ -103,27 +169,42 @@ class Job(NamedTuple):
 
 
 PAGE = "{0}/votes.csv --html {0}/page.html"
+
+
+def job(command, invent, unit, sizes, **options):
+    """The same options for the command and for its function. A name ending in .csv is a file."""
+    function = getattr(ds, command.removesuffix("s"))
+
+    def given(folder):
+        return {k: f"{folder}/{v}" if str(v).endswith(".csv") else v for k, v in options.items()}
+
+    flags = (f"--{name}" + f" {v}" * (v is not True) for name, v in given("{0}").items())
+    library = paged(lambda file: function(file, **given(file.parent)))
+    return Job(invent, unit, sizes, " ".join([command, PAGE, *flags]), library)
+
+
+TOWN = {"participants": "participants.csv", "statements": "statements.csv"}
 JOBS = {
-    "rank": Job(
-        ballots, "voters × 30 items", (10, 20_000), f"rank {PAGE}", paged(ds.read_preferences)
+    "rank": job("rank", ballots, "voters × 30 items", (10, 20_000)),
+    "rank, sparse": job("rank", battles, "battles", (500, 50_000)),
+    "rank --control": job("rank", arena, "battles", (500, 50_000), control="length"),
+    "rank --judge": job("rank", arena, "battles", (500, 50_000), judge="judge.csv"),
+    "rank --by": job("rank", arena, "battles", (500, 50_000), by="category"),
+    "rank, panel": job("rank", panel, "proposals", (30, 500), top=10),
+    "compare": job("compare", ballots, "voters × 30 items", (10, 20_000)),
+    "choose --top": job("choose", panel, "proposals", (30, 500), top=10),
+    "choose --budget": job("choose", panel, "proposals", (30, 500), budget=200_000),
+    "choose, lottery": job("choose", panel, "proposals", (30, 500), budget=200_000, rule="lottery"),
+    "choose, equal shares": job("choose", city, "voters", (100, 10_000), rule="equal-shares"),
+    "consult": job("consult", consultation, "votes", (1000, 25_000)),
+    "consult, attributes": job(
+        "consult", attributes, "attributes", (2, 50), participants="participants.csv"
     ),
-    "rank, sparse": Job(
-        battles, "battles", (500, 50_000), f"rank {PAGE}", paged(ds.read_preferences)
+    "consult --slate": job("consult", town, "votes", (1000, 25_000), **TOWN, slate=10),
+    "consult --population": job(
+        "consult", town, "votes", (1000, 25_000), **TOWN, population="census.csv"
     ),
-    "compare": Job(
-        ballots,
-        "voters × 30 items",
-        (10, 20_000),
-        f"compare {PAGE}",
-        paged(lambda f: ds.compare(ds.read_preferences(f))),
-    ),
-    "consult": Job(
-        consultation,
-        "votes",
-        (1000, 25_000),
-        f"consult {PAGE}",
-        paged(lambda f: ds.consult(ds.read_consultation(f))),
-    ),
+    "consult --since": job("consult", town, "votes", (1000, 25_000), **TOWN, since="2026-01-20"),
     "infer": Job(
         consultation,
         "votes",
@@ -131,19 +212,10 @@ JOBS = {
         "infer {0}/votes.csv --pairs {0}/pairs.csv --csv {0}/out.csv",
         infer,
     ),
-    "audit": Job(
-        consultation,
-        "votes",
-        (1000, 10_000),
-        f"audit {PAGE}",
-        paged(lambda f: ds.audit(ds.read_consultation(f))),
-    ),
-    "labels": Job(
-        crowd,
-        "items × 5 labels",
-        (100, 10_000),
-        "labels {0}/votes.csv --csv {0}/out.csv",
-        paged(lambda f: ds.label(ds.read_labels(f))),
+    "audit": job("audit", consultation, "votes", (1000, 10_000)),
+    "labels": job("labels", crowd, "items × 5 labels", (100, 10_000), evaluate=True),
+    "labels --classes": job(
+        "labels", classes, "items × 5 labels", (100, 10_000), classes=True, evaluate=True
     ),
     "train": Job(
         crowd,
@@ -166,24 +238,24 @@ JOBS = {
 
 
 def measure(name):
-    job, rng = JOBS[name], np.random.default_rng()
-    small, usual = job.sizes
+    task, rng = JOBS[name], np.random.default_rng()
+    small, usual = task.sizes
     commands, calls = [], []
     for size in (small, usual, 10 * usual):
         with tempfile.TemporaryDirectory() as scratch:
-            job.invent(folder := Path(scratch), size, rng)
+            task.invent(folder := Path(scratch), size, rng)
             if size == small:
-                job.library(folder)
-            calls.append(best_seconds(lambda: job.library(folder), 1))
+                task.library(folder)
+            calls.append(best_seconds(lambda: task.library(folder), 1))
             seconds, megabytes, _ = run_process(
-                [*COMMAND, *(part.format(folder) for part in job.arguments.split())]
+                [*COMMAND, *(part.format(folder) for part in task.arguments.split())]
             )
             commands.append(seconds)
     timings = (" / ".join(f"{each:.2f}" for each in times) for times in (commands, calls))
     growth = " / ".join(f"{times[2] / times[1]:.1f}×" for times in (commands, calls))
     return [
         f"`{name}`",
-        f"{small:,} / {usual:,} / {10 * usual:,} {job.unit}",
+        f"{small:,} / {usual:,} / {10 * usual:,} {task.unit}",
         *timings,
         growth,
         f"{megabytes:,.0f} MB",
