@@ -121,6 +121,13 @@ def test_a_theme_says_where_the_groups_meet_and_divide():
     assert (other.name, other.statements) == ("No theme", ("12",))
 
 
+def test_one_divisive_statement_in_many_does_not_make_its_theme_divide():
+    leanings = [(0.9, 0.1), *[(0.5, 0.5)] * 5, *[(0.97, 0.03), (0.1, 0.9)] * 5]
+    themes = [*["Parks"] * 6, *["Cars"] * 10]
+    _, parks = ds.consult(voted([None] * 16, two_camps(leanings, 0.8), theme=themes)).themes
+    assert (parks.divisive, parks.groups) == (1, None)
+
+
 def test_the_votes_tell_a_rewording_from_its_opposite():
     said = {
         "Close the high street to cars": (0.9, 0.1),

@@ -79,3 +79,16 @@ def test_the_page_and_the_word_report_read_in_a_councils_order(cli, examples, tm
     ):
         assert titles[:3] == wanted[:3]
         assert [title for title in titles if title in wanted] == wanted
+
+
+def test_common_ground_that_a_third_camp_rejects_is_not_said_to_stand(tmp_path):
+    rng, camp = np.random.default_rng(0), np.repeat(range(3), [200, 160, 40])
+    chance = np.array([*[(0.9, 0.1, 0.1)] * 8, *[(0.5, 0.05, 0.95)] * 4, (0.99, 0.99, 0.02)]).T
+    matrix = np.where(rng.random((400, 13)) < chance[camp], 1.0, -1.0)
+    result = ds.consult(ds.Consultation.from_matrix(matrix), groups=2, slate=1)
+    assert result.findings.agree == result.slate.statements == ("12",)
+    assert "12" not in result.findings.shared_with(result.alternatives[3])
+    ds.write_report(result, tmp_path / "report.md")
+    text = (tmp_path / "report.md").read_text("utf-8")
+    assert "Speaks for every group, but is divisive if there are 3 groups" in text
+    assert "would show a split on “12”" in text

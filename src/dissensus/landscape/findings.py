@@ -46,6 +46,11 @@ class Findings:
         """The statements that have a verdict."""
         return {*self.agree, *self.disagree, *self.divisive}
 
+    def shared_with(self, other: Self) -> set[str]:
+        """The statements on which both reach the same verdict."""
+        ours, theirs = self.verdicts(), other.verdicts()
+        return {id_ for id_ in self.claims if ours[id_] == theirs.get(id_)}
+
     def among(self, statements: Collection[str]) -> Self:
         """The findings about some of the statements."""
         wanted = set(statements)

@@ -26,6 +26,7 @@ FIRM = ("given", "words", "meaning")
 """The bases on which a theme's name describes its statements."""
 
 _MOSTLY = 2  # times as many statements
+_LEAST_JUDGED = 0.25  # of a theme's statements, for their verdicts to describe it
 _LONGEST_NAME = 40
 
 
@@ -43,7 +44,8 @@ class Theme:
         common_ground: How many are common ground.
         rejected: How many are rejected in common.
         divisive: How many divide the groups.
-        groups: Whether the opinion groups meet or divide on those that have a verdict.
+        groups: Whether the opinion groups meet or divide on those that have a verdict, if a
+            quarter of them do.
     """
 
     name: str
@@ -134,6 +136,7 @@ def judged_theme(
         return next((id_ for id_ in listed if id_ in typical), listed[0] if listed else None)
 
     divisive, shared = first(own.divisive), len(own.agree) + len(own.disagree)
+    judged = grouped and shared + len(own.divisive) >= _LEAST_JUDGED * len(members)
     others = [id_ for id_ in members if id_ in support and id_ not in own.disagree]
     return Theme(
         subject.name,
@@ -144,13 +147,13 @@ def judged_theme(
         len(own.agree),
         len(own.disagree),
         len(own.divisive),
-        _meeting(shared, len(own.divisive)) if grouped else None,
+        _meeting(shared, len(own.divisive)) if judged else None,
     )
 
 
-def _meeting(shared: int, divisive: int) -> Meeting | None:
+def _meeting(shared: int, divisive: int) -> Meeting:
     if not (shared and divisive):
-        return "meet" if shared else "divide" if divisive else None
+        return "meet" if shared else "divide"
     if shared >= _MOSTLY * divisive:
         return "mostly meet"
     return "mostly divide" if divisive >= _MOSTLY * shared else "mixed"

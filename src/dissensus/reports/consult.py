@@ -39,7 +39,7 @@ from dissensus.reports.weighted_consult import weights_expose, what_is_masked, w
 from dissensus.wording import counted, listing, number, percent, shortened
 
 _LEADERS = 8
-_LONGEST_IN_A_TABLE = 200
+_LONGEST_IN_A_TABLE, _LONGEST_NAMED = 200, 80
 
 
 def report(landscape: Landscape, show: int = 5) -> Document:
@@ -184,10 +184,16 @@ def _trust_in_groups(landscape: Landscape) -> Iterator[str]:
         yield "The groups shade into one another: they are parts of a spectrum more than camps."
     if (claims := landscape.findings.claims) and landscape.alternatives:
         kept = (
-            f"{len(claims & other.claims):,} would stand with {count} groups"
+            f"{len(landscape.findings.shared_with(other)):,} would stand with {count} groups"
             for count, other in landscape.alternatives.items()
         )
         yield f"Of the {counted(len(claims), 'verdict')}, {listing(kept)}."
+    if split := statements.split_by_other_groups(landscape):
+        texts = (
+            statements.said(landscape, at).text for at in statements.positions(landscape, [*split])
+        )
+        named = listing((f"“{shortened(text, _LONGEST_NAMED)}”" for text in texts), most=3)
+        yield f"Another number of groups would show a split on {named}."
 
 
 def _listed(landscape: Landscape, kind: str, show: int) -> Section:
@@ -244,9 +250,10 @@ def _method(landscape: Landscape) -> Section:
     )
     inferred = (
         f"Participants cast {_coverage(landscape)} of the votes that they could have. Those votes "
-        "are counted, and drawn as solid grey bars. Any others are estimated by a statistical "
-        "model, from how similar people voted on similar statements. An estimate is drawn as a "
-        "hollow dot on a band, and the band is its 95% interval: about one in twenty will miss."
+        "are given as counts of agree, disagree and pass. The others are estimated by a "
+        "statistical model, from how similar people voted on similar statements. A percentage of "
+        "approval rests on both, and the range beside it is its 95% interval: about one in twenty "
+        "will miss."
     )
     blocks: list[Block] = [
         None if landscape.approval.is_complete else inferred,

@@ -20,6 +20,9 @@ def slate_section(landscape: Landscape) -> Section | None:
         return None
     chosen = statements.positions(landscape, slate.statements)
     captions = {at: f"Speaks for {_audience(landscape, slate, at)}" for at in chosen}
+    for id_, count in statements.split_by_other_groups(landscape).items():
+        if (at := landscape.position[id_]) in captions:
+            captions[at] += f", but is divisive if there are {count} groups"
     quotes = [
         statements.quote(landscape, at, landscape.by_group, f". {captions[at]}") for at in chosen
     ]

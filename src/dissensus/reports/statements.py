@@ -105,6 +105,13 @@ def quote(landscape: Landscape, at: int, groups: Mapping[str, Approval], aside: 
     return Quote(one.text, figures, votes, id_[:_LONGEST_ID] * (id_ != one.text))
 
 
+def split_by_other_groups(landscape: Landscape) -> dict[str, int]:
+    """By id, the common verdicts that another number of groups finds divisive, and that number."""
+    common = (*landscape.findings.agree, *landscape.findings.disagree)
+    divisive = {id_: n for n, other in landscape.alternatives.items() for id_ in other.divisive}
+    return {id_: divisive[id_] for id_ in common if id_ in divisive}
+
+
 def meaning(landscape: Landscape) -> str:
     """What the percentages are."""
     if landscape.approval.is_complete:

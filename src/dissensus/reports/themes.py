@@ -74,7 +74,7 @@ def _table(landscape: Landscape, limit: int) -> Table:
             theme.common_ground,
             theme.rejected,
             theme.divisive,
-            _MEETING.get(theme.groups or "", "no verdict"),
+            _MEETING.get(theme.groups or "", "too few verdicts"),
         ]
         for theme in landscape.themes
     ]
