@@ -5,6 +5,8 @@ import polars as pl
 
 MOVED = 4
 """In the worlds with a shift, it is on this many statements, the first ones."""
+CAUSE = 6
+"""A camp with one cause differs from the rest on this many, the last ones."""
 
 
 def two_rounds(world, rng, people=400, statements=30, seen=0.5):
@@ -16,6 +18,9 @@ def two_rounds(world, rng, people=400, statements=30, seen=0.5):
     loadings, base = rng.normal(0, 0.8, (2, statements)), rng.normal(0.3, 0.7, statements)
     loadings[:, :MOVED], base[:MOVED] = loadings[:, :MOVED] / 4, 1
     scores = views @ loadings + base + rng.normal(size=(people, statements))
+    if world == "camp with one cause":
+        cause = np.arange(statements) >= statements - CAUSE
+        scores += 2.5 * np.outer(late & (rng.random(people) < 0.35), cause * -np.sign(base))
     shift = 1.6 * (np.arange(statements) < MOVED)
     voted = rng.random(scores.shape) < seen
 
@@ -37,6 +42,7 @@ WORLDS = {
     "more of the same": "more evidence",
     "other mix": "different people",
     "new camp": "different people",
+    "camp with one cause": "different people",
     "shift": "real shift",
     "second thoughts": "real shift",
 }

@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 import dissensus as ds
-from tests.landscape.over_time import MOVED, WORLDS, two_rounds
+from tests.landscape.over_time import CAUSE, MOVED, WORLDS, two_rounds
 
 
 @pytest.fixture(scope="module")
@@ -30,6 +30,8 @@ def test_changes_are_put_down_to_their_cause(results, world, reason):
         assert shifted == set(range(MOVED))
     else:
         assert not shifted
+        if world == "camp with one cause":
+            found = [change for change in found if int(change.statement) >= 20 - CAUSE]
         assert Counter(change.because for change in found).most_common(1)[0][0] == reason
 
 

@@ -3,9 +3,10 @@
 There are two kinds of evidence. People who voted twice changed their votes mostly one way
 (McNemar, 1947). Or first votes differ before and after, among people who vote alike on the rest,
 which is differential item functioning: the statement's early and late votes are fitted as two
-statements, and each one's approval is estimated for the same participants. The other statements
-must say who is alike, so a third of the suspects are tried at a time, and then together those that
-remain. Both tests allow for the number of statements (Bonferroni).
+statements, and each one's approval is estimated for those who came early: the early votes cannot
+say what a camp that came late would have thought. The other statements must say who is alike, so a
+third of the suspects are tried at a time, and then together those that remain. Both tests allow for
+the number of statements (Bonferroni).
 """
 
 from dataclasses import replace
@@ -19,7 +20,6 @@ from dissensus.data.votes import AGREE, DISAGREE, Grouping, Votes
 from dissensus.inference.bayes import bayes
 from dissensus.inference.protocol import Indices
 from dissensus.landscape.approval import Counts, Rates
-from dissensus.landscape.counts import everyone
 from dissensus.landscape.estimator import Estimator
 from dissensus.landscape.findings import CLEAR_GAP, MIN_VOTES
 
@@ -68,7 +68,7 @@ def find_shifts(now: Consultation, was: NDArray[np.int8], in_block: Mask) -> Mas
     least = -ndtri(_FALSE_ALARM / 2 / max(testable.sum(), 1))
     suspects = np.flatnonzero((z > least) & (np.abs(gap) > CLEAR_GAP))
     arrived = np.bincount(votes.participant[~late], minlength=len(now.participants)) == 0
-    arrival = {"arrival": Grouping(("early", "late"), arrived.astype("i"))}
+    arrival = Grouping(("early", "late"), arrived.astype("i"))
 
     def unexplained(tried: Indices) -> Rates:
         """The z of each gap among the same people, or 0 if other people explain most of it."""
@@ -77,9 +77,9 @@ def find_shifts(now: Consultation, was: NDArray[np.int8], in_block: Mask) -> Mas
         # The model may place the late apart only if the other statements show that they are.
         others = np.delete(z, tried)[np.delete(testable, tried)]
         apart = not len(others) or chdtrc(len(others), others @ others) < _FALSE_ALARM
-        attributes = arrival if apart else {}
+        attributes = {"arrival": arrival} if apart else {}
         firsts = replace(now, votes=replace(votes, value=first), attributes=attributes)
-        left, error = _gap_among_the_same(_split(firsts, late, tried), tried)
+        left, error = _gap_among_the_same(_split(firsts, late, tried), tried, arrival)
         return np.asarray(np.abs(left) / error * (left / gap[tried] > _LEAST_UNEXPLAINED))
 
     suspects, alone = suspects[np.argsort(-z[suspects], kind="stable")], np.zeros(len(z))
@@ -104,12 +104,14 @@ def _split(now: Consultation, late: Mask, suspects: Indices) -> Consultation:
     )
 
 
-def _gap_among_the_same(split: Consultation, suspects: Indices) -> tuple[Rates, Rates]:
-    """The late approval less the early, and its standard error."""
+def _gap_among_the_same(
+    split: Consultation, suspects: Indices, arrival: Grouping
+) -> tuple[Rates, Rates]:
+    """The late approval less the early among those who came early, and its standard error."""
     people = len(split.participants)
     posterior = bayes(split, rng=np.random.default_rng(0))
     estimator = Estimator(split, posterior, np.zeros(people, bool))
-    (both,) = estimator.approval([everyone(split)], np.ones(people))[0].values()
+    both = estimator.approval([arrival], np.ones(people))[0]["early"]
     early, late = both.taking(suspects), both.taking(np.s_[-len(suspects) :])
     error = np.hypot(early.high - early.low, late.high - late.low) / (2 * ndtri(0.975))
     return late.estimate - early.estimate, error
