@@ -101,19 +101,27 @@ def as_it_stood(consultation: Consultation, earlier: Earlier, wanted: Mask) -> C
     return taking(then, people, np.unique(np.r_[votes.statement, pairs.first, pairs.second]))
 
 
+def late_voters(now: Consultation, then: Consultation) -> tuple[Mask, Mask]:
+    """Who is new, and who has cast or changed any vote since."""
+    active = np.zeros(len(now.participants), bool)
+    active[now.votes.participant[_earlier_values(now, then) != now.votes.value]] = True
+    return locate(now.participants, then.participants) == NONE, active
+
+
+def _earlier_values(now: Consultation, then: Consultation) -> NDArray[np.int8]:
+    who, what = locate(then.participants, now.participants), locate(then.statements, now.statements)
+    votes = then.votes
+    return earlier_values(now, Votes(who[votes.participant], what[votes.statement], votes.value))
+
+
 def changes_between(
     before: "Landscape", now: "Landscape", since: str, estimator: Estimator, weights: Rates | None
 ) -> Changes:
     """`weights` follow the estimator's participants."""
     seen, then, ids = estimator.consultation, before.consultation, now.consultation.statements
-    who = locate(then.participants, seen.participants)
-    what = locate(then.statements, seen.statements)
-    was = earlier_values(
-        seen, Votes(who[then.votes.participant], what[then.votes.statement], then.votes.value)
-    )
+    was, (newcomer, active) = _earlier_values(seen, then), late_voters(seen, then)
     order, new, changed = locate(ids, seen.statements), was == UNSEEN, was != seen.votes.value
     changed &= ~new
-    newcomer = locate(seen.participants, then.participants) == NONE
     at_now = locate(seen.participants, now.consultation.participants)
     old = Grouping(before.groups.names, earlier_group(before, seen.participants))
     current = Grouping(now.groups.names, now.groups.grouping.group[at_now])
@@ -127,12 +135,11 @@ def changes_between(
         np.bincount(seen.votes.statement[rows], minlength=len(ids))[order]
         for rows in ((new | changed) & (seen.votes.value == vote) for vote in (AGREE, DISAGREE))
     )
-    active = np.unique(seen.votes.participant[new | changed])
     return Changes(
         since=since,
         before=before,
         newcomers=tuple(now.consultation.participants[at] for at in np.sort(at_now[newcomer])),
-        returned=int(np.sum(~newcomer[active])),
+        returned=int(np.sum(active & ~newcomer)),
         new_statements=tuple(ids[at] for at in np.flatnonzero(reasons.new)),
         new_votes=int(new.sum()),
         changed_votes=int(changed.sum()),

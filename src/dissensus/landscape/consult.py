@@ -136,7 +136,8 @@ def consult(
     estimator = Estimator(votes, posterior, in_block, not_asked, found)
     # A report has room for only so many groups, and the attributes that tell most go first.
     telling = sorted(tests, key=lambda name: 2 if (p := tests[name].p_value) is None else p)
-    shareable = divisions(votes, telling)
+    late = changes.late_voters(votes, before.consultation) if earlier else ()
+    shareable = divisions(votes, telling, late)
     rests = [each.rest for each in shareable.values() if each.rest]
     groupings = [everyone(votes), *attributes.values(), *opinion.alternatives, *rests]
     whole, *parts = (
@@ -169,11 +170,11 @@ def consult(
         yea_sayers=yea_sayers,
         converged=posterior.converged or overall.is_complete,
     )
-    if population is not None:
-        landscape = replace(landscape, population=reweighted(landscape, raked, estimator, lead))
     if earlier:
         changed = changes.changes_between(before, landscape, earlier.when, estimator, weights)
         landscape = replace(landscape, changes=changed)
+    if population is not None:
+        landscape = replace(landscape, population=reweighted(landscape, raked, estimator, lead))
     return with_digest(landscape, estimator, weights, attributes, slate, encoder)
 
 

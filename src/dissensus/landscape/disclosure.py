@@ -52,13 +52,20 @@ class Division:
     rest_approval: Approval | None = None
 
 
-def divisions(consultation: Consultation, attributes: Iterable[str]) -> dict[str, Division]:
-    """For each attribute that has a large group. Earlier attributes and larger groups go first."""
+def divisions(
+    consultation: Consultation, attributes: Iterable[str], beside: Iterable[Mask] = ()
+) -> dict[str, Division]:
+    """For each attribute that has a large group. Earlier attributes and larger groups go first.
+
+    `beside` holds other sets of participants whose votes the report shows, such as the newcomers.
+    """
     # Someone who only passed hides nobody's vote, and so does not count.
     voters = np.unique(consultation.votes.without_passes().participant)
     weights = np.ones(len(voters)) if consultation.weights is None else consultation.weights[voters]
     groups = {name: each.group[voters] for name, each in consultation.attributes.items()}
     span = _Span(_small_sets(groups.values(), weights), weights)
+    for members in beside:
+        span.admits(members[voters], whatever_it_explains=True)
     found = {}
     for attribute in attributes:
         grouping, group = consultation.attributes[attribute], groups[attribute]
@@ -127,7 +134,7 @@ class _Span:
         self._leverage = self._basis[0] ** 2
         self._explained = np.zeros(small_sets.shape[0])
 
-    def admits(self, members: Mask) -> bool:
+    def admits(self, members: Mask, *, whatever_it_explains: bool = False) -> bool:
         """Add a group, unless it would make too much of any person or small group known."""
         if self._rank > _MOST_SHOWN:
             return False
@@ -140,7 +147,8 @@ class _Span:
             self._leverage + new**2,
             self._explained + (self._small_sets @ new) ** 2,
         )
-        if leverage.max() > 1 / FEWEST_ISOLATED or explained.max(initial=0) > _MOST_EXPLAINED:
+        telling = explained.max(initial=0) > _MOST_EXPLAINED and not whatever_it_explains
+        if leverage.max() > 1 / FEWEST_ISOLATED + _TINY or telling:
             return False
         self._basis[self._rank], self._leverage, self._explained = new, leverage, explained
         self._rank += 1

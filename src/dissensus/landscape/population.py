@@ -186,6 +186,9 @@ def _sets_few_apart(plain: "Landscape", weights: Rates) -> bool:
     for attribute, division in plain.divisions.items():
         grouping = consultation.attributes[attribute]
         shown.append(grouping.only(np.isin(grouping.names, division.shown)))
+    if plain.changes:
+        newcomers = np.isin(consultation.participants, plain.changes.newcomers)
+        shown.append(Grouping(("earlier", "newcomers"), newcomers.astype("i")))
     groups = np.hstack([*map(indicators, shown)]).astype(float)
     groups *= 1 if consultation.weights is None else consultation.weights[:, None]
     left = np.abs(weights - groups @ np.linalg.lstsq(groups.T @ groups, groups.T @ weights)[0])

@@ -1,7 +1,7 @@
 """What a consultation's report says of the time since an earlier one: what is new, and why."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from dissensus.landscape.changes import Changes
 from dissensus.landscape.continuity import GroupChange
@@ -22,7 +22,7 @@ from dissensus.reports.document import (
     Section,
     Table,
 )
-from dissensus.reports.privacy import is_weighted, showable
+from dissensus.reports.privacy import few_dissenters, is_weighted, showable
 from dissensus.wording import counted, listing, percent
 
 _REASONS: dict[Reason, tuple[str, str, str]] = {  # in a sentence, as a title, and what it means
@@ -51,6 +51,7 @@ _REASONS: dict[Reason, tuple[str, str, str]] = {  # in a sentence, as a title, a
 }
 _QUOTED = 4
 _LEAST_GAP = 0.1  # between a group's share of the newcomers and of the others
+_DASH = "A dash stands where the votes were too few, or the figure would point to a few people."
 _TOO_FEW = (
     f"Fewer than {FEWEST_ISOLATED} people voted on one side of that time, so a comparison would "
     "show how they voted. It is withheld, and whoever made this report has it."
@@ -74,14 +75,18 @@ def section(landscape: Landscape, changes: Changes, show: int) -> Section:
         if _exposes(changes):
             yield Note(_TOO_FEW, warning=True)
         else:
-            yield from _comparison(landscape, changes, _QUOTED, shared=True)
-            rows = [_row(landscape, *each) for each in _placed(landscape, changes.findings)]
+            safe = _comparable(landscape, changes)
+            yield from _comparison(landscape, changes, _QUOTED, safe, shared=True)
+            rows = [_row(landscape, change, safe) for change in changes.findings]
             header = ["Statement", "Finding then", "Finding now", "Then", "Now", "Why"]
-            yield Folded("Every change", [Table(header, rows)])
+            yield Folded(
+                "Every change", [Table(header, rows), Note(_DASH * (len(safe) < len(rows)))]
+            )
 
+    every = {change.statement for change in changes.findings}
     blocks: list[Block] = [
         _arrivals(changes),
-        ForAnalyst(list(_comparison(landscape, changes, show, shared=False))),
+        ForAnalyst(list(_comparison(landscape, changes, show, every, shared=False))),
         ForReaders(for_readers),
     ]
     return Section("What has changed", blocks, f"Since {changes.since}.")
@@ -107,8 +112,9 @@ def _arrivals(changes: Changes) -> str:
 
 
 def _comparison(
-    landscape: Landscape, changes: Changes, show: int, *, shared: bool
+    landscape: Landscape, changes: Changes, show: int, safe: set[str], *, shared: bool
 ) -> Iterator[Block]:
+    """Only the `safe` statements have their earlier figures."""
     yield _newcomers(landscape, changes, shared=shared)
     rows: list[list[Cell]] = [
         [group.name, group.before, group.now, group.stayed, group.moved_in, group.newcomers]
@@ -125,9 +131,7 @@ def _comparison(
         )
     for reason, (_, title, meaning) in _REASONS.items():
         if found := [change for change in changes.findings if change.because == reason]:
-            quotes = [
-                _quote(landscape, *it, shared=shared) for it in _placed(landscape, found[:show])
-            ]
+            quotes = [_quote(landscape, change, safe) for change in found[:show]]
             rest = Note(f"These are {show} of {len(found):,}.") if len(found) > show else None
             yield Card(title, [meaning, *quotes, rest])
 
@@ -155,43 +159,48 @@ def _newcomers(landscape: Landscape, changes: Changes, *, shared: bool) -> str |
     return f"More of the newcomers than of the others are {listing(phrases)}." if phrases else None
 
 
-def _comparable(landscape: Landscape, change: Change) -> bool:
-    """Beside today's figure, the earlier one shows the votes on each side of that time."""
-    since = change.agree_since + change.disagree_since
-    if change.sides_before < FEWEST_ISOLATED or 0 < since < FEWEST_ISOLATED:
-        return False
-    # With survey weights, the difference could tell who a dissenter is.
-    return not is_weighted(landscape)
+def _comparable(landscape: Landscape, changes: Changes) -> set[str]:
+    """Beside today's figure, an earlier one shows the votes on each side of that time."""
+    if is_weighted(landscape):
+        return set()  # the difference could tell a dissenter's weight
+    # With an attribute's figures, the time of their votes would point to the few on one side.
+    lopsided = few_dissenters(landscape.approval, FEWEST_ISOLATED) & bool(showable(landscape))
+
+    def exposes(change: Change) -> bool:
+        at, since = landscape.position[change.statement], change.agree_since + change.disagree_since
+        few = change.sides_before < FEWEST_ISOLATED or 0 < since < FEWEST_ISOLATED
+        recast = change.sides_before + since > landscape.approval.sides[at]
+        return bool(few or lopsided[at] or (recast and changes.returned < FEWEST_ISOLATED))
+
+    return {change.statement for change in changes.findings if not exposes(change)}
 
 
-def _then(change: Change, *, allowed: bool) -> Amount:
-    if change.approval_before is None or change.before == "too few votes" or not allowed:
-        return Amount(NO_FIGURE)
-    return interval(*change.approval_before)
+def _then(change: Change, safe: set[str]) -> Amount:
+    judged = change.before != "too few votes" and change.statement in safe
+    return (
+        interval(*change.approval_before)
+        if judged and change.approval_before
+        else Amount(NO_FIGURE)
+    )
 
 
-def _quote(landscape: Landscape, change: Change, at: int, *, shared: bool) -> Quote:
-    allowed = not shared or _comparable(landscape, change)
-    quote, then = statements.quote(landscape, at, {}), _then(change, allowed=allowed)
+def _quote(landscape: Landscape, change: Change, safe: set[str]) -> Quote:
+    at, then = landscape.position[change.statement], _then(change, safe)
+    since = f"; since then {change.agree_since:,} agree, {change.disagree_since:,} disagree"
+    since *= change.statement in safe and change.because != "new"
+    quote = statements.quote(landscape, at, {}, since)
     figures = {"Then": then.text} if then.value is not None else {}
     figures["Now"] = quote.figures["All"]
     for name in change.in_doubt:
         figures[f"Group {name} now"] = statements.with_interval(landscape.by_group[name], at)
     was, now = (verdict or "no verdict" for verdict in (change.before, change.now))
-    if change.because == "new":
-        return quote._replace(figures=figures, note=f"{now.capitalize()}. {quote.note}")
     verdict = f"Still {now}" if was == now else f"From {was} to {now}"
-    since = f"; since then {change.agree_since:,} agree, {change.disagree_since:,} disagree"
-    return quote._replace(figures=figures, note=f"{verdict}. {quote.note}{since * allowed}")
+    verdict = now.capitalize() if change.because == "new" else verdict
+    return quote._replace(figures=figures, note=f"{verdict}. {quote.note}")
 
 
-def _row(landscape: Landscape, change: Change, at: int) -> list[Cell]:
-    then, now = _then(change, allowed=_comparable(landscape, change)), landscape.approval
-    figures = then, interval(now.estimate[at], now.low[at], now.high[at])
+def _row(landscape: Landscape, change: Change, safe: set[str]) -> list[Cell]:
+    at, now = landscape.position[change.statement], landscape.approval
+    figures = _then(change, safe), interval(now.estimate[at], now.low[at], now.high[at])
     text = statements.said(landscape, at).text
     return [text, change.before, change.now, *figures, change.because]
-
-
-def _placed(landscape: Landscape, found: Sequence[Change]) -> Iterator[tuple[Change, int]]:
-    places = statements.positions(landscape, [change.statement for change in found])
-    return zip(found, places, strict=True)

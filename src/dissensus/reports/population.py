@@ -35,8 +35,7 @@ _TAGS = {
 }
 _MOST_ROWS, _MOST_QUOTED, _MOST_DRAWN = 30, 12, 8
 _LONGEST_LABEL = 60
-_FEWEST_WEIGHED = 3
-_DASH = "A dash stands where one or two took the other side: their weight would tell who they are."
+_DASH = "A dash stands where only a few took the other side: their weight would tell who they are."
 _TITLES = {
     "weighting": "What weighting changes",
     "uncertainty": "Where the verdict differs, but the approval may not",
@@ -149,9 +148,12 @@ def _camps(landscape: Landscape, population: Population) -> str:
 
 
 def _for_readers(landscape: Landscape, population: Population) -> Iterator[Block]:
-    """The weight of one or two dissenters would tell who they are."""
-    safe = population.shareable & ~few_dissenters(landscape.approval, _FEWEST_WEIGHED)
-    yield from _changes(landscape, population, _MOST_QUOTED, population.known & safe)
+    """The weight of a few dissenters tells their attributes, even by its place in a list."""
+    lopsided = few_dissenters(landscape.approval, FEWEST_ISOLATED)
+    safe = population.shareable & ~lopsided
+    changed = [it for it in population.changed if not lopsided[landscape.position[it.statement]]]
+    listed = replace(population, changed=tuple(changed))
+    yield from _changes(landscape, listed, _MOST_QUOTED, population.known & safe)
     if not population.shareable:
         yield Note(_WITHHELD, warning=True)
         return
