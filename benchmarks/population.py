@@ -69,6 +69,7 @@ DESIGNS = {
     "strong": Design(bias=1.5),
     "small": Design(people=200),
     "large": Design(people=2000),
+    "large-no-blanks": Design(lambda: cces(complete=True), people=2000),
     "complete": Design(seen=1),
     "smartvote": Design(smartvote, people=300, seen=0.2),
 }

@@ -11,7 +11,7 @@ from dissensus.data.arrays import frozen
 from dissensus.data.consultation import Consultation
 from dissensus.data.votes import NONE, Grouping, locate
 from dissensus.inference.propagation.effects import indicators
-from dissensus.landscape.approval import Approval, Rates
+from dissensus.landscape.approval import Approval, Rates, in_population
 from dissensus.landscape.counts import everyone
 from dissensus.landscape.disclosure import FEWEST_ISOLATED
 from dissensus.landscape.estimator import Estimator
@@ -29,6 +29,7 @@ Presence = Literal[
 
 _OUT_OF_PROPORTION = 1.25  # as a ratio of odds
 _NOTABLE = 0.001  # a smaller share that nobody stands for is rounding
+_ERROR_OF_A_CORRECTION = 0.1  # as a standard deviation, for each point that weighting moves
 _DOMINANT, _VISIBLE = 0.75, 0.01
 
 
@@ -151,7 +152,7 @@ def reweighted(
             [everyone(seen), opinion] if opinion.names else [everyone(seen)], raked.weights
         )
     )
-    (represented,) = whole.values()
+    represented = _with_doubt(next(iter(whole.values())), plain.approval)
     unrepresented = min(round(sum(float(each.sum()) for each in raked.unrepresented), 4), 1)
     overall = _with_unknown(represented, unrepresented)
     findings = decide(ids, overall, parts[0] if parts else {}, bloc_lead)
@@ -194,6 +195,14 @@ def _sets_few_apart(plain: "Landscape", weights: Rates) -> bool:
     left = np.abs(weights - groups @ np.linalg.lstsq(groups.T @ groups, groups.T @ weights)[0])
     few = np.sort(left)[1 - FEWEST_ISOLATED :]
     return bool(few @ few > _DOMINANT * (left @ left) and few.sum() > _VISIBLE * weights.sum())
+
+
+def _with_doubt(weighted: Approval, plain: Approval) -> Approval:
+    """A correction rests on margins and a model, so part of its error outlasts any sample size."""
+    belief = weighted.belief
+    doubt = (_ERROR_OF_A_CORRECTION * (belief.mean - plain.belief.mean)) ** 2
+    size = belief.alpha + belief.beta - 1  # without Jeffreys's prior
+    return replace(weighted, belief=in_population(belief.mean, doubt, size))
 
 
 def _with_unknown(approval: Approval, share: float) -> Approval:

@@ -56,7 +56,7 @@ def opening(landscape: Landscape, population: Population) -> Iterator[Block]:
     parts = {
         f"{kept:,} of {counted(len(claims), 'verdict')} {'holds' if kept == 1 else 'hold'}": claims,
         counted(gained, "new one appears", "new ones appear"): gained,
-        f"a majority is won or lost on {counted(flips, 'statement')}": flips,
+        f"a clear majority is won or lost on {counted(flips, 'statement')}": flips,
     }
     said = listing(part for part, applies in parts.items() if applies)
     yield f"Weighted to the population, {said or 'no statement has a verdict either'}."
@@ -79,8 +79,8 @@ def blocks(landscape: Landscape, population: Population, show: int) -> Iterator[
     yield ForReaders(lambda: _makeup(landscape, population, shared=True))
     people = counted(landscape.approval.size, "participant")
     yield (
-        f"Weighted to these shares, the {people} have an effective sample size of "
-        f"{population.effective_size:,.0f}: they say as much as so many of equal weight would."
+        f"Weighted to these shares, the {people} say as much as "
+        f"{population.effective_size:,.0f} of equal weight would (the effective sample size)."
     )
     camps = _camps(landscape, population)
     yield camps if population.shareable else ForAnalyst([camps])
