@@ -4,6 +4,7 @@ python -m benchmarks.arenas [length] [prompts] [categories] [real] [fragility] [
 """
 
 import json
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -169,6 +170,7 @@ def agreement():
 
 
 def speed():
+    os.environ.pop("_RJEM_MALLOC_CONF", None)  # Polars set it here, and a user's shell has none
     log = next(worlds(1, items=130, votes=10**6, length=1.5)).log.drop("battle")
     plain = log.drop("length_a", "length_b")
     voters = np.random.default_rng(0).integers(10**5, size=len(log))
