@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator, Sized
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from time import monotonic
 from typing import TypeVar
@@ -21,6 +22,7 @@ class Task:
 
 
 running: list[Task] = []
+_muted = ContextVar("muted", default=False)
 
 
 @contextmanager
@@ -44,4 +46,15 @@ def track(steps: Iterable[T], label: str, total: float | None = None) -> Iterato
 
 def notice(message: str) -> None:
     """Tell the user something now. The command prints it; the library logs it at INFO."""
-    log.info("%s", message)
+    if not _muted.get():
+        log.info("%s", message)
+
+
+@contextmanager
+def without_notices() -> Iterator[None]:
+    """For work on the side, whose notices would seem to be about the user's result."""
+    token = _muted.set(True)
+    try:
+        yield
+    finally:
+        _muted.reset(token)

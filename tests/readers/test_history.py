@@ -37,7 +37,11 @@ def earlier_votes(read):
     ],
 )
 @pytest.mark.parametrize(
-    "since", ["2026-01-10", date(2026, 1, 10), "2026-01-20T10:00+01:00", "7d", "1 week", 1768003200]
+    "since",
+    [
+        *("2026-01-10", "2026-01-10 00:00 UTC", "2026-01-20T10:00+01:00", date(2026, 1, 10)),
+        *("15/01/2026", "10 January 2026", "7d", "1 week", 1768003200),
+    ],
 )
 def test_a_vote_that_was_changed_later_is_there_as_it_was(write, spelling, since):
     read = ds.read_consultation(write(log(spelling)), since=since)
@@ -54,7 +58,12 @@ def test_times_may_be_plain_numbers(write):
 
 @pytest.mark.parametrize(
     ("since", "message"),
-    [("last spring", "is no time"), ("2025-12-31", "first vote, at 2026-01-01 09:30"), ("7", "7d")],
+    [
+        ("last spring", "is no time"),
+        ("2025-12-31", "first vote, at 2026-01-01 09:30"),
+        ("7", "7d"),
+        ("10/01/2026", "day or the month first"),
+    ],
 )
 def test_a_time_that_cannot_be_used_is_refused(write, since, message):
     with pytest.raises(ds.InputError, match=message):

@@ -35,6 +35,7 @@ EXPECTED = {"age": {"18 to 39": 0.5, "40 to 64": 0.3, "65 or over": 0.2}}
         HEADER + AGES.format('"2,000"', '"1,200"', 800),
         HEADER + AGES.format(500, 300, 200) + "age,Total,1000\n",
         HEADER + AGES.format(500, 300, 200) + "age,under 18,0\n",
+        "Age,Population\n18 to 39,500\n40 to 64,300\n65 or over,200\nTotal,1000\n",
         "Ages\nVariable;Category;Percent\nAge;18 TO 39;50,0\n;40 to 64;30,0\n;65 or over;20,0\n",
     ],
 )
@@ -79,3 +80,19 @@ def test_participants_without_attributes_cannot_be_compared(examples):
     folder = examples / "village_plan"
     with pytest.raises(ds.InputError, match="no attributes"):
         ds.consult(folder / "votes.csv", population=folder / "population.csv")
+
+
+@pytest.mark.parametrize("layout", ["a row per vote", "a form"])
+def test_attributes_may_stand_beside_the_votes(write, cli, layout):
+    people = [(f"p{at}", "St Mary's" if at % 4 else "Abbey") for at in range(40)]
+    rows = ["id,Ward,Mend the roads,Plant trees", *(f"{a},{b},agree,disagree" for a, b in people)]
+    if layout == "a row per vote":
+        rows = ["participant,Ward,statement,vote"]
+        rows += [f"{a},{b * (not what)},{what},agree" for a, b in people for what in range(2)]
+    votes = write("\n".join(rows))
+    assert not ds.read_consultation(votes).attributes
+    assert "--keep Ward" in " ".join(cli("consult", votes).out.split())
+    read = ds.read_consultation(votes, keep="ward")
+    assert read.attributes["Ward"].sizes.tolist() == [10, 30]
+    census = {"ward": {"St. Marys": 0.6, "abbey": 0.4}}
+    assert shares(census, read) == {"Ward": {"St Mary's": 0.6, "Abbey": 0.4}}

@@ -22,6 +22,7 @@ from dissensus.inference.protocol import Indices
 from dissensus.landscape.approval import Counts, Rates
 from dissensus.landscape.estimator import Estimator
 from dissensus.landscape.findings import CLEAR_GAP, MIN_VOTES
+from dissensus.progress import without_notices
 
 Mask = NDArray[np.bool_]
 
@@ -109,7 +110,8 @@ def _gap_among_the_same(
 ) -> tuple[Rates, Rates]:
     """The late approval less the early among those who came early, and its standard error."""
     people = len(split.participants)
-    posterior = bayes(split, rng=np.random.default_rng(0))
+    with without_notices():  # it may not settle on what a late camp would have said earlier
+        posterior = bayes(split, rng=np.random.default_rng(0))
     estimator = Estimator(split, posterior, np.zeros(people, bool))
     both = estimator.approval([arrival], np.ones(people))[0]["early"]
     early, late = both.taking(suspects), both.taking(np.s_[-len(suspects) :])

@@ -12,6 +12,7 @@ from dissensus.hints import Shareable
 from dissensus.readers.consultations import polis
 from dissensus.readers.consultations.export import Export
 from dissensus.readers.consultations.form import as_votes
+from dissensus.readers.consultations.participants import about_participants
 from dissensus.readers.consultations.plain_votes import PARTICIPANT, STATEMENT
 from dissensus.readers.consultations.statements import STATEMENT_ID, STATEMENT_TEXT, THEME
 from dissensus.readers.consultations.weights import weight_column
@@ -55,7 +56,10 @@ def chosen_parts(tables: Mapping[str, Table], reading: Reading) -> Parts:
     wanted = conditions(options.where, [tables[role] for role in roles])
     about = {role: [c for c in wanted if roles[c.table] == role] for role in roles}
     chosen = as_named(chosen_rows(votes, about["votes"], reading), reading)
-    named["votes"] = as_votes(chosen, reading) or _accounted_for(chosen, reading)
+    named["votes"], rows, who = as_votes(chosen, reading) or _accounted_for(chosen, reading)
+    if "participants" not in named and who is not None:
+        beside = about_participants(rows, who, reading)
+        named |= {"participants": beside} if beside else {}
     met = partial(meeting, keep_case=options.keep_case)
     if pairs := named.get("pairwise"):
         shared = [
@@ -81,8 +85,8 @@ def chosen_parts(tables: Mapping[str, Table], reading: Reading) -> Parts:
     return Parts(named, people, statements)
 
 
-def _accounted_for(votes: Table, reading: Reading) -> Table:
-    """The votes without the rows that a status rules out."""
+def _accounted_for(votes: Table, reading: Reading) -> tuple[Table, Table, pl.Series | None]:
+    """As from `as_votes`, without the rows that a status rules out."""
     for role, titles in _HEADERS.items():
         if (column := votes.find(*titles)) is not None:
             reading.assign(votes, column, role, "its header says so")
@@ -97,7 +101,8 @@ def _accounted_for(votes: Table, reading: Reading) -> Table:
     votes = rows_that_count(votes, reading, noun="vote", item=votes.find(*_HEADERS["statement"]))
     if votes.find(*STATEMENT) is None or votes.find("inferred") is not None:
         reading.assign(votes, reading.free(votes), "unused", "it is the format's own bookkeeping")
-    return votes
+    who = votes.find(*PARTICIPANT)
+    return votes, votes, None if who is None else votes.text(who)
 
 
 def only_participants(export: Export, wanted: Collection[str], reading: Reading) -> Export:

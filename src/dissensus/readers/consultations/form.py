@@ -19,8 +19,11 @@ _WORDS = {word for word in VOTE_WORDS if word.isalpha()} | closest_scale({"agree
 _IN_A_GRID = re.compile(r"[^\[]*\[(.+)\]", re.DOTALL)
 
 
-def as_votes(table: Table, reading: Reading) -> Table | None:
-    """With a row per vote; or `None`, unless some columns hold words of agreement."""
+def as_votes(table: Table, reading: Reading) -> tuple[Table, Table, pl.Series] | None:
+    """A row per vote, the responses that count, and who gave each.
+
+    It is `None` unless some columns hold words of agreement.
+    """
     if table.find("vote", *STATEMENT) is not None or is_polis_matrix(table):
         return None
     order = reading.options.order
@@ -36,10 +39,12 @@ def as_votes(table: Table, reading: Reading) -> Table | None:
     texts = [found[1] if (found := _IN_A_GRID.fullmatch(t)) else t for t in titles]
     votes = pl.concat(map(table.text, columns))
     statement, row = np.divmod(votes.is_not_null().arg_true().to_numpy(), len(table))
+    names = pl.Series(voter_names(table, who)[:])
     cells = {
-        "0": pl.Series(voter_names(table, who)[:]).gather(row),
+        "0": names.gather(row),
         "1": pl.Series(statement + 1).cast(pl.String),
         "2": votes.drop_nulls(),
         "3": pl.Series(texts).gather(statement),
     }
-    return Table(table.name, _HEADER, pl.DataFrame(cells), table.lines[row], _HEADER, (0, 1, 2, 3))
+    long = Table(table.name, _HEADER, pl.DataFrame(cells), table.lines[row], _HEADER, (0, 1, 2, 3))
+    return long, table, names

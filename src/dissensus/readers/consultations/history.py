@@ -78,12 +78,12 @@ def _cut(since: When, times: NDArray[np.float64]) -> float:
         raise InputError(cause, ("Give ", Option("since"), " one of them"))
     if span := _SPAN.fullmatch(text.lower()):
         return float(times.max() - int(span[1]) * _SECONDS[span[2][0]])
-    try:
-        moment = datetime.fromisoformat(text.removesuffix(" UTC"))
-    except ValueError:
+    readings = {each[0] for each in seconds(pl.Series([text]), pl.Series([text]))}
+    if len(readings) != 1:
+        doubt = " could have the day or the month first" if readings else " is no time"
         remedy = "Write it as 2026-01-31, as 2026-01-31T14:05, or as a span such as 7d"
-        raise InputError((Option("since", text), " is no time"), remedy) from None
-    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+        raise InputError((Option("since", text), doubt), remedy)
+    return float(readings.pop())
 
 
 def _spelled(time: float) -> str:

@@ -6,17 +6,51 @@ from collections.abc import Collection
 
 import polars as pl
 
-from dissensus.hints import Shareable
+from dissensus.hints import Option, Shareable
 from dissensus.progress import notice
 from dissensus.readers.consultations.export import Labels, check_ids_match
 from dissensus.readers.consultations.plain_votes import PARTICIPANT
 from dissensus.readers.consultations.weights import weight_column
+from dissensus.readers.reading import Reading
 from dissensus.readers.tables.numbers import BLANKS
 from dissensus.readers.tables.table import Table, first_true, plain
-from dissensus.wording import listing
+from dissensus.wording import counted, listing
 
 MOST_GROUPS = 100
+_USUAL_GROUP = 10  # members, on average, for a column to look like an attribute
 _ROWS_THAT_SHOW_A_NAME = 12  # so many people with no value in common
+
+
+def about_participants(table: Table, who: pl.Series, reading: Reading) -> Table | None:
+    """The columns beside the votes that are to be kept as attributes. `who` is each row's voter."""
+    people = who.unique(maintain_order=True).drop_nulls().to_frame("who")
+    kept, likely = [], []
+    for column in reading.free(table):
+        known = pl.DataFrame({"who": who, str(column): table.text(column)}).drop_nulls().unique()
+        if known["who"].is_duplicated().any():
+            continue
+        if reading.kept(table.title(column)):
+            kept.append(column)
+            people = people.join(known, on="who", how="left", maintain_order="left")
+        elif 1 < known[str(column)].n_unique() <= min(MOST_GROUPS, len(known) / _USUAL_GROUP):
+            likely.append(column)
+    if likely:
+        reading.assign(table, likely, "unused", "it may describe the participants")
+        hint = (
+            "For figures by such a column, add ",
+            Option("keep", [*map(table.title, likely)]),
+            ".",
+        )
+        shared = f"Did not use {counted(len(likely), 'column')}."
+        reading.notes.append(
+            Shareable(f"Did not use {table.listed(likely)}.", *hint, shared=shared)
+        )
+    if not kept:
+        return None
+    reading.assign(table, kept, "group", "as was given")
+    header = PARTICIPANT[0], *map(table.title, kept)
+    lines = table.lines[(who.is_first_distinct() & who.is_not_null()).to_numpy()]
+    return Table(table.name, header, people, lines, header, tuple(range(len(header))))
 
 
 def read_attributes(

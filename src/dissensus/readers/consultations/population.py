@@ -47,13 +47,15 @@ def read_population(
     """Every group of the participants must be listed. A listed group need have no participants."""
     given = _as_rows(given) if isinstance(given, Mapping) else given
     table = side_table(given, None, _suits, encoding)
+    table = _with_attribute(table, consultation)
     table = table.columns([table.require(*names) for names in _HEADERS])
     if not 0 < len(table) <= MOST_ROWS:
         remedy = f"Give a row for each group, {MOST_ROWS:,} at most"
         raise table.error(f"it has {counted(len(table), 'row')}", remedy)
     if not consultation.attributes:
         cause = "the participants have no attributes to compare with it"
-        raise InputError(cause, ("Give them with ", Option("participants")), table.name)
+        beside = ", or name such columns of the votes with ", Option("keep")
+        raise InputError(cause, ("Give them with ", Option("participants"), *beside), table.name)
     # A spreadsheet's merged cells name the attribute only in its first row.
     table = replace(table, cells=table.cells.with_columns(table.text(0).forward_fill()))
     titles = table.filled(0)
@@ -70,6 +72,17 @@ def read_population(
         remedy = "Add any group that is missing; or give shares, if they count different things"
         raise InputError(f"the counts add up to {listing(ends)}", remedy, table.name)
     return tuple(each.margin for each in found)
+
+
+def _with_attribute(table: Table, consultation: Consultation) -> Table:
+    """A census table of one attribute has its name over the groups, as in `ward,population`."""
+    named = [at for name in consultation.attributes if (at := table.find(name)) is not None]
+    if table.find(*_HEADERS[0]) is not None or len(named) != 1:
+        return table
+    name, header = table.header[named[0]], tuple(names[0] for names in _HEADERS)
+    table = table.columns([named[0], table.require(*_HEADERS[2])])
+    cells = table.cells.select(pl.lit(name).alias("attribute"), pl.all())
+    return replace(table, header=header, titles=header, places=(0, 1, 2), cells=cells)
 
 
 def _suits(name: str, table: Table) -> bool:
@@ -96,10 +109,11 @@ def _attribute(title: str, table: Table, consultation: Consultation) -> str:
 
 def _folded(label: str) -> str:
     """
-    >>> _folded("18 – 29"), _folded("3.0")
-    ('18-29', '3')
+    >>> _folded("18 – 29"), _folded("3.0"), _folded("St. Mary's")
+    ('18-29', '3', 'st marys')
     """
-    return re.sub(r" ?[-–—] ?", "-", keyword(label)).replace("_", " ")
+    label = re.sub(r"'|(?<=[^\W\d])\.", "", keyword(label))
+    return re.sub(r" ?[-–—] ?", "-", label).replace("_", " ")
 
 
 def _margin(table: Table, attribute: str, consultation: Consultation) -> _Listed:
