@@ -32,7 +32,16 @@ from dissensus.reports.document import (
     Section,
     Table,
 )
-from dissensus.wording import counted, listing, money, number, ordinal, percent, shortened_apart
+from dissensus.wording import (
+    counted,
+    level,
+    listing,
+    money,
+    number,
+    ordinal,
+    percent,
+    shortened_apart,
+)
 
 _METHODS: dict[Rule, str] = {
     "best": "Of all the lists that keep to the limits, this one has the greatest total {}.",
@@ -165,7 +174,7 @@ def _sureness(choice: Choice) -> str | None:
     if not choice.contest.worth.is_estimated:
         return None
     if not inside + outside:
-        return f"Every decision is at least {percent(choice.contest.confidence)} sure."
+        return f"Every decision is at least {level(choice.contest.confidence)} sure."
     expected = decision.probability[decision.picked].sum()
     calls = counted(inside, "is a close call", "are close calls")
     places = f"{counted(sure, 'place is', 'places are')} sure and {calls}"
