@@ -149,3 +149,17 @@ def test_the_app_knows_the_file_by_its_name_and_passes_the_time_on(examples):
     call = Call.of(plan, understand(plan))
     assert '--population plan/population.csv --since "7 days"' in call.command(None)
     assert {"population", "changes"} <= call().to_dict().keys()
+
+
+def test_the_app_does_not_pass_over_a_census_for_want_of_attributes(examples):
+    def call(**names):
+        paths = {
+            f"{name}.csv": examples / "village_plan" / f"{it}.csv" for name, it in names.items()
+        }
+        uploads = (Upload(name, it, it.stat().st_size, 1) for name, it in paths.items())
+        plan = Plan(tuple(uploads), job="consultation")
+        return Call.of(plan, understand(plan))
+
+    with pytest.raises(ds.InputError, match="no attributes"):
+        call(votes="votes", census="population")()
+    assert call(votes="votes", census="population", people="participants")().population

@@ -204,7 +204,6 @@ JOBS = {
                 "Population figures",
                 "A row for each group: its attribute, its name, and its share or count.",
                 "population census margins",
-                needs="participants",
             ),
             Setting("since", "Say what has changed since", help="Such as 2026-01-31, or 7 days."),
             _TOP,
