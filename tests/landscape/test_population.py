@@ -162,4 +162,4 @@ def test_the_app_does_not_pass_over_a_census_for_want_of_attributes(examples):
 
     with pytest.raises(ds.InputError, match="no attributes"):
         call(votes="votes", census="population")()
-    assert call(votes="votes", census="population", people="participants")().population
+    assert call(votes="votes", census="population", demographics="participants")().population

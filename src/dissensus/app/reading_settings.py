@@ -81,7 +81,7 @@ READING: Mapping["Kind", tuple[Setting, ...]] = {
             "participants",
             "Who the participants are",
             "A row for each: their id, then their age, ward or the like.",
-            "participants people demographics",
+            "participants demographics",
         ),
         Setting("exclude", "A statement to leave out", "list", "Its id"),
         Setting("all_statements", "Keep rejected statements", "tick"),
