@@ -92,3 +92,12 @@ def test_common_ground_that_a_third_camp_rejects_is_not_said_to_stand(tmp_path):
     text = (tmp_path / "report.md").read_text("utf-8")
     assert "Speaks for every group, but is divisive if there are 3 groups" in text
     assert "would show a split on “12”" in text
+
+
+def test_a_statement_that_few_saw_does_not_hide_the_most_approved(tmp_path):
+    rng = np.random.default_rng(0)
+    matrix = np.where(rng.random((200, 4)) < [0.97, 0.6, 0.4, 0.5], 1.0, -1.0)
+    matrix[2:, 3] = np.nan
+    ds.write_report(ds.consult(ds.Consultation.from_matrix(matrix)), tmp_path / "report.md")
+    text = (tmp_path / "report.md").read_text("utf-8")
+    assert "with enough votes, only “0” could be first" in text

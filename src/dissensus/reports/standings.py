@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 
 from dissensus.hints import Option
 from dissensus.ranking.claims import Reason
@@ -60,6 +61,11 @@ class Wording:
             return f"Only {leaders[0]} could be first."
         if 0 < len(leaders) <= 4 and self.label is str:
             return f"{listing(leaders)} could each be first."
+        unknown = () if standings.unknown is None else compress(standings.items, standings.unknown)
+        placed = {one.item for one in standings if one.low == 1}.difference(unknown)
+        if len(placed) == 1:
+            first = self.label(placed.pop())
+            return f"Of the {self.noun}s with enough votes, only “{first}” could be first."
         return f"The votes do not single out one {self.noun} as the first. These come closest."
 
     def undecided(self) -> str | None:
