@@ -105,11 +105,11 @@ class Regressions:
         size, shared = prior.mean.shape[1], regressors[0][0].shape[1]
         fitted = Normals(*(np.empty((self._rows, *[size] * axes), "f") for axes in (1, 2)))
         coefficients, figures = np.empty((self.slots, shared), "f"), np.empty((3, self.slots), "f")
-        fresh = np.zeros((2, len(self.slot) + 1), np.float32)  # the last is for empty slots
-        fresh[0, :-1], fresh[1, :-1] = site
+        fresh = np.empty((len(self.slot) + 1, 2), np.float32)
+        fresh[:-1, 0], fresh[:-1, 1], fresh[-1] = *site, 0  # the last is for empty slots
 
         def solve(piece: _Piece) -> None:
-            damped, new = self._site[:, piece.slots], fresh.take(self._cell[piece.slots], 1)
+            damped, new = self._site[:, piece.slots], fresh.take(self._cell[piece.slots], 0).T
             damped[:] = new + self._damping[piece.slots] * (damped - new)
             precision, shift = damped
             design, work = (np.empty((rows, len(shift)), "f") for rows in (size, size + 1))

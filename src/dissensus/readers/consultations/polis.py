@@ -50,9 +50,7 @@ def read_polis_matrix(table: Table, agree: int) -> Export:
     if len(set(titles.values())) < len(titles) or "" in titles.values():
         raise table.error("a statement's column has no id of its own", "Download the file again")
     participants = table.filled(table.require("participant"))
-    columns = table.cells[:, list(titles)].rename(
-        {table.cells.columns[at]: name for at, name in titles.items()}
-    )
+    columns = pl.DataFrame({name: table.text(at) for at, name in titles.items()})
     cast = (
         columns.with_row_index(" row")
         .unpivot(index=" row", variable_name="statement", value_name="vote")

@@ -31,7 +31,7 @@ Bytes = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 
 MAX_SHORT_ROWS, MAX_PADDED_CELLS = 8_000_000, 40_000_000
-_LARGE_BYTES, _BYTES_AT_ONCE = 200_000, 2**23
+_LARGE_BYTES, _BYTES_AT_ONCE = 30_000, 2**23
 
 csv.field_size_limit(MAX_BYTES)
 
