@@ -92,13 +92,13 @@ def purity(encoder=None, runs=10):
     for name, pool in pools.items():
         texts = np.array([text for each in pool for text in each], object)
         source, scores = np.repeat(range(len(pool)), list(map(len, pool))), []
-        for run in range(1 if encoder else 1 + runs):
+        for run in range(4 if encoder else 1 + runs):
             kept = rng.random(len(texts)) >= 0.05 * bool(run)
             themes = ds.consult(with_random_votes(texts[kept], rng), encoder=encoder).themes
             members = [source[kept][list(map(int, theme.statements))] for theme in themes]
             scores.append((sum(np.bincount(m).max() for m in members) / kept.sum(), len(themes)))
         (whole, count), *rest = scores
-        spread = [score for score, _ in rest] or [whole]
+        spread = [score for score, _ in rest]
         largest = np.bincount(source).max() / len(source)
         figures = f"{whole:.3f}", f"{np.mean(spread):.3f} ({min(spread):.3f}–{max(spread):.3f})"
         rows.append([name, f"{len(texts):,}", count, *figures, f"{largest:.2f}"])
@@ -118,7 +118,7 @@ def speed():
     module.with_digest = timed
     sets = {name: ds.read_consultation(DATA / "polis" / name) for name in POLIS}
     sets |= {name: ds.read_consultation(DATA / "remesh" / name) for name in REMESH[:1]}
-    real = [text for votes in sets.values() for text in votes.texts if text.isascii()]
+    real = [text for votes in sets.values() for text in votes.texts if text and text.isascii()]
     texts = (" ".join(real[at] for at in pair) for pair in rng.choice(len(real), (4400, 2)))
     ids = (tuple(map(str, range(count))) for count in (54_000, 4_400))
     large = ds.Consultation(*ids, large_consultation(), tuple(map(Statement, texts)))

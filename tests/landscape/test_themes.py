@@ -183,3 +183,13 @@ def test_polis_topics_are_taken_from_the_fitting_layer_and_get_words(export):
     assert [name[:3] for name in found] == ["0: ", "1: ", "2: ", "No "]
     assert "pupils" in list(found)[1].lower()
     assert found["No theme"] == [35]
+
+
+def test_a_file_of_themes_does_not_bring_rejected_statements_back(export):
+    comments = pl.read_csv(export / "comments.csv")
+    moderated = pl.Series("moderated", [-1] + [1] * 35)
+    comments.with_columns(moderated).write_csv(export / "comments.csv")
+    themes = pl.DataFrame({"statement": range(1, 36), "theme": "All"})
+    landscape = ds.consult(export, statements=themes)
+    assert landscape.consultation.texts == tuple(comments["comment-body"][1:])
+    assert [theme.name for theme in landscape.themes] == ["All"]

@@ -10,7 +10,7 @@ the probability that i would agree twice: once by their vote, or the model where
 again by the model. With a single probability and D'Hondt's divisors, the odd agreement with another
 camp's statements passes for representation, and a small camp loses its seats.
 
-A statement that repeats a seated one cannot stand, and one is worth a fifth less to anybody who
+A statement that repeats a seated one cannot stand, and one is worth a tenth less to anybody who
 already agrees with a seated statement on its theme.
 """
 
@@ -34,7 +34,7 @@ USUAL_SEATS, MOST_SEATS = 10, 100
 
 # A few people screen the statements, and many then choose among those that came near a seat.
 _SCREENERS, _CHOOSERS, _KEPT_PER_SEAT = 256, 8192, 40
-_SAME_THEME = 0.2
+_SAME_THEME = 0.1
 
 
 class Variety(NamedTuple):

@@ -64,8 +64,8 @@ def traits(landscape: Landscape, group: int) -> str:
     """The demographic groups that are clearly commoner in this opinion group than in the rest."""
     shares = (one for one in _shares(landscape, group) if one.excess and one.text)
     first = sorted(shares, key=lambda one: -one.excess)[:_MOST_TRAITS]
-    named = (f"“{one.name}” for “{one.attribute}” ({one.text} of its members)" for one in first)
-    return f"More often than the rest: {listing(named)}." if first else ""
+    named = (f"“{one.name}” for “{one.attribute}” ({one.text})" for one in first)
+    return f"More often than in the other groups, members have {listing(named)}." if first else ""
 
 
 def profile_table(landscape: Landscape) -> Block:

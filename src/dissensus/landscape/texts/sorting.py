@@ -16,17 +16,17 @@ from dissensus.inference.protocol import Indices
 from dissensus.landscape.clustering import Labels, k_means
 from dissensus.landscape.texts.terms import Terms, unit_rows
 
-MOST_THEMES = 50
+MOST_THEMES = 60
 
-_THEMES_PER_ROOT = 1.3  # of the number of texts
-_FUNCTION_WORDS, _WORD_PAIRS = 0.9, 0.5  # their weights, beside that of terms
+_THEMES_PER_ROOT = 1.5  # of the number of texts
+_FUNCTION_WORDS, _WORD_PAIRS = 0.9, 0.6  # their weights, beside that of terms
 _RARITY, _TOPICALITY = 1.5, 0.3  # powers
 _SHARPNESS = 4  # the power of the singular values, so that the last dimensions matter little
 _TWINS = 0.7  # terms that share this much of their texts are one expression
 _PRIOR_PAIRS, _PRIOR_LIFT = 30, 2
 _MOST_TESTED = 2000  # terms, since every pair of them is counted
 _STARTS, _ROUNDS, _CONCENTRATION = 8, 8, 60
-_COMMON, _FEWEST_COMMON, _IDLE, _DAMPING = 0.03, 15, 0.6, 0.5
+_COMMON, _FEWEST_COMMON, _IDLE, _DAMPING = 0.03, 15, 0.6, 0.25
 _SAME_WORDS, _SAME_MEANING, _LEAST_LIKENESS = 0.5, 0.7, 0.04
 
 

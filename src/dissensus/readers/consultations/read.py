@@ -26,7 +26,7 @@ from dissensus.readers.consultations.export import (
 from dissensus.readers.consultations.export_files import export_tables
 from dissensus.readers.consultations.participants import read_attributes
 from dissensus.readers.consultations.plain_votes import STATEMENT, read_plain_votes
-from dissensus.readers.consultations.statements import with_statements
+from dissensus.readers.consultations.statements import moderates, with_statements
 from dissensus.readers.consultations.weights import read_weights
 from dissensus.readers.options import Options, Texts
 from dissensus.readers.reading import Reading, answerable
@@ -95,9 +95,12 @@ def read_consultation(
         raise InputError(f"Agreement cannot be {agree!r}", GIVE_THE_SIGN)
     with reading.running():
         tables = export_tables(export, reading)
+        own = tables.get("statements")
         for role, side in {"participants": participants, "statements": statements}.items():
             if side is not None:
                 tables[role] = read_table(opened(side, reading, side=True))
+        if own is not None and moderates(own) and not moderates(tables["statements"]):
+            tables["comments"] = own  # or a file of themes would bring rejected statements back
         parts = chosen_parts(tables, reading)
         if order:
             reading.applies("order")
@@ -185,6 +188,8 @@ def holds_votes(table: Table) -> bool:
 
 
 def _with_side_files(read: Export, tables: dict[str, Table]) -> Export:
+    if "comments" in tables:
+        read = with_statements(read, tables["comments"])
     if "statements" in tables:
         read = with_statements(read, tables["statements"])
         read = remesh.name_questions(read, tables["statements"])

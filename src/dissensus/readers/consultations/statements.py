@@ -35,6 +35,11 @@ def with_statements(export: Export, table: Table) -> Export:
     )
 
 
+def moderates(table: Table) -> bool:
+    """Whether it says which statements were rejected."""
+    return table.find("moderated", "mod") is not None
+
+
 def describe(
     table: Table,
     names: pl.Series,
