@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.sparse import csr_array, diags_array
 from scipy.sparse.linalg import aslinearoperator, svds
 from scipy.spatial.distance import cdist
 from threadpoolctl import threadpool_limits
 
+from dissensus.auditing.ward import ward
 from dissensus.data.votes import NONE, Votes
 from dissensus.inference.accuracy import Floats
 from dissensus.inference.protocol import Indices
@@ -22,7 +22,7 @@ Signs = NDArray[np.int8]
 FEWEST_VOTES = 10
 DIMENSIONS = 4
 MOST_COMMUNITIES = 10
-MOST_MEMBERS = 3000  # agglomerative clustering needs memory for every pair
+MOST_MEMBERS = 3000  # the silhouette needs memory for every pair
 
 _SPARSE = 0.1
 _ROWS_AT_ONCE = 64
@@ -41,8 +41,8 @@ class Communities:
         if self.labels is None:
             return np.nan
         completed = np.where(self.votes == 0, inferred, self.votes)
-        tree = linkage(spectral_embedding(completed), "ward")
-        return adjusted_rand_index(self.labels, fcluster(tree, self.labels.max(), "maxclust"))
+        tree = ward(spectral_embedding(completed))
+        return adjusted_rand_index(self.labels, tree.cut(int(self.labels.max())))
 
 
 def find_communities(votes: Votes, shape: tuple[int, int]) -> Communities:
@@ -57,9 +57,9 @@ def find_communities(votes: Votes, shape: tuple[int, int]) -> Communities:
     if len(members) <= DIMENSIONS:
         return Communities(members, signs, None)
     points = spectral_embedding(signs)
-    tree, distances = linkage(points, "ward"), cdist(points, points)
+    tree, distances = ward(points), cdist(points, points)
     counts = range(2, min(MOST_COMMUNITIES, len(members) - 1) + 1)
-    cuts = [cut for count in counts if (cut := fcluster(tree, count, "maxclust")).max() > 1]
+    cuts = [cut for count in counts if (cut := tree.cut(count)).max() > 1]
     labels = max(cuts, key=lambda cut: silhouette(distances, cut), default=None)
     return Communities(members, signs, labels)
 
