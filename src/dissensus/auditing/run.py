@@ -1,7 +1,9 @@
 """The audit from start to finish: plan the cells, measure each, and gather the results."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
 from itertools import product
+from operator import call
 from threading import Semaphore
 from typing import Any
 
@@ -103,11 +105,14 @@ def audit(
     # An audited `bayes` serves as the ceiling's reference too, which saves fitting it again.
     reference = next(filter(_is_plain_bayes, entered), _REFERENCE)
     everyone = list(dict.fromkeys([*entered, reference, BASELINE]))
-    truth = GroundTruth.of(votes, seed)
-    trials = [(part, find_groups(part.seen, seed=seed).grouping) for part in parts]
+    tasks: list[Callable[[], Any]] = [partial(GroundTruth.of, votes, seed)]
+    tasks += [partial(find_groups, part.seen, seed=seed) for part in parts]
+    with threadpool_limits(1, "blas"):
+        truth, *found = in_threads(call, tasks)
+    trials = [(part, groups.grouping) for part, groups in zip(parts, found, strict=True)]
     cells = [
         Cell(contender, part, quota_groups, truth, sets_ceiling=contender is reference)
-        for (part, quota_groups), contender in product(trials, everyone)
+        for contender, (part, quota_groups) in product(everyone, trials)  # the quickest goes last
     ]
     measured: dict[Contender, list[Measurement]] = {contender: [] for contender in everyone}
     for cell, result in zip(cells, _measure_all(cells, scheduler, side_by_side), strict=True):

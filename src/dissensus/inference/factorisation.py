@@ -21,9 +21,17 @@ class Factors:
     statements: Matrix
 
     def __call__(self, participant: Indices, statement: Indices, /) -> Probabilities:
-        left, right = self.people.take(participant, axis=0), self.statements.take(statement, axis=0)
-        is_block = is_grid(participant, statement)
-        utility = left[:, 0] @ right.T if is_block else np.einsum("...k,...k->...", left, right)
+        from dissensus.inference.vote_kernels import utilities
+
+        if is_grid(participant, statement):
+            utility = self.people[participant[:, 0]] @ self.statements[statement].T
+        else:
+            who, what = np.broadcast_arrays(participant, statement)
+            cells = (
+                np.arange(len(table), dtype=np.int32).take(side.ravel())  # which checks the bounds
+                for table, side in ((self.people, who), (self.statements, what))
+            )
+            utility = utilities(self.people, self.statements, *cells).reshape(who.shape)
         return np.asarray(np.tanh(utility / 2) / 2 + 0.5)  # the logistic function
 
 
