@@ -18,7 +18,7 @@ from dissensus.data.votes import AGREE
 from dissensus.inference.accuracy import Floats
 from dissensus.inference.protocol import Indices, Probabilities, is_grid
 from dissensus.inference.tuning import Training
-from dissensus.inference.vote_kernels import Rows, weighted_means
+from dissensus.inference.vote_kernels import Matrix, Rows, weighted_sums
 from dissensus.progress import track
 from dissensus.threads import spans
 
@@ -45,47 +45,63 @@ def neighbour_training(seen: Consultation, *, between_statements: bool) -> Train
     nearest, similarity = _most_similar(compared, _MOST_NEIGHBOURS)
 
     @lru_cache(1)  # the search tries each damping in turn
-    def factors(neighbours: int) -> tuple[Rows, Rows]:
+    def sums(neighbours: int) -> _Sums:
         weights = _as_matrix(nearest[:, :neighbours], similarity[:, :neighbours])
         weights = weights if between_statements else weights.T.tocsr()
         likeness = Rows(weights.indptr, weights.indices, weights.data, abs(weights.data))
         starts, voters, data = by_statement.indptr, by_statement.indices, by_statement.data
         cast = Rows(starts, voters, data, abs(np.sign(data)))
-        return (likeness, cast) if between_statements else (cast, likeness)
+        factors = (likeness, cast) if between_statements else (cast, likeness)
+        return _Sums(*factors, len(seen.participants))
 
     def train(_: np.random.Generator, neighbours: int, damping: float) -> Iterator[Neighbours]:
-        yield Neighbours(*factors(neighbours), of_participant, of_statement, damping)
+        yield Neighbours(sums(neighbours), of_participant, of_statement, damping)
 
     return train
 
 
-@dataclass(frozen=True, eq=False)
-class Neighbours:
-    """The product of `left` and `right` is statements by participants."""
+@dataclass(eq=False)
+class _Sums:
+    """The neighbours' weighted residuals and weights. The product is statements by participants."""
 
     left: Rows
     right: Rows
+    participants: int
+    # The search asks for the same cells under each damping.
+    _last: tuple[Indices, Indices, Matrix] | None = None
+
+    def __call__(self, participant: Indices, statement: Indices) -> Matrix:
+        sums = partial(weighted_sums, self.left, self.right, self.participants)
+        who, what = (np.array(side, np.intp) for side in (participant, statement))
+        if is_grid(who, what):
+            ends = np.tile([0, len(who)], (len(what), 1))
+            return sums(what, ends, who.ravel()).reshape(2, len(what), len(who)).mT
+        last = self._last
+        if last is None or not all(map(np.array_equal, last[:2], (who, what))):
+            people, statements = np.broadcast_arrays(who, what)
+            order, found = stable_order(statements.ravel()), np.empty((2, people.size), "f")
+            asked, starts, counts = np.unique(
+                statements.take(order), return_index=True, return_counts=True
+            )
+            found[:, order] = sums(asked, np.c_[starts, starts + counts], people.take(order))
+            last = self._last = who, what, found.reshape(2, *people.shape)
+        return last[2]
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbours:
+    sums: _Sums
     of_participant: Floats
     of_statement: Floats
     damping: float  # pulls toward the usual rates where the neighbours' evidence is thin
 
     def __call__(self, participant: Indices, statement: Indices, /) -> Probabilities:
-        usual = (
+        chance = (
             self.of_participant.astype("f")[participant] + self.of_statement.astype("f")[statement]
         )
-        means = partial(weighted_means, self.left, self.right, len(self.of_participant))
-        who, what = (np.array(side, np.intp) for side in (participant, statement))
-        if is_grid(who, what):
-            ends = np.tile([0, len(who)], (len(what), 1))
-            shift = means(what, ends, who.ravel(), self.damping).reshape(usual.T.shape).T
-        else:
-            who, what = map(np.ravel, np.broadcast_arrays(who, what))
-            order, shift = stable_order(what), np.empty(usual.shape, np.float32)
-            asked, starts, counts = np.unique(what[order], return_index=True, return_counts=True)
-            shift.flat[order] = means(
-                asked, np.c_[starts, starts + counts], who[order], self.damping
-            )
-        return np.asarray((usual + shift).clip(_LEAST_DOUBT, 1 - _LEAST_DOUBT))
+        shift, evidence = self.sums(participant, statement)
+        chance += shift / (evidence + self.damping)
+        return np.asarray(chance.clip(_LEAST_DOUBT, 1 - _LEAST_DOUBT))
 
 
 def _offsets(label: Indices, values: Floats, labels: int) -> Floats:

@@ -63,21 +63,20 @@ def _gradients(
     return of_people, of_statements
 
 
-@kernel(error_model="numpy")
-def weighted_means(
+@kernel()
+def weighted_sums(
     left: Rows,
     right: Rows,
     width: int,
     row: Indices,
     ends: Indices,
     column: Indices,
-    damping: float,
 ) -> Matrix:
-    """Cells of Σ value × value / (Σ size × size + damping), over the product of two matrices.
+    """Σ value × value and Σ size × size, in some cells of the product of two matrices.
 
     `ends` holds, for each `row`, the start and stop of its cells in `column`.
     """
-    means, done = np.empty(np.sum(ends[:, 1] - ends[:, 0]), np.float32), 0
+    found, done = np.empty((2, np.sum(ends[:, 1] - ends[:, 0])), np.float32), 0
     sums = np.zeros((width, 2), np.float32)
     for at in range(len(row)):
         for link in range(left.starts[row[at]], left.starts[row[at] + 1]):
@@ -87,10 +86,10 @@ def weighted_means(
                 sums[target, 0] += value * right.values[entry]
                 sums[target, 1] += size * right.sizes[entry]
         for cell in range(ends[at, 0], ends[at, 1]):
-            means[done] = sums[column[cell], 0] / (sums[column[cell], 1] + np.float32(damping))
+            found[0, done], found[1, done] = sums[column[cell], 0], sums[column[cell], 1]
             done += 1
         sums.fill(0)
-    return means
+    return found
 
 
 @kernel()
