@@ -57,7 +57,6 @@ def test_command_examples_show_their_first_line():
     unchecked = [
         (name_of(page), command)
         for page in pages_with("console")
-        if page.name not in {"facilitator.md", "leaderboard.md", "population-and-time.md"}
         for command, shown in console_examples(page)
         if not re.search(r"\w", shown.partition("\n")[0])
     ]
