@@ -55,7 +55,10 @@ class Export:
         list[str] | None, reading_option("Leave out this statement. Repeat for more.", metavar="ID")
     ] = None
     order: Annotated[
-        str | None, reading_option("The file's own words for the votes, as 'yes > skip > no'.")
+        str | None,
+        reading_option(
+            "The file's own words for the votes, as 'yes > skip > no'.", metavar="WORDS"
+        ),
     ] = None
     keep: Keep = None
     rename: Rename = None

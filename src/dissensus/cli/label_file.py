@@ -45,7 +45,8 @@ class LabelFile:
         list[str] | None, reading_option("A label that counts as no rating.", metavar="LABEL")
     ] = None
     order: Annotated[
-        str | None, reading_option("The order of the labels, as 'severe > mild > none'.")
+        str | None,
+        reading_option("The order of the labels, as 'severe > mild > none'.", metavar="LABELS"),
     ] = None
     classes: Annotated[
         bool, reading_option("The labels have no order, even if they are numbers.", "--classes")

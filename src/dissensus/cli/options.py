@@ -7,7 +7,9 @@ from typer import Option
 Json = Annotated[
     bool, Option("--json", help="Print the full result as JSON.", rich_help_panel="Outputs")
 ]
-Seed = Annotated[int, Option(min=0, help="The same input and seed give the same output.")]
+Seed = Annotated[
+    int, Option(min=0, metavar="N", help="The same input and seed give the same output.")
+]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Spread the work over this Dask scheduler.")
 ]

@@ -47,14 +47,18 @@ class PreferenceFile:
     order: Annotated[
         str | None,
         reading_option(
-            "Labels as 'good > fair > poor', or a log's codes as 'first > tie > second'."
+            "Labels as 'good > fair > poor', or a log's codes as 'first > tie > second'.",
+            metavar="LABELS",
         ),
     ] = None
     skip: Annotated[
         list[str] | None, reading_option("A label that counts as no answer.", metavar="LABEL")
     ] = None
     question: Annotated[
-        str | None, reading_option("Which question of a survey: its number, or part of its text.")
+        str | None,
+        reading_option(
+            "Which question of a survey: its number, or part of its text.", metavar="TEXT"
+        ),
     ] = None
     overvote: Annotated[
         Overvote | None, reading_option("What happens to a ballot at an overvote. Default: cut.")

@@ -23,7 +23,8 @@ from dissensus.wording import counted, percent
 
 Measure = Literal["balanced error", "disagreement", "distance"]
 
-PANELS = 30
+_FEWEST_PANELS, _MOST_PANELS = 8, 30
+_RATINGS_OVER_ALL_PANELS = 1_500_000  # each panel is a new fit, and a large one varies little
 _QUANTILES = {"min": 0, "p10": 0.1, "p25": 0.25, "median": 0.5, "p75": 0.75, "p90": 0.9, "max": 1}
 _MOST_ITEMS_FOR_SELECTIVE = 2_000  # beyond this it would take longer than all the others together
 
@@ -197,7 +198,7 @@ def evaluate_labels(
     methods: Sequence[str] | None = None,
     *,
     panel: int | None = None,
-    panels: int = PANELS,
+    panels: int | None = None,
     encoder: str | Encoder | None = None,
     seed: Seed = 0,
     **reading: Any,
@@ -212,12 +213,15 @@ def evaluate_labels(
         methods: Their names. Without it, all that suit the ratings. The first decides the
             measure, since "truth" does not aim at a balanced error.
         panel: How many raters are on each panel.
-        panels: How many panels to draw.
+        panels: How many panels to draw. Without it 30, falling to 8 for very many ratings.
         encoder: A sentence-transformers model, for the texts.
         seed: The same ratings and seed give the same panels.
         reading: Any options of `read_labels`.
     """
     annotations = as_annotations(annotations, reading)
+    if panels is None:
+        affordable = _RATINGS_OVER_ALL_PANELS // max(len(annotations.level), 1)
+        panels = min(max(affordable, _FEWEST_PANELS), _MOST_PANELS)
     if panels < 1:
         raise InputError(
             "There are no panels to evaluate", ("Give ", Option("panels"), " 1 or more")

@@ -7,7 +7,7 @@ from dissensus import progress
 from dissensus.inference.encoders import Encoder
 from dissensus.labels.by_truth import by_truth, without_gold
 from dissensus.labels.consensus import consensus_of
-from dissensus.labels.evaluation import PANELS, evaluate_labels, rivals
+from dissensus.labels.evaluation import evaluate_labels, rivals
 from dissensus.labels.labelling import Labelling
 from dissensus.labels.methods import by_method, check_method, default_method
 from dissensus.labels.raters.groups import compare_groups
@@ -38,7 +38,7 @@ def label(
             with this, their embeddings too.
         evaluate: Whether to score every method on held-out raters, if there are two or more.
         panel: How many raters give the labels in that evaluation. Without it, half of them.
-        panels: How many random panels it draws. Without it, 30.
+        panels: How many random panels it draws. Without it 30, or fewer for very many ratings.
         seed: The same ratings and seed give the same result.
         reading: Any options of `read_labels`.
     """
@@ -56,8 +56,7 @@ def label(
     labelling = replace(labelling, raters=raters, groups=groups)
     if panel is None and panels is None and not (evaluate and len(ratings.active_raters) > 1):
         return labelling
-    count = PANELS if panels is None else panels
     evaluation = evaluate_labels(
-        ratings, rivals(ratings, method), panel=panel, panels=count, encoder=encoder, seed=seed
+        ratings, rivals(ratings, method), panel=panel, panels=panels, encoder=encoder, seed=seed
     )
     return replace(labelling, evaluation=evaluation)

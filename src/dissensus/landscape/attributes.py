@@ -175,7 +175,7 @@ class _Residuals:
         scale = (cast + cast.mean())[who] ** -0.5
         self._scale = csr_array((scale, (who, what)), shape=shape)
         self._matrix = matrix = csr_array((residual * scale, (who, what)), shape=shape)
-        self._own, self._own_scale = (matrix**2).sum(axis=1), (self._scale**2).sum(axis=1)
+        self._own = (matrix**2).sum(axis=1)
         # The spread of the statistic follows from the people's Gram matrix, without its diagonal.
         gram = matrix.T @ matrix if shape[1] < shape[0] else matrix @ matrix.T
         self._squares = max(float(np.sum(gram.data**2) - self._own @ self._own), 0)

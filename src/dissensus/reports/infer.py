@@ -23,9 +23,17 @@ def report(result: Inferred) -> Document:
         headline, blocks = f"{pairs} inferred by {how}.", _pairs(cells)
     else:
         headline = f"Fitted {how}, to infer {counted(result.missing, 'missing vote')}."
-        every = Option("csv"), " writes them all, and ", Option("pairs"), " asks for some."
-        blocks = [_completion(result.quotas) if result.quotas else Note(Hinted("", *every))]
+        every = "All of them go to ", Option("csv"), ", or those named in ", Option("pairs"), "."
+        rest = _completion(result.quotas) if result.quotas else Note(Hinted("", *every))
+        blocks = [_cells(result), rest]
     return Document("Inferred votes", headline, blocks, result.consultation)
+
+
+def _cells(result: Inferred) -> Table:
+    cast = result.consultation.votes.value
+    kinds = {"Agree": AGREE, "Disagree": DISAGREE, "Pass": PASS}
+    counts = {name: int((cast == vote).sum()) for name, vote in kinds.items()}
+    return Table(["Vote", "Cells"], [*map(list, counts.items()), ["Missing", result.missing]])
 
 
 def _completion(quotas: Quotas) -> str:

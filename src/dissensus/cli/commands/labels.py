@@ -32,7 +32,7 @@ def labels(
         Option(metavar="N", help="Evaluate labels made by N raters. Without it: half of them."),
     ] = None,
     panels: Annotated[
-        int | None, Option(metavar="N", help="Evaluate on N random panels. Without it: 30.")
+        int | None, Option(metavar="N", help="Evaluate on N random panels. Without it: 8 to 30.")
     ] = None,
     raters_csv: Annotated[
         Path | None, Option(metavar="FILE", help="Write each rater's accuracy and flag to FILE.")

@@ -19,16 +19,16 @@ from dissensus.labels.recipe import Recipe, Target
 _USUAL = Recipe()
 
 
-def _setting(help: str, metavar: str | None = None) -> Any:
+def _setting(help: str, metavar: str | None = "N") -> Any:
     return Option(help=help, metavar=metavar, rich_help_panel="Fine-tuning")
 
 
 @dataclass(frozen=True)
 class RecipeOptions:
     encoder: Annotated[str, _setting("A Hugging Face name or folder.", "NAME")] = _USUAL.encoder
-    target: Annotated[Target, _setting("What the model learns to give.")] = _USUAL.target
+    target: Annotated[Target, _setting("What the model learns to give.", None)] = _USUAL.target
     folds: Annotated[int, _setting("Folds of the cross-validation.")] = _USUAL.folds
-    learning_rate: Annotated[float, _setting("For AdamW.")] = _USUAL.learning_rate
+    learning_rate: Annotated[float, _setting("For AdamW.", "RATE")] = _USUAL.learning_rate
     batch_size: Annotated[int, _setting("Texts in each step.")] = _USUAL.batch_size
     epochs: Annotated[int, _setting("The most passes over the texts.")] = _USUAL.epochs
     patience: Annotated[int, _setting("Stop after this many with no gain.")] = _USUAL.patience
