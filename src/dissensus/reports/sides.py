@@ -32,7 +32,7 @@ def cautioned(document: Document, preferences: Preferences) -> Document:
 
 def _first_sides_share(preferences: Preferences) -> float | None:
     """Of the wins, a tie counting half; or `None` unless two chi-squared tests both object."""
-    log, size = preferences.answers, len(preferences.items)
+    log, size = preferences.held, len(preferences.items)
     if not (preferences.sided and isinstance(log, Comparisons) and (log.outcome < 0).any()):
         return None
     from scipy.special import chdtrc

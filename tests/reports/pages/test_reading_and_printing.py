@@ -12,6 +12,8 @@ from dissensus.reports.document import Document, Section, Table
 from tests.reports.long_names import MAKERS, result
 
 OPEN_ALL = "document.querySelectorAll('details').forEach(details => details.open = true)"
+# Tables learn of a new width in one frame, and are fitted to it in the next.
+REFITTED = "async () => { for (const _ of [1, 2, 3, 4]) await new Promise(requestAnimationFrame) }"
 # The texts that a reader sees, each with its box, apart from the controls.
 TEXTS = """() => {
   const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), found = [];
@@ -53,7 +55,8 @@ def test_a_page_prints_whole_fits_a_phone_and_passes_axe(open_page, kind):
     assert sorted(text for text in on_screen if squeezed(text) not in paper) == []
 
     tab.set_viewport_size({"width": 360, "height": 800})
-    tab.wait_for_function("!document.querySelector('.wide')")
+    tab.wait_for_function("innerWidth === 360")
+    tab.evaluate(REFITTED)
     texts = tab.evaluate(TEXTS)
     assert [it for it in texts if it["left"] < 0 or it["right"] > 360 or it["broken"]] == []
     assert tab.evaluate("document.documentElement.scrollWidth") == 360
