@@ -12,7 +12,7 @@ import pytest
 
 import dissensus as ds
 
-SIDE_FILES = ["about", "conflicts", "gold", "participants"]
+SIDE_FILES = ["about", "conflicts", "gold", "judge", "participants"]
 REVIEWS = (
     "reviewer,proposal,panel,score\nR1,A,x,5\nR2,A,x,4\nR1,B,x,2\nR2,B,x,3\nR1,C,y,1\nR2,C,y,3\n"
 )
@@ -99,6 +99,29 @@ CASES = {
         conflicts='reviewer,proposal\nR1 (y),"A, B"\nR2 (x),C\n',
         assign=True,
         budget=2500,
+    ),
+    "reviews side by side": case(
+        ds.choose,
+        "Proposal,Cost,Status,Reviewer 1,Score 1,Reviewer 2,Score 2\nA,900,open,Ann,5,Bo,4\n"
+        "B,500,withdrawn,Bo,COI,Cy,3\nC,700,open,Cy,2,Ann,COI\nD,200,open,Bo,1,,\n",
+        assign=True,
+        budget=1000,
+    ),
+    "two header rows": case(
+        read, ",Ann,,Bo,\nitem,merit,cost,merit,cost\nA,5,4,4,4\nB,2,3,,1\n", criteria="merit"
+    ),
+    "dominion": case(
+        read,
+        "Town,5.10,,,\n,Mayor,Mayor,Mayor,Mayor\n,Oak(1),Elm(1),Oak(2),Elm(2)\nCvrNumber,,,,\n"
+        "1,1,0,0,1\n2,0,1,0,0\n3,,,,\n",
+    ),
+    "ticks with commas": case(
+        read, 'Tick all that apply\n"Oak, Elm, with moss"\n"Elm, with moss, Ash"\nOak\nOak\n'
+    ),
+    "a machine judge": case(
+        read,
+        "model_a,model_b,winner,question_id\nA,B,model_a,1\nB,C,tie,2\nC,A,model_b,3\n",
+        judge="model_a,model_b,winner,question_id\nA,B,model_a,1\nC,B,model_a,2\nC,D,tie,4\n",
     ),
     "mturk": case(
         ds.read_labels,

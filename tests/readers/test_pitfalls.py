@@ -400,7 +400,7 @@ BLANKS = [
         "",
         {"blank": "Oak > Elm", "candidate": "Oak > Elm = Leer"},
     ),
-    case("a word for none", "item,x,y⏎a,5,4⏎b,3,COI⏎c,1,2", RATINGS, {"blank": "a > b > c"}),
+    case("a word for none", "item,x,y⏎a,5,4⏎b,3,absent⏎c,1,2", RATINGS, {"blank": "a > b > c"}),
 ]
 LOGS = [
     case(

@@ -76,7 +76,7 @@ def test_an_item_may_be_called_weight(write):
 def test_blanks_are_missing_and_markers_are_counted(write):
     preferences = ds.read_preferences(write("item,ann,bo\nx,1,1\ny,2,\nz,n/a,2\n"))
     assert wins(preferences) == {"xy": 1, "xz": 1}
-    assert "1 cell marked NA" in preferences.notes[0]
+    assert "1 cell marked 'n/a'" in preferences.notes[0]
 
 
 @pytest.mark.parametrize(

@@ -145,7 +145,8 @@ def _limits(about: About, top: int | None, budget: float | str | None, eligible:
         raise InputError("How much is there to give out?", remedy)
     if about.costs is None:
         table = "Give a table of the items with a column 'cost', with ", Option("about")
-        raise InputError("A budget needs each item's cost", table)
+        named = ", or name that column, as in ", Option("columns", {"cost": "HEADER"})
+        raise InputError("A budget needs each item's cost", (*table, *named))
     if missing := [name for name, cost in zip(about.ids, about.costs, strict=True) if cost is None]:
         raise InputError(f"There is no cost for {listing(missing)}", "Give every item one")
     return Limits.of_budget(total, [cost or Fraction(0) for cost in about.costs], eligible)

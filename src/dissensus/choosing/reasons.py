@@ -18,7 +18,7 @@ MEASURES = {
     "points": "points",
     "mean": "score",
     "merit": "merit",
-    "win_share": "wins",
+    "win_share": "share of wins",
 }
 
 
@@ -82,6 +82,8 @@ def _sureness(contest: Contest, decision: Decision, item: int) -> str:
         decider = "id" if contest.limits.places else "cost, and then its id,"
         return f" Its {decider} broke the tie." if decision.close[item] else ""
     if decision.close[item]:
+        if abs(decision.probability[item] - (not decision.picked[item])) >= contest.confidence:
+            return " Close call, on too few votes to tell."  # whatever the model makes of them
         towards_even = math.floor if decision.picked[item] else math.ceil
         points = towards_even(round(100 * decision.probability[item], 6))
         return f" Close call ({chance(points / 100)})."

@@ -1,9 +1,10 @@
 """What is known of the items besides the votes: titles, costs and groups."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any
+from itertools import compress
+from typing import Any, Self
 
 from dissensus.results import FrozenDict
 
@@ -52,6 +53,16 @@ class About:
         if not self.titles or not all(map(str.isdigit, items)):
             return items
         return tuple(title or name for title, name in zip(self.titles, items, strict=True))
+
+    def only(self, kept: Sequence[bool]) -> Self:
+        """For some of the items."""
+        return replace(
+            self,
+            ids=tuple(compress(self.ids, kept)),
+            titles=self.titles and tuple(compress(self.titles, kept)),
+            costs=self.costs and tuple(compress(self.costs, kept)),
+            groups=FrozenDict({n: tuple(compress(of, kept)) for n, of in self.groups.items()}),
+        )
 
     def columns(self) -> dict[str, tuple[object, ...]]:
         """Titles, groups and costs, as columns for a table of the items."""

@@ -1,6 +1,7 @@
 """Reviews that score several criteria."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -38,6 +39,18 @@ class Criteria:
         present = ~np.isnan(self.scores) @ shares
         above = np.nan_to_num(self.scores - usual) @ shares / np.where(present, present, np.nan)
         return stored_scores(self.voter, self.item, (usual @ shares + above).round(9), self.shape)
+
+    def only(self, kept: NDArray[np.bool_]) -> Self:
+        """For some of the items."""
+        rows, place = kept[self.item], np.cumsum(kept) - 1
+        return replace(
+            self,
+            voter=self.voter[rows],
+            item=place[self.item[rows]],
+            given=self.given[rows],
+            scores=self.scores[rows],
+            shape=(self.shape[0], int(kept.sum())),
+        )
 
     def columns(self) -> dict[str, NDArray[np.float64]]:
         """Each item's plain mean on each criterion, for a table of the items."""

@@ -60,6 +60,8 @@ ITEM_WORDS = _headers(
     "item name candidate model proposal project option alternative applicant application "
     "entry task product nominee submission paper essay abstract film movie book idea"
 )
+MEASURED = frozenset({"model", "system", "method", "algorithm"})
+"""Items that are measured, where others are judged."""
 
 
 def as_text(value: object) -> str | None:

@@ -70,6 +70,8 @@ class Preferences(Displayed):
         battles: In a pairwise log, its prompts, lengths and machine judges.
         categories: Those that each get a leaderboard.
         examples: Whether the voters are the examples of a benchmark, and so no people.
+        withdrawn: The items that were left out as withdrawn or ineligible.
+        recused: Each reviewer and item for which the votes declare a conflict of interest.
     """
 
     items: tuple[str, ...]
@@ -93,6 +95,8 @@ class Preferences(Displayed):
     battles: Battles | None = None
     categories: Categories | None = None
     examples: bool = False
+    withdrawn: frozenset[str] = frozenset()
+    recused: frozenset[tuple[str, str]] = frozenset()
 
     @classmethod
     def of(

@@ -100,11 +100,16 @@ def asked_for(
     if not (named and scored and votes_per_item(preferences).any()):
         cause = Option("assign"), " needs scores by reviewers who have names"
         raise InputError(cause, "Give a table with a reviewer, an item and a score in each row")
-    from dissensus.readers.panels.conflicts import read_conflicts, sheet_of_conflicts
+    from dissensus.readers.panels.conflicts import (
+        declared_conflicts,
+        read_conflicts,
+        sheet_of_conflicts,
+    )
 
+    declared = declared_conflicts(preferences)
     if conflicts is None and (conflicts := sheet_of_conflicts(origin)) is None:
-        return Asked(capacity, None)
-    return Asked(capacity, read_conflicts(conflicts, origin, preferences))
+        return Asked(capacity, declared if declared.any() else None)
+    return Asked(capacity, declared | read_conflicts(conflicts, origin, preferences))
 
 
 def assignment(

@@ -43,6 +43,8 @@ class Reading:
         self.evidence: list[str] = []
         self.voters: Sequence[str] = ()  # the headers of the columns that are voters
         self.filters: set[int] = set()  # the places of the columns that conditions are about
+        self.withdrawn: set[str] = set()  # items
+        self.recused: set[tuple[str, str]] = set()  # reviewers and items
         self._questions: dict[str, tuple[Question, int | None]] = {}  # by text, with its line
         self._table: Table | None = None
         self._columns: dict[int, tuple[str, str, Direction | None]] = {}

@@ -183,10 +183,10 @@ def _sureness(choice: Choice) -> str | None:
     behind = f", with {counted(outside, 'other item')} close behind" * bool(outside)
     if (merit := choice.contest.worth.merit) and merit.communities.parts > 1:
         return f"{places}{behind}."  # chances that allow for any order of piles are no forecast
-    return (
-        f"{places}{behind}. With many more reviews, expect "
-        f"about {expected:,.0f} of the {len(choice.chosen):,} to stay."
-    )
+    staying = f"about {expected:,.0f} of the {len(choice.chosen):,}"
+    if round(expected) == len(choice.chosen):
+        return f"{places}{behind}. With many more reviews, the list would probably stand."
+    return f"{places}{behind}. With many more reviews, expect {staying} to stay."
 
 
 def _passed_over(choice: Choice) -> str | None:

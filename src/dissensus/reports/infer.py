@@ -33,7 +33,7 @@ def _cells(result: Inferred) -> Table:
     cast = result.consultation.votes.value
     kinds = {"Agree": AGREE, "Disagree": DISAGREE, "Pass": PASS}
     counts = {name: int((cast == vote).sum()) for name, vote in kinds.items()}
-    return Table(["Vote", "Cells"], [*map(list, counts.items()), ["Missing", result.missing]])
+    return Table(["Vote", "Cells"], [*counts.items(), ("Missing", result.missing)])
 
 
 def _completion(quotas: Quotas) -> str:

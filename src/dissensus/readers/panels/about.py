@@ -1,6 +1,6 @@
 """Titles, costs and groups: from a table of the items, or from columns beside the votes."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -8,22 +8,30 @@ import numpy as np
 import polars as pl
 
 from dissensus.data.about import About
-from dissensus.data.names import ITEM_WORDS, Numbered, key
+from dissensus.data.names import ITEM_WORDS, MEASURED, VOTER_WORDS, Numbered, key
 from dissensus.data.preferences import Preferences
 from dissensus.errors import InputError
 from dissensus.hints import Shareable
 from dissensus.readers.panels.money import amount_of, dot_groups
+from dissensus.readers.panels.withdrawn import note_on, withdrawn_in, without_items
 from dissensus.readers.reading import Reading
+from dissensus.readers.tables.contents import content_of, sample_of
 from dissensus.readers.tables.frames import FRAME
-from dissensus.readers.tables.numbers import BLANKS
+from dissensus.readers.tables.numbers import BLANKS, VERY_WIDE, rough_numbers
 from dissensus.readers.tables.table import Table, keyword, words
 from dissensus.results import FrozenDict
 from dissensus.wording import counted, listing
 
 ID_WORDS = ITEM_WORDS - {"name"} | {"id", "ref", "code", "no"}
-_COSTS = ("cost", "costs", "amount", "requested", "request", "price", "budget")
+_COSTS = (
+    *("cost", "costs", "kosten", "coût", "coste", "costo", "custo", "koszt"),
+    *("amount", "requested", "request", "price", "budget"),
+)
+_GROUPS = frozenset({"track", "theme", "category", "district", "area", "panel", "committee"})
+_LEAST_COST = 10  # times the highest score
 _OF_A_COST = frozenset({*_COSTS, "total", "project", "estimated", "funding", "grant", "in"})
 _OF_A_TITLE = frozenset({"title", "project", "proposal", "application", "full"})
+_OF_A_REVIEW = VOTER_WORDS - {"ballot", "participants", "members", "users"} | {"score", "rating"}
 _REPEATING = 1.5  # rows per item, from which a column that never changes describes the item
 
 
@@ -61,6 +69,23 @@ def claim_title_and_cost(table: Table, reading: Reading, item: int) -> list[int]
     return found
 
 
+def claim_beside_scores(table: Table, reading: Reading, item: int) -> list[int]:
+    """With a row for each item. A model's cost is a measure, and a "Budget" of 7 is a mark."""
+    free = [column for column in reading.free(table) if not reading.insists_on(table, column)]
+    if len(free) > VERY_WIDE or not MEASURED.isdisjoint(words(table.header[item])):
+        return []
+    groups = [c for c in free if not _GROUPS.isdisjoint(words(table.header[c])[-1:])]
+    named = [c for c in (title_column(table, free), *groups) if c is not None]
+    found = [column for column in named if content_of(table, column) == "text"]
+    if (cost := cost_column(table, free)) is not None:
+        amounts = [amount_of(text, dot_groups=True) or 0 for text in sample_of(table.text(cost))]
+        others = rough_numbers(table, [column for column in free if column != cost] or [cost])
+        is_far = max(amounts, default=0) > _LEAST_COST * np.fmax.reduce(others, None, initial=1)
+        found += [cost] * bool(is_far or table.header[cost] in table.roles)
+    reading.assign(table, found, "about", "it describes the items")
+    return found
+
+
 def about_beside_votes(
     table: Table, reading: Reading, item: int, items: Sequence[str], claimed: Sequence[int]
 ) -> About | None:
@@ -72,15 +97,18 @@ def about_beside_votes(
     reading.assign(table, groups, "about", "it puts the items into groups")
     if not claimed and not groups:
         return None
-    return _about(table, item, [*claimed, *groups], items, strict=False)
+    return about_in(table, item, [*claimed, *groups], items)
 
 
 def _repeats(table: Table, item: int) -> bool:
     return _REPEATING * table.text(item).n_unique() <= len(table)
 
 
-def with_about(preferences: Preferences, table: Table) -> Preferences:
-    """The table's first column holds the ids. Its columns replace any of the same kind."""
+def with_about(preferences: Preferences, table: Table, keep: Collection[str] = ()) -> Preferences:
+    """The table's first column holds the ids. Its columns replace any of the same kind.
+
+    Items that it marks as withdrawn are left out, unless the header of that mark is in `keep`.
+    """
     known, table = preferences.about or About(preferences.items), _ids_first(table)
     nameless, table = table.text(0).null_count(), table.where(table.text(0).is_not_null())
     names = table.text(0).unique(maintain_order=True).to_list()
@@ -92,21 +120,22 @@ def with_about(preferences: Preferences, table: Table) -> Preferences:
     voters = () if isinstance(preferences.voters, Numbered) else preferences.voters
     scoring = {key(voter) for voter in voters}  # their columns are votes, and no facts
     among = [
-        c
-        for c in range(1, len(table.header))
-        if table.header[c] and key(table.header[c]) not in scoring
+        column
+        for column, title in enumerate(table.header)
+        if column and title and key(title) not in scoring and _OF_A_REVIEW.isdisjoint(words(title))
     ]
     columns = constant_columns(table, 0, among)
     for column in (title_column(table, among), cost_column(table, among)):
         if column is not None and column not in columns and table.text(column).count():
             raise _contradiction(table, column)
-    found = _about(table, 0, columns, known.ids, strict=True)
+    accounted = preferences.withdrawn.union(spelled)
+    found = about_in(table, 0, columns, known.ids, strict=True)
     about = replace(
         known,
         titles=found.titles or known.titles,
         costs=found.costs or known.costs,
         groups=FrozenDict({**known.groups, **found.groups}),
-        unvoted=tuple(name for name in names if name not in spelled),
+        unvoted=tuple(name for name in names if name not in accounted),
     )
     notes = [Shareable(f"Left out {counted(nameless, 'row')} about no item.")] * bool(nameless)
     if missing := sorted(set(known.ids) - set(spelled.values())):
@@ -118,7 +147,13 @@ def with_about(preferences: Preferences, table: Table) -> Preferences:
                 shared=f"Left out {counted(len(unvoted), 'item')} with no votes.",
             )
         )
-    return replace(preferences, about=about, notes=(*preferences.notes, *notes))
+    described = replace(preferences, about=about)
+    for column, ids in withdrawn_in(table, 0, among).items():
+        out = [item for item, id_ in zip(preferences.items, known.ids, strict=True) if id_ in ids]
+        if out and key(table.title(column)) not in map(key, keep):
+            described = without_items(described, out)
+            notes.append(note_on(out, table.title(column)))
+    return replace(described, notes=(*preferences.notes, *notes))
 
 
 def _ids_first(table: Table) -> Table:
@@ -148,13 +183,13 @@ def _contradiction(table: Table, column: int) -> InputError:
     return rows.error(cause, "Keep one row for each item", row)
 
 
-def _about(
+def about_in(
     table: Table,
     item: int,
     columns: Sequence[int],
     ids: Sequence[str],
     *,
-    strict: bool,
+    strict: bool = False,
 ) -> About:
     def cells(column: int) -> tuple[str | None, ...]:
         given = dict(table.cells[:, [item, column]].drop_nulls().unique().iter_rows())

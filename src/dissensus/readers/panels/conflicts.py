@@ -22,7 +22,9 @@ def read_conflicts(given: Tabular, votes: Tabular, preferences: Preferences) -> 
     table = side_table(given, votes, lists_conflicts)
     if len(table.header) < 2:
         raise table.error("there is only one column", "Give a reviewer and an item in each row")
-    unvoted = preferences.about.unvoted if preferences.about else ()
+    unvoted = sorted(
+        preferences.withdrawn.union(preferences.about.unvoted if preferences.about else ())
+    )
     sides = {"reviewer": tuple(preferences.voters), "item": (*preferences.items, *unvoted)}
     who, what = _columns(table, *sides.values())
     found = np.zeros([len(names) for names in sides.values()], dtype=bool)
@@ -39,6 +41,20 @@ def read_conflicts(given: Tabular, votes: Tabular, preferences: Preferences) -> 
     for voter, item in product(*(one.values() for one in first)):  # where there is no header
         found[sides["reviewer"].index(voter), sides["item"].index(item)] = True
     return found[:, : len(preferences.items)]
+
+
+def declared_conflicts(preferences: Preferences) -> NDArray[np.bool_]:
+    """Reviewers × items: those that the votes mark. "R1" stands for the R1 of every committee."""
+    voters: dict[str, list[int]] = {}
+    for at, name in enumerate(preferences.voters):
+        for spelling in {name, name.partition(" (")[0]}:
+            voters.setdefault(spelling, []).append(at)
+    items = {name: at for at, name in enumerate(preferences.items)}
+    found = np.zeros((len(preferences.voters), len(items)), dtype=bool)
+    for voter, item in preferences.recused:
+        if voter in voters and item in items:
+            found[voters[voter], items[item]] = True
+    return found
 
 
 def sheet_of_conflicts(votes: Tabular) -> str | None:

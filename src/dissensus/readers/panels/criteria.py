@@ -18,6 +18,7 @@ from dissensus.hints import Answer, Option, Shareable
 from dissensus.interpretation import Direction
 from dissensus.readers.options import Twice
 from dissensus.readers.panels.about import claim_title_and_cost
+from dissensus.readers.panels.recusals import recused_in_rows
 from dissensus.readers.preferences.blanks import with_blanks_as
 from dissensus.readers.preferences.direction import is_usually_lower, stated_direction
 from dissensus.readers.preferences.long import answer_column, long_rows, voters_and_items
@@ -78,6 +79,8 @@ def read_criteria(table: Table, reading: Reading) -> Preferences | None:
         columns = [answer]
     rows = long_rows(table, reading, who, what, claimed, within=by)
     cells = read_cells(rows.table, columns, reading)
+    if who is not None:
+        reading.recused.update(recused_in_rows(table, rows.table, cells.values, who, what))
     review, given = _reviews(rows.table, reading, rows.cell, cells.values, by, names)
     lower = _lower(reading, table.title(columns[0]) if by is not None else "", names, asked, given)
     shape, weights = (len(rows.voters), len(rows.items)), tuple(map(abs, asked.values()))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from os import PathLike
 
+from dissensus.data.names import key
 from dissensus.data.preferences import Preferences
 from dissensus.hints import Shareable
 from dissensus.public import Tabular
@@ -16,6 +17,8 @@ from dissensus.readers.panels.sheets import (
     sheets_of,
     side_table,
 )
+from dissensus.readers.panels.withdrawn import withdrawn_in
+from dissensus.readers.tables.named_columns import check_columns, with_columns_it_has
 from dissensus.readers.tables.read import is_text
 from dissensus.readers.tables.source import Source, source_of
 from dissensus.readers.tables.table import Table
@@ -32,17 +35,28 @@ def read_described(
     describing = [name for name, table in sheets.items() if describes_items(name, table)]
     if options.sheet is None:
         options = replace(options, sheet=sheet_of_votes(sheets, named_sheet(about, sheets)))
-    # A workbook has no encoding, but the table about its items may.
-    apart = about is not None and isinstance(origin, Source) and not is_text(origin)
-    preferences = read(origin, replace(options, encoding=None) if apart else options)
-    if about is not None:
-        return described_by(preferences, about, origin, options.encoding)
-    if len(describing) != 1 or named_sheet(options.sheet, sheets) == describing[0]:
+    unasked = about is None and len(describing) == 1
+    if unasked and named_sheet(options.sheet, sheets) != describing[0]:
+        about = describing[0]
+    if about is None:
+        return read(origin, options)
+    table = side_table(about, origin, describes_items, options.encoding)
+    roles = {role: title for role, title in options.columns.items() if role in ("title", "cost")}
+    check_columns([table], roles.values())
+    marks = {key(table.title(c)) for c in withdrawn_in(table, 0, range(1, len(table.header)))}
+    of_the_votes = replace(
+        options,
+        columns={role: title for role, title in options.columns.items() if role not in roles},
+        keep=tuple(title for title in options.keep if key(title) not in marks),
+        # A workbook has no encoding, but the table about its items may.
+        encoding=None if isinstance(origin, Source) and not is_text(origin) else options.encoding,
+    )
+    preferences = read(origin, of_the_votes)
+    if unasked and not matched(table.text(0).drop_nulls().to_list(), preferences.items):
         return preferences
-    table = side_table(describing[0], origin, describes_items)
-    if not matched(table.text(0).drop_nulls().to_list(), preferences.items):
-        return preferences
-    described = with_about(preferences, table)
+    described = with_about(preferences, with_columns_it_has(table, roles, ()), options.keep)
+    if not unasked:
+        return described
     note = Shareable(
         f"The sheet {describing[0]!r} describes the items.", shared="A sheet describes the items."
     )
@@ -59,7 +73,5 @@ def sheet_of_votes(sheets: dict[str, Table], about: str | None = None) -> str | 
     return rest[0] if len(rest) == 1 < len(sheets) else None
 
 
-def described_by(
-    preferences: Preferences, about: Tabular, origin: Tabular = None, encoding: str | None = None
-) -> Preferences:
-    return with_about(preferences, side_table(about, origin, describes_items, encoding))
+def described_by(preferences: Preferences, about: Tabular) -> Preferences:
+    return with_about(preferences, side_table(about, None, describes_items))

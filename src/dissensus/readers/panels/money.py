@@ -42,6 +42,9 @@ def dot_groups(texts: list[str]) -> bool | None:
     digits = [_bare(text)[0] for text in texts]
     if any(re.search(r"\.\d{3}[.,]|,\d{1,2}$", each) for each in digits):
         return True
+    signed = (d for d, text in zip(digits, texts, strict=True) if {*text} & {*"€$£"})
+    if any(map(_THREE_DECIMALS.fullmatch, signed)) and not any(_bare(t)[1] > 1 for t in texts):
+        return True  # these currencies have two decimals
     decimals = r"\.(\d{1,2}|\d{4,})$|^0\.|,\d{3}\.|\d{4}\."
     return False if any(re.search(decimals, each) for each in digits) else None
 

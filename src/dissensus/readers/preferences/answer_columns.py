@@ -43,7 +43,7 @@ _MARGIN = re.compile(r".*(standard[_ ]error|margin of error|confidence interval|
 _UNIT = re.compile(r".*[(\[](?:[bmkt]|[gm]i?b|bn|billions?|millions?|1e\d+)[)\]]")
 _ABOUT_PEOPLE = _set(
     "age old gender sex zip postcode postal income birth born duration phone children tenure seed "
-    "lastpage progress latitude longitude year"
+    "lastpage progress latitude longitude year ward district precinct borough region station"
 )
 _ASKS_ABOUT_THEM = re.compile(r"how (many|old|long)\b|number of |household|years (of|in|at) ")
 _BOOKKEEPING = _set("name email mail time points feedback other")

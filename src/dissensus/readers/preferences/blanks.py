@@ -24,9 +24,10 @@ _OF_REVIEWS = frozenset(
 _OF_A_TOP = frozenset({"top", "favourite", "favourites", "favorite", "favorites", "choice", "pick"})
 _NOTES: dict[Ballot, str] = {
     "top": "Voters listed their top few, so what a ballot leaves out ranks below the rest.",
-    "points": "Every voter shared out the same total, so a blank is no points.",
+    "points": "Voters shared out the same total, so a blank is no points.",
 }
 _CROWD = 20  # ballots, from which their lengths show a habit
+_UNDERSPENT = 0.4  # of the ballots, at most
 _CLEAR = 3  # standard deviations
 
 
@@ -70,13 +71,16 @@ def with_blanks(preferences: Preferences, reading: Reading, clues: Clues) -> Pre
 
 
 def _are_points(answers: ScoreGrid | SparseScores, said: set[str], kind: str) -> bool:
-    """Equal totals, on more ballots than chance would give."""
+    """Equal totals, on more ballots than chance would give. In a crowd, a few may spend less."""
     head = ScoreGrid(answers.scores[:1000]).entries() if isinstance(answers, ScoreGrid) else answers
     voter, score = head.voter[:100_000], head.score[:100_000]
     totals = np.bincount(voter, score)[np.unique(voter)]
     totals = totals[:-1] if len(voter) == 100_000 else totals
-    if kind != "ratings" or len(totals) < 2 or score.min() < 0 or np.ptp(totals) > 1e-9:
+    if kind != "ratings" or len(totals) < 2 or score.min() < 0:
         return False
+    if (short := totals < totals.max() - 1e-9).any():
+        lengths = np.bincount(voter)[np.unique(voter)][: len(totals)][~short]
+        return bool(short.mean() <= _UNDERSPENT and len(lengths) >= 8 and np.ptp(lengths))
     is_round = "points" in said or totals[0] in (10, 100, 1000)
     all_short = np.bincount(voter).max() < head.item.max() + 1
     return score.min() < score.max() and (is_round or len(totals) >= (3 if all_short else 10))

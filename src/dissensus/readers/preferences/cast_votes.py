@@ -16,6 +16,7 @@ from dissensus.data.preferences import Preferences
 from dissensus.hints import Answer, Option, Shareable
 from dissensus.readers.preferences.blanks import with_blanks_as
 from dissensus.readers.preferences.respondents import respondents
+from dissensus.readers.preferences.scores import approvals
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.numbers import BLANKS
 from dissensus.readers.tables.roles import Weights
@@ -124,12 +125,16 @@ def _ballots(
     check_suffixes(table, reading, items, item, voter)
     note_slips(reading, items, item, voter)
     places = np.cumsum(counts, axis=1, dtype=np.float32)[counts]
+    scores = stored_scores(voter, item, -places, (len(marks), len(items)))
+    voters, given = Numbered(len(marks), start=1), None if given is None else given[kept]
+    if reading.options.values == "labels":
+        return approvals(reading, scores, items, voters, Weights(given, weighting))
     preferences = Preferences.of(
-        stored_scores(voter, item, -places, (int(kept.sum()), len(items))),
+        scores,
         "ranks",
         items=items,
-        voters=Numbered(int(kept.sum()), start=1),
-        weights=None if given is None else given[kept],
+        voters=voters,
+        weights=given,
         weighting=weighting,
         meaning="ranked ballots (a column per rank)",
     )
@@ -187,6 +192,8 @@ def _marks(
         if keyword(cell) in skipped:
             reading.applies("skip")
             markers[cell] = _EMPTY
+    if blanks := [repr(cell) for cell, marker in markers.items() if cell and marker == _EMPTY]:
+        reading.evidence.append(f"A rank marked {listing(blanks)} is blank.")
     names = {cell for cell, marker in markers.items() if marker is None}
     for cell in sorted(names):
         if _is_several(reading, cell, names):

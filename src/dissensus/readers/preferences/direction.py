@@ -7,13 +7,14 @@ from pathlib import PurePath
 import numpy as np
 
 from dissensus.data.answers import Floats, ScoreGrid
-from dissensus.data.names import Numbered, key
+from dissensus.data.names import MEASURED, Numbered, key
 from dissensus.hints import Answer, Option, Shareable
 from dissensus.interpretation import Direction
 from dissensus.readers.options import Values
 from dissensus.readers.preferences.rankings import Scores, are_rankings, form_rankings
 from dissensus.readers.preferences.values import Cells
 from dissensus.readers.reading import Reading
+from dissensus.readers.tables.scales import better_end
 from dissensus.readers.tables.table import Table, plain, words
 from dissensus.wording import counted, listing
 
@@ -33,6 +34,7 @@ _SAYS: dict[Direction, re.Pattern[str]] = {
     "lower": re.compile(rf"[↓⬇▼⇓🔻]|downarrow|(?<![a-z])(?:{_LOW}{_BETTER}|{_HIGH}{_WORSE})"),
     "higher": re.compile(rf"[↑⬆▲⇑🔺]|uparrow|(?<![a-z])(?:{_HIGH}{_BETTER}|{_LOW}{_WORSE})"),
 }
+_ANCHOR = re.compile(r"\b\d{1,2} ?= ?[a-z]+(?: (?!to\b|and\b)[a-z]+)*")  # as in "9 = very poor"
 _SAYS_SOMETHING = re.compile(
     r"[(\[].*(better|best|besser|mieux|meilleur|mejor|melhor|beter|bättre|好|良)"
 )
@@ -43,7 +45,6 @@ _USUALLY_LOWER = frozenset(
 )
 _MOST_NAMES = 5_000  # more voters than this are people, not measures
 _FEW_VOTERS = 50
-_MEASURED = frozenset({"model", "system", "method", "algorithm"})
 
 
 def stated_direction(title: str) -> Direction | None:
@@ -52,6 +53,8 @@ def stated_direction(title: str) -> Direction | None:
     ('lower', 'higher', None)
     """
     found = [end for end, pattern in _SAYS.items() if pattern.search(plain(title))]
+    if not found and "=" in title:
+        return better_end(_ANCHOR.findall(plain(title)))
     return found[0] if len(found) == 1 else None
 
 
@@ -153,7 +156,7 @@ def doubt_directions(
     if isinstance(given, ScoreGrid) and 3 <= len(voters) <= _FEW_VOTERS:
         scores = given.scores * signs[:, None]
         scores[named] *= -1
-        measured = not _MEASURED.isdisjoint(words(item_title))
+        measured = not MEASURED.isdisjoint(words(item_title))
         if not measured and are_rankings(given):  # places cannot be mistaken, so it is dissent
             return
         camps = _contrary(scores, measured or bool(np.nansum(given.scores % 0.5)), several=measured)

@@ -18,13 +18,16 @@ from dissensus.hints import Answer, Option
 from dissensus.interpretation import Direction
 from dissensus.readers.panels.about import about_beside_votes, claim_title_and_cost
 from dissensus.readers.panels.committees import by_committee
+from dissensus.readers.panels.recusals import recused_in_rows
+from dissensus.readers.panels.withdrawn import is_eligibility, without_withdrawn
 from dissensus.readers.preferences.direction import COLUMN_MEANINGS, stated_direction
 from dissensus.readers.preferences.scores import Answered, approvals, scored
 from dissensus.readers.preferences.values import read_cells
 from dissensus.readers.preferences.wide import as_slots
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.contents import content_of, contents, is_prose, is_time
-from dissensus.readers.tables.margins import is_remark
+from dissensus.readers.tables.margins import is_remark, is_total
+from dissensus.readers.tables.numbers import rough_numbers
 from dissensus.readers.tables.places import place_in
 from dissensus.readers.tables.repeats import all_criteria, naming, one_answer_each
 from dissensus.readers.tables.roles import (
@@ -37,7 +40,13 @@ from dissensus.readers.tables.roles import (
 )
 from dissensus.readers.tables.sides import MEASURE_WORDS, MORE_ITEM_WORDS, SIDES
 from dissensus.readers.tables.spelling import check_spelling
-from dissensus.readers.tables.status import TRUTH, is_status, rows_that_count
+from dissensus.readers.tables.status import (
+    MOST_GROUPS,
+    TRUTH,
+    asks_about_conflicts,
+    is_status,
+    rows_that_count,
+)
 from dissensus.readers.tables.table import Table, words
 from dissensus.wording import listing
 
@@ -66,12 +75,15 @@ def read_long(table: Table, reading: Reading) -> Preferences | None:
     claimed = claim_title_and_cost(table, reading, what)
     direction = _direction_column(table, reading)
     answer = answer_column(table, reading)
+    whole = table
     table, voters, items, cell, weights, about = long_rows(table, reading, who, what, claimed)
     parts = {"a voter": who, "an item": what, "an answer": answer}
     has = (f"{part} ({table.title(c)!r})" for part, c in parts.items() if c is not None)
     reading.evidence.append(f"Each row has {listing(has)}.")
     cells = None if answer is None else read_cells(table, [answer], reading)
     values = np.ones(len(table)) if cells is None else cells.values[:, 0]
+    if who is not None:
+        reading.recused.update(recused_in_rows(whole, table, values[:, None], who, what))
     once = one_answer_each(table, reading, cell, values, ("last", "first", "mean"))
     given = stored_scores(
         *unpaired(once.cells, len(items)), once.values, (len(voters), len(items)), in_order=True
@@ -117,7 +129,7 @@ def long_rows(
 ) -> Rows:
     """`claimed` columns describe the items. A review has a row for each value of `within`."""
     weight = weight_column(table, reading)
-    table = rows_that_count(table, reading, item=what)
+    table = rows_that_count(without_withdrawn(table, reading, what), reading, item=what)
     items, item = table.ids(what)
     check_items(len(items))
     if who is None:
@@ -201,7 +213,10 @@ def _by_structure(
     marks = [
         column for column in rest if column not in ids and kinds[column] in ("numbers", "labels")
     ]
-    if not values and (len(marks) != 1 if known else not marks or len(ids) != 2):
+    if not values and what is not None and len(marks) > 1:
+        # Several marks for an item that comes again and again are a review, if somebody signs it.
+        ids = [c for c in ids if _repeats(table, c) and _names_people(table, c, kinds[c])]
+    elif not values and (len(marks) != 1 if known else not marks or len(ids) != 2):
         return None
     pairs = [
         pair
@@ -220,6 +235,11 @@ def _by_structure(
     if not pairs and what is not None and values and not ids:
         return None, what
     return (pairs[0][0], pairs[0][1]) if pairs else None
+
+
+def _names_people(table: Table, column: int, content: str) -> bool:
+    is_so_headed = not VOTER_WORDS.isdisjoint(words(table.header[column])[:1])
+    return is_so_headed or content == "emails" or table.text(column).n_unique() > MOST_GROUPS
 
 
 def _abbreviates_voter(title: str) -> bool:
@@ -245,6 +265,7 @@ def _may_be_ids(table: Table, column: int, content: str) -> bool:
 def _value_rank(title: str) -> int:
     """How plainly a header is that of the answers: from 0 for "score" to 3 for not at all."""
     bare = key(title.partition("(")[0].strip("↑↓ "))
+    bare = bare.removeprefix("overall")
     return 0 if bare in COLUMN_MEANINGS else 1 if bare in VALUE_WORDS else 3
 
 
@@ -253,20 +274,32 @@ def answer_column(table: Table, reading: Reading) -> int | None:
     free = [
         column
         for column in reading.free(table)
-        if key(table.header[column]) not in WEIGHT_WORDS and not is_status(table.header[column])
+        if key(table.header[column]) not in WEIGHT_WORDS and not _is_flag(table, column)
     ]
     found = [c for c in free if table.header[c] in table.roles & {"rank", "rating", "label"}]
     if not found:
         found = _likely_answers(table, reading, free)
     if len(found) > 1:
-        titles = [table.title(column) for column in found]
+        titles = listing(repr(table.title(column)) for column in found)
+        parts = [column for column in found if not is_total(table.header[column])]
+        parts = parts if len(parts) > 1 else found
+        # A spreadsheet gives a review with no scores a total of 0.
+        unscored = all(content_of(table, column) == "numbers" for column in parts) and (
+            np.isnan(rough_numbers(table, parts, len(table))).all(axis=1).any()
+        )
         raise table.ask(
-            f"Each row has several answers: {listing(map(repr, titles))}. Which should be ranked?",
-            *(_only(table, column, found) for column in found),
-            *all_criteria(titles),
+            f"Each row has several answers: {titles}. Which should be ranked?",
+            *all_criteria([table.title(column) for column in parts]),
+            *(_only(table, column, found) for column in (parts if unscored else found)),
         )
     reading.assign(table, found, "answers", "it holds the answers")
     return found[0] if found else None
+
+
+def _is_flag(table: Table, column: int) -> bool:
+    title = table.header[column]
+    is_aside = asks_about_conflicts(title) or is_eligibility(title)
+    return is_status(title) or (is_aside and title not in table.roles)
 
 
 def _likely_answers(table: Table, reading: Reading, free: Sequence[int]) -> list[int]:

@@ -3,13 +3,16 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from dissensus.data.names import ITEM_WORDS
 from dissensus.hints import Answer, Option
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.contents import contents, is_prose, is_time, run_of_names
 from dissensus.readers.tables.scales import evident_orders
-from dissensus.readers.tables.table import Table
+from dissensus.readers.tables.table import Table, words
 
 Row = Sequence[str | None]
+
+_PICKS = frozenset((word,) for word in (*ITEM_WORDS, "vote", "pick", "selection"))
 
 
 def doubt_name_columns(table: Table, reading: Reading, columns: Sequence[int]) -> None:
@@ -36,7 +39,10 @@ def _readings(table: Table, columns: Sequence[int]) -> Iterator[Answer]:
     names = {cell for row in rows for cell in row if cell}
     if len(names) >= len(columns) and _mostly_differ(_without_filler(rows)):
         ranks = (f"rank{place}" for place in range(1, len(columns) + 1))
-        yield roles("The columns are the ranks, best first", *ranks)
+        yield (ranked := roles("The columns are the ranks, best first", *ranks))
+        if all(words(table.header[column])[:1] in _PICKS for column in columns):
+            approved = (*ranked.options, Option("values", "labels"))
+            yield Answer("All that a row names are approved", approved)
         others = (column for column in range(len(table.header))[:50] if column not in columns)
         if len(columns) == 2 and any(_may_be_outcomes(table, column) for column in others):
             yield roles("They are the two sides of a match", "first", "second")

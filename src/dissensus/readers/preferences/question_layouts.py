@@ -29,7 +29,7 @@ _CODED = re.compile(r"(.+)(?<!_DO)_\d+", re.IGNORECASE)
 _CLEAR_BALLOT = re.compile(
     r"Choice_\w+:(?P<contest>[^:]*):(?P<rank>\d{1,3}):[^:]*:(?P<name>[^:]+)(:.*)?"
 )
-_OVAL = re.compile(r"(?P<contest>)(?P<name>.+)\((?P<rank>\d{1,2})\)")
+_OVAL = re.compile(r"(?:(?P<contest>.+) \| )?(?P<name>.+)\((?P<rank>\d{1,2})\)")
 _NOT_ITEMS = ("other(", "comment")
 _MOST_LOOKED_AT = 2_000
 
@@ -84,7 +84,7 @@ def _ovals(table: Table, columns: Sequence[int]) -> list[Question]:
             table.header[column]
         ):
             entry = column, found["name"].strip(), int(found["rank"])
-            contests.setdefault(found["contest"], []).append(entry)
+            contests.setdefault(found["contest"] or "", []).append(entry)
     questions = []
     for contest, entries in contests.items():
         own, names, ranks = zip(*entries, strict=True)

@@ -21,6 +21,7 @@ from dissensus.readers.options import (
 )
 from dissensus.readers.panels.criteria import read_criteria
 from dissensus.readers.panels.described import read_described
+from dissensus.readers.panels.reviews import table_of_votes
 from dissensus.readers.preferences.abif import is_abif, read_abif
 from dissensus.readers.preferences.ballot_lines import is_ballot_lines, read_ballot_lines
 from dissensus.readers.preferences.battles import with_controls
@@ -46,7 +47,7 @@ from dissensus.readers.tables.table import Table
 ROLES = (
     *("voter", "item", "rank", "rating", "label", "weight", "count", "first", "second"),
     *("winner", "loser", "pref", "ballot", "rank1", "best", "worst"),
-    *("prompt", "battle", "example", "benchmark", "family"),
+    *("prompt", "battle", "example", "benchmark", "family", "title", "cost"),
 )
 _TEXT_FORMATS = (
     (is_pabulib, read_pabulib),
@@ -114,7 +115,7 @@ def read_preferences(
         rename: Other spellings of names, as {"ann": "Ann"}.
         keep_case: Names that differ only in letter case are different.
         where: Conditions that a row must meet, as "track=Health" or "date>2026-01-31".
-        sheet: Which sheet of a workbook.
+        sheet: Which sheet of a workbook, or "all" for those that have the same columns.
         encoding: The text's encoding, where the detected one is wrong.
         no_header: The first row holds votes too. The columns are then called "#1", "#2" and on.
         columns: The header that plays each role, as {"voter": "Juror", "rating": "Overall"}.
@@ -163,10 +164,17 @@ def read_with(
         if isinstance(origin, Source) and (read := text_reader(origin)):
             preferences = read(origin, reading)
         else:
-            preferences = _read_table(open_table(origin, reading), reading)
+            table = origin if isinstance(origin, Table) else table_of_votes(origin, reading)
+            preferences = _read_table(open_table(table, reading), reading)
         _check_direction(preferences, reading)
         found = reading.finish(strict=whole)
-    return replace(preferences, notes=found.notes, interpretation=found)
+    return replace(
+        preferences,
+        notes=found.notes,
+        interpretation=found,
+        withdrawn=frozenset(reading.withdrawn),
+        recused=frozenset(reading.recused),
+    )
 
 
 def _read_table(table: Table, reading: Reading) -> Preferences:

@@ -14,6 +14,7 @@ from dissensus.readers.tables.repeats import one_row_each
 from dissensus.readers.tables.roles import Weights, ballot_weights, weight_column
 from dissensus.readers.tables.status import rows_that_count
 from dissensus.readers.tables.table import Table, words
+from dissensus.wording import listing
 
 _IDS = (VOTER_WORDS - {"ballot", "ballots", "voters", "ballotid"}) | {"responseid", "token"}
 _NAMES = frozenset({"name", "yourname", "fullname"})
@@ -58,13 +59,15 @@ def each_once(
             reading.assign(table, column, "voter", "it says who answered")
     table = _submitted(rows_that_count(table, reading, noun="response", among=free), reading)
     table = _timed(table, reading)
+    if are_responses(table):
+        named = [who, name, _headed(table, free, _NAMES), *addresses]
+        table = _without_trials(table, reading, [c for c in named if c is not None])
     once = partial(one_row_each, reading=reading, noun="voter", among=free)
     for column in addresses:
-        cells = table.text(column).str.to_lowercase()
+        cells = table.text(column)
         table = once(table, names=cells.set(~cells.str.contains("@"), None))
     if who is not None:
-        ids = table.text(who)
-        table = once(table, names=ids.str.to_lowercase() if _is_own_address(table, who) else ids)
+        table = once(table, names=table.text(who))
     if name is not None:
         table = once(table, names=table.text(name), sure=False)
     return table, who
@@ -125,6 +128,28 @@ def _timed(table: Table, reading: Reading) -> Table:
         line=int(table.lines[row]),
     )
     return table.where(~untimed)
+
+
+def _without_trials(table: Table, reading: Reading, columns: Sequence[int]) -> Table:
+    """Whoever makes a form tries it out, under a name such as "Test 2"."""
+    for column in columns:
+        cells, title = table.text(column), table.title(column)
+        trials = cells.str.contains(r"(?i)^(test|testing|dummy)(\b|\d)").fill_null(False)
+        if table.places[column] in reading.filters:
+            break
+        if 0 < trials.sum() < len(table) / 2:
+            if reading.kept(title):
+                break
+            names = cells.filter(trials).unique().sort().to_list()
+            others = Option("where", [f"{title}!={name}" for name in names])
+            reading.doubt(
+                f"Some rows are from {listing(map(repr, names))}. Are they trials of the form?",
+                Answer("Leave the trials out", (others,)),
+                Answer("They are real responses", (Option("keep", [title]),)),
+                line=int(table.lines[trials.arg_true()[0]]),
+            )
+            return table.where(~trials)
+    return table
 
 
 def _submitted(table: Table, reading: Reading) -> Table:

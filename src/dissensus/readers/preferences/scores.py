@@ -121,8 +121,8 @@ def _common(
         why = "as was given" if named else "because their header says so"
         is_rank = found is not None and found[0] == "ranks" and end == "lower"
         return "ranks" if is_rank else "ratings", end, f"The {end} numbers are better, {why}."
-    if answered.cells.run_down and not reading.options.values:
-        return "ratings", "lower", "The lower numbers are better, by the words beside them."
+    if (end := answered.cells.better) and not reading.options.values:
+        return "ratings", end, f"The {end} numbers are better, by the words beside them."
     if found is None and not all_stated and _are_marks(answered):
         found = "ratings", "The numbers are approvals, because people gave only 0 and 1."
     if found is None and not all_stated:

@@ -137,6 +137,8 @@ def _lists(table: Table, reading: Reading, question: Question) -> Preferences:
 
 
 def _ovals(table: Table, reading: Reading, question: Question) -> Preferences:
+    if table.tool:  # which leaves blank a contest that was not on the ballot
+        table = _answering(table, reading, question.columns)
     return filled_ovals(table, reading, question.columns, question.items, question.ranks)
 
 

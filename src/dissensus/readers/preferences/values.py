@@ -1,7 +1,7 @@
 """The cells of a table as numbers or as ordered labels."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
@@ -12,6 +12,7 @@ import polars as pl
 from dissensus.data.answers import Floats
 from dissensus.errors import InputError, Undecided
 from dissensus.hints import Answer, Option, Question, Shareable
+from dissensus.interpretation import Direction
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.contents import sample_of
 from dissensus.readers.tables.numbers import (
@@ -25,8 +26,11 @@ from dissensus.readers.tables.numbers import (
 from dissensus.readers.tables.places import rank_in
 from dissensus.readers.tables.scales import (
     NO_OPINION,
+    RECUSED,
+    better_end,
     closest_scale,
     evident_orders,
+    numbered_levels,
     parse_order,
     possible_orders,
     unnumbered,
@@ -36,7 +40,7 @@ from dissensus.wording import counted, listing
 
 _NAME_THE_ORDER = ("give the order of the labels, as in ", Option("order", "good > fair > poor"))
 _TICKS = frozenset({"1", "x", "✓", "✔", "☑", "y", "yes", "true", "checked", "selected", "approve"})
-_NOT_APPLICABLE = frozenset({"n/a", "n.a", "not applicable", "coi", "conflict", "recused"})
+_NOT_APPLICABLE = RECUSED | {"n/a", "n.a", "not applicable"}
 _MOST_STRAYS = 3
 
 
@@ -48,7 +52,7 @@ class Cells(NamedTuple):
     are_places: bool = False  # written as "1st", "2nd choice" and so on
     are_ticks: bool = False  # a mark or nothing
     are_excused: bool = False  # some say that the voter could not answer
-    run_down: bool = False  # words beside the numbers say that the lowest is the best
+    better: Direction | None = None  # if words beside the numbers say which end is
 
 
 def read_cells(
@@ -56,7 +60,7 @@ def read_cells(
 ) -> Cells:
     """Read some columns as numbers or, if they hold words, as ordered labels."""
     skip, table = reading.options.skip, table.columns(columns)
-    filled = sum(table.cells.count().row(0))
+    whole, filled = table, sum(table.cells.count().row(0))
     if skip:
         table = _blanked(table, skip)
         if sum(table.cells.count().row(0)) < filled:
@@ -69,7 +73,7 @@ def read_cells(
     if not (given := np.count_nonzero(cells.values == cells.values)):
         raise table.error("every answer is blank", "Fill in the ranks or ratings")
     if marked := filled - given:
-        marks = listing([*map(repr, skip), "NA or the like"])
+        marks = listing(map(repr, _marks(whole, cells.values)))
         reading.notes.append(
             Shareable(
                 f"Took {counted(marked, 'cell')} marked {marks} as blank.",
@@ -83,8 +87,17 @@ def read_cells(
         are_places=bool(answers) and all(rank_in(cell) for cell in answers),
         are_ticks=answers <= _TICKS and np.nanmin(cells.values) == np.nanmax(cells.values),
         are_excused=not _NOT_APPLICABLE.isdisjoint(said),
-        run_down=not cells.meaning and _run_down(answers),
+        better=None if cells.meaning else better_end(answers),
     )
+
+
+def _marks(table: Table, values: Floats) -> list[str]:
+    """The texts that were taken as blank."""
+    blank = (
+        cells.filter(np.isnan(values[:, part].T).ravel()).unique()
+        for part, cells in column_blocks(table, range(len(table.header)))
+    )
+    return sorted(pl.concat(blank).drop_nulls().unique())
 
 
 def _blanked(table: Table, labels: Sequence[str]) -> Table:
@@ -96,7 +109,8 @@ def _numbers_or_words(table: Table, reading: Reading, apart: bool) -> Cells:
     every = range(len(table.header))
     sample = {keyword(cell) for column in table.cells[:, :20] for cell in sample_of(column)}
     labels = set(map(unnumbered, sample)) - {*BLANKS, *NO_OPINION}
-    if labels and labels <= closest_scale(labels).keys():  # "1 - Agree" goes by its words
+    # "1 - Agree" goes by its words, unless those are coarser, as in "6: accept" and "9: accept".
+    if labels and labels <= closest_scale(labels).keys() and not _numbers_say_more(table):
         return _words(table, reading)
     remedy = ("Correct the cell, ", Option("skip"), " its text, or ", *_NAME_THE_ORDER)
     try:
@@ -109,7 +123,7 @@ def _numbers_or_words(table: Table, reading: Reading, apart: bool) -> Cells:
         if not 0 < len(strays) <= _MOST_STRAYS:
             worded = all(re.search(r"[^\W\d]", cell) for cell in spellings)
             raise _with_orders(unread, evident_orders(spellings) * worded) from None
-        if unsure := [cell for cell in strays if keyword(cell) not in NO_OPINION]:
+        if unsure := [cell for cell in strays if keyword(cell) not in NO_OPINION | RECUSED]:
             error = cell_error(table, every, unsure, "is not a number", "")
             blank = Answer(f"Take {listing(map(repr, unsure))} as blank", (Option("skip", unsure),))
             text = f"{error.cause}. Does {' or '.join(map(repr, unsure))} stand for no answer?"
@@ -122,15 +136,9 @@ def _with_orders(error: InputError, orders: Sequence[Answer]) -> InputError:
     return Undecided([question], error.file, error.line) if orders else error
 
 
-def _run_down(cells: Collection[str]) -> bool:
-    """Whether the words beside the numbers make the lowest the best, as in "9 - Poor"."""
-    numbered = {unnumbered(cell): cell for cell in cells if unnumbered(cell) != cell}
-    scale = closest_scale(numbered)
-    known = [
-        (int(re.split(r"\D", cell)[0]), scale[w]) for w, cell in numbered.items() if w in scale
-    ]
-    steps = np.diff([level for _, level in sorted(known)])
-    return bool((steps < 0).any() and not (steps > 0).any())
+def _numbers_say_more(table: Table) -> bool:
+    levels = numbered_levels(map(keyword, spellings_in(table, range(len(table.header)))))
+    return len(set(levels)) < len(levels)
 
 
 def _is_word(cell: str) -> bool:
@@ -144,6 +152,13 @@ def _words(table: Table, reading: Reading) -> Cells:
     words = {cell: keyword(cell) if order else unnumbered(keyword(cell)) for cell in spellings}
     scale = parse_order(order) if order else closest_scale(set(words.values()))
     reading.applies("order")
+    if not order and "x" in words.values() and (ticks := [s for s in words if s in "✓✔☑✅"]):
+        cross = next(spelling for spelling, word in words.items() if word == "x")
+        reading.doubt(
+            f"There are both {ticks[0]!r} and {cross!r}. What does {cross!r} mean?",
+            Answer("No", (Option("order", f"{' = '.join(ticks)} > x"),)),
+            Answer("Yes", (Option("rename", {cross: ticks[0]}),)),
+        )
     if strangers := [s for s, word in words.items() if word not in {*scale, *BLANKS, *NO_OPINION}]:
         remedy = (f"The labels are {listing(map(repr, words), most=8)}: ", *_NAME_THE_ORDER)
         error = cell_error(table, every, strangers, "has no known place among the labels", remedy)

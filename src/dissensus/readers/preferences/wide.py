@@ -12,6 +12,9 @@ from dissensus.data.limits import MAX_ITEMS, check_cells
 from dissensus.data.names import ITEM_WORDS, key
 from dissensus.data.preferences import Preferences
 from dissensus.hints import Answer, Option, Shareable
+from dissensus.readers.panels.about import about_in, claim_beside_scores
+from dissensus.readers.panels.recusals import recused_in_cells
+from dissensus.readers.panels.withdrawn import without_withdrawn
 from dissensus.readers.preferences.answer_columns import answer_columns
 from dissensus.readers.preferences.name_columns import doubt_name_columns
 from dissensus.readers.preferences.rankings import rows_are_rankings
@@ -157,7 +160,8 @@ def _holds_names(table: Table, reading: Reading, side: Side) -> bool:
 
 def _items_in_rows(table: Table, reading: Reading, names: int) -> Preferences:
     reading.assign(table, names, "item", "it names the rows")
-    table, weight_row = _weight_row(table, names)
+    table, weight_row = _weight_row(without_withdrawn(table, reading, names), names)
+    described = claim_beside_scores(table, reading, names)
     columns = answer_columns(table, reading, reading.free(table), are_voters=True)
     _check_answers(table, columns)
     table = without_summary_rows(table, reading, names, columns)
@@ -169,6 +173,9 @@ def _items_in_rows(table: Table, reading: Reading, names: int) -> Preferences:
         column_names(table.columns(columns), "voter", 0),
     )
     values, weights = cells.values, Weights()
+    reading.recused.update(
+        (voters[c], items[r]) for r, c in recused_in_cells(table, columns, values)
+    )
     if weight_row is not None:
         row = numbers(weight_row, *columns)
         name = weight_row.text(names)[0]
@@ -193,6 +200,8 @@ def _items_in_rows(table: Table, reading: Reading, names: int) -> Preferences:
         columns_are_voters=True,
     )
     preferences = scored(table, reading, answered)
+    if described:
+        preferences = replace(preferences, about=about_in(table, names, described, items))
     if preferences.kind != "ranks" and _are_slots(voters, values):
         return as_slots(preferences, reading)
     reading.voters = voters
@@ -266,8 +275,10 @@ def voters_in_rows(
         _check_side(table, reading, cells, cells.values, names)
     titles = [table.subtitles.get(table.places[c]) or table.header[c] for c in columns]
     items = column_names(replace(table, header=tuple(titles)), "item", 0)
+    voters, marked = voter_names(table, who), recused_in_cells(table, columns, cells.values)
+    reading.recused.update((voters[row], items[column]) for row, column in marked)
     answered = Answered(
-        *(ScoreGrid(cells.values), cells, columns, items, voter_names(table, who)),
+        *(ScoreGrid(cells.values), cells, columns, items, voters),
         ballot_weights(table, weight),
         voter_title="" if who is None else table.title(who),
     )

@@ -11,6 +11,7 @@ from dissensus.errors import InputError
 from dissensus.hints import Answer, Option
 from dissensus.readers.preferences.ballot_box import BallotBox
 from dissensus.readers.preferences.blanks import Clues, with_blanks
+from dissensus.readers.preferences.commas import rejoined
 from dissensus.readers.preferences.respondents import respondents
 from dissensus.readers.preferences.scores import approvals
 from dissensus.readers.reading import Reading
@@ -42,6 +43,7 @@ def separator_in(table: Table, column: int) -> str | None:
         recur = len(set(names)) <= len(names) / 2
         if mark == ",":  # which also stands in "Smith, Ann" and in prose
             recur = recur and (is_named or len(set(sample)) > len(set(names)))
+            recur |= bool(said & _APPROVED) and len(set(names)) < len(names) - 1
         sure = mark != "," and (is_named or all(cell.endswith(";") for cell in sample))
         if several and (sure or (recur and several >= len(lists) / 5)):
             return mark
@@ -79,6 +81,9 @@ def read_lists(table: Table, reading: Reading, column: int) -> Preferences:
     parsed = {
         cell: _parsed(table, cell, mark, column) for cell in cells.unique().drop_nulls().sort()
     }
+    if mark == ",":
+        lists = rejoined({cell: _names(cell, mark) for cell in parsed}, cells, reading)
+        parsed = {cell: [[name] for name in names] for cell, names in lists.items()}
     ballots = [parsed[cell] if cell else [] for cell in cells]
     items, answers = collected(table, reading, ballots)
     reading.evidence.append(f"Its ballots are written out under {title!r}, parted by {mark!r}.")

@@ -130,6 +130,13 @@ def share_names(table: Table, columns: Sequence[int]) -> list[int]:
 
 
 def run_of_names(table: Table, columns: Sequence[int]) -> list[int]:
-    """Those of `share_names`, with the columns between them."""
-    linked = share_names(table, columns)
-    return [column for column in columns if linked and linked[0] <= column <= linked[-1]]
+    """Those of `share_names`, with the columns between them and any that are numbered alike."""
+    if not (linked := share_names(table, columns)):
+        return []
+    stem = {column: table.header[column].rstrip("0123456789") for column in columns}
+    return [
+        column
+        for column in columns
+        if linked[0] <= column <= linked[-1]
+        or stem[linked[-1]] == stem[column] != table.header[column]
+    ]

@@ -164,6 +164,7 @@ def tidy_table(
         *(name, titles, cells, body.lines, titles, tuple(range(len(titles)))),
         header_line=header.line,
         preamble=preamble,
+        above=tuple(composed(cell.strip()) for row in above[-1:] for cell in row.cells),
         separator=separator,
         short=body.short,
     )

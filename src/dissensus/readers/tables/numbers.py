@@ -22,6 +22,7 @@ _CELLS_AT_ONCE = 2**22
 _SAMPLE_CELLS = 200_000
 _MAYBE_THOUSANDS = r"^-?[1-9]\d{0,2}[.,]\d{3}$"
 _CLEARLY_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(( \d{3})+([.,]\d+)?|(,\d{3})+\.\d+|(,\d{3}){2,})")
+_BOLD = re.compile(r"\*\*(.+)\*\*|\\textbf\{(.+)\}")  # as papers mark the best score
 _WITH_ITS_MEANING = re.compile(
     r"([+-]?\d+(?:[.,]\d+)?%?)"
     r"(?:(?: ?[:=)] ?| [–-] ?|[–-] )[^\W\d].*|\. [^\W\d].*| ?\(.*\)"
@@ -125,6 +126,8 @@ def ordinary_spelling(cell: str) -> str | None:
     ['8', '2', '1200', '1', None]
     """
     text = plain(cell)
+    if bold := _BOLD.fullmatch(text):
+        text = bold[1] or bold[2]
     if text in BLANKS:
         return None
     if _CLEARLY_THOUSANDS.fullmatch(text):

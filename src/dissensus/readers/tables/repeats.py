@@ -94,13 +94,16 @@ def one_row_each(
     """
     rules: list[Twice] = ["last", "first", "all"] if noun == "voter" else ["last", "first"]
     rule = _rule(reading, rules)
+    spelled = names
+    if noun == "voter" and not reading.options.keep_case:
+        names = names.str.to_lowercase()
     if rule == "all" or (named := names.drop_nulls()).n_unique() == len(named):
         return table
     again = ~names.is_first_distinct() & names.is_not_null()
     known, cell = distinct(names.fill_null(""))
     cell = np.where(names.is_null(), len(known) + np.arange(len(table)), cell)
     row = int(again.arg_true()[0])
-    text = f"The {noun} {names[row]!r} appears twice."
+    text = f"The {noun} {spelled[row]!r} appears twice."
     doubt = _Doubt(text, row, rules, None, sure, among, item)
     amount = counted(int(again.sum()), "row")
     kept = _settled(table, reading, cell, stable_order(cell), rule, doubt, amount)
@@ -187,7 +190,8 @@ def naming(table: Table, who: int, what: int) -> Answer:
 
 def all_criteria(names: Sequence[str]) -> list[Answer]:
     """The answer that several scores are criteria, if their names can be typed as a list."""
-    if any(mark in name for name in names for mark in ",="):
+    names = [name.partition("(")[0].strip() if {*",="} & {*name} else name for name in names]
+    if len({*names} - {""}) < len(names) or any({*",="} & {*name} for name in names):
         return []
     return [Answer("Their mean", (Option("criteria", ",".join(f"{name}=1" for name in names)),))]
 

@@ -1,11 +1,12 @@
 """Ordered labels: the order that a user gives, or a scale whose direction the words make plain."""
 
 import re
-from collections.abc import Collection
-from itertools import permutations
+from collections.abc import Collection, Iterable
+from itertools import pairwise, permutations
 
 from dissensus.errors import InputError
 from dissensus.hints import Answer, Option
+from dissensus.interpretation import Direction
 from dissensus.readers.tables.table import keyword
 
 _MOST_LEVELS = 20
@@ -27,16 +28,18 @@ _SCALES = (
     "extremely important > very important > important > moderately important"
     " > somewhat important > slightly important > not very important > not important"
     " > not at all important",
-    "outstanding > excellent > very good > good > average = fair = ok = okay = neutral"
-    " > poor = bad > very poor = very bad > terrible",
+    "exceptional > outstanding > excellent > very good > good"
+    " > average = fair = ok = okay = neutral > poor = bad > very poor = very bad > terrible",
     "strong accept > accept > weak accept > borderline > weak reject > reject > strong reject",
     "always > very often > often > sometimes > rarely = seldom > never",
     f"yes > maybe = {_MIDDLE} > no",
     "true > false",
     "y > n",
-    "x = ✓ = ✔ = ☑ = checked = selected = approve = approved"
-    " > unchecked = not selected = disapprove",
+    "x = ✓ = ✔ = ☑ = ✅ = checked = selected = approve = approved"
+    " > ☐ = unchecked = not selected = disapprove",
+    "✓ = ✔ = ☑ = ✅ > ✗ = ✘ = ❌ = ×",
 )
+RECUSED = frozenset({"coi", "conflict", "conflicted", "conflict of interest", "recused", "recuse"})
 NO_OPINION = frozenset(
     {"don't know", "do not know", "no opinion", "not applicable", "prefer not to say"}
     | {"unfamiliar (n/a)"}
@@ -76,6 +79,28 @@ def unnumbered(label: str) -> str:
 def closest_scale(labels: Collection[str]) -> dict[str, int]:
     """The known scale that holds the most of `labels`; the caller checks for the rest."""
     return max(_KNOWN, key=lambda scale: len(scale.keys() & labels))
+
+
+def numbered_levels(labels: Iterable[str]) -> list[int]:
+    """For labels such as "9 - poor", their words' places on a known scale, lowest number first."""
+    numbered = {
+        int(re.split(r"\D", label)[0]): word
+        for label in labels
+        if (word := unnumbered(label)) != label
+    }
+    scale = closest_scale(numbered.values())
+    return [scale[word] for _, word in sorted(numbered.items()) if word in scale]
+
+
+def better_end(labels: Iterable[str]) -> Direction | None:
+    """
+    >>> better_end(["1 = exceptional", "9 = poor"]), better_end(["5: reject", "6: accept"])
+    ('lower', 'higher')
+    """
+    steps = {
+        after > before for before, after in pairwise(numbered_levels(labels)) if after != before
+    }
+    return None if len(steps) != 1 else "higher" if steps.pop() else "lower"
 
 
 def evident_orders(labels: Collection[str]) -> list[Answer]:

@@ -1,5 +1,6 @@
 """In a wide table, the column of names and the side that holds the items."""
 
+import re
 from dataclasses import replace
 from typing import Literal
 
@@ -32,7 +33,8 @@ def side_of(title: str) -> Side | None:
     name = key(title)
     if name in ITEM_WORDS or name in MORE_ITEM_WORDS:
         return "rows"
-    return "columns" if name in VOTER_WORDS or name in MEASURE_WORDS else None
+    is_voter = re.sub(r"(no|nr|number|#)$", "", name) in VOTER_WORDS
+    return "columns" if is_voter or name in MEASURE_WORDS else None
 
 
 def names_column(table: Table) -> int:

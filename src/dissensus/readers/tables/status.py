@@ -1,6 +1,6 @@
 """Columns that say which rows count: a status, a flag such as `Finished`, or a contest."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import polars as pl
 
@@ -9,6 +9,8 @@ from dissensus.data.names import key
 from dissensus.hints import Answer, Option
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.contents import content_of, sample_of
+from dissensus.readers.tables.numbers import BLANKS
+from dissensus.readers.tables.scales import RECUSED
 from dissensus.readers.tables.stacked import QUALTRICS
 from dissensus.readers.tables.table import Table, keyword, words
 from dissensus.wording import counted, listing, shortened
@@ -27,11 +29,15 @@ _COUNTS_IF_TRUE = _set(
 )
 _COUNTS_IF_FALSE = _set(
     "spam deleted invalid discarded preview draft spoiled spoilt void excluded cancelled canceled "
-    "incomplete rejected test duplicate conflict coi recused tainted"
+    "incomplete rejected test duplicate tainted"
 )
-_VOID = _COUNTS_IF_FALSE | _set(
+_CONFLICTS = _set("conflict conflicts conflicted coi recused recusal")
+_AROUND_A_CONFLICT = _set("a any declare declared do has have is of interest interests you")
+_DENIALS = _set("no none not nil never")
+_LEFT_UNDONE = _set(
     "partial abandoned expired returned disqualified unfinished skipped timed screened synthetic"
 )
+_VOID = _COUNTS_IF_FALSE | _CONFLICTS | _LEFT_UNDONE
 _SOUND = _COUNTS_IF_TRUE | _set(
     "approved accepted ok done final normal imported offline ip ex active published success cast"
 )
@@ -72,11 +78,14 @@ def rows_that_count(
         is_contest = (len(name) == 1 and name[0] in _CONTESTS) or (
             key(table.header[column]) in ("raceid", "racename")
         )
-        is_named = is_status or is_flag or is_contest
+        conflicts = conflicts_under(table, column)
+        is_named = is_status or is_flag or is_contest or bool(conflicts)
         if not (is_named or _holds_statuses(table, column, item)) or reading.settles(table, column):
             continue
         if not is_named:
             one_value(table, reading, column, "kinds of row")
+        elif conflicts:
+            table = _by_conflict(table, reading, column, conflicts, noun)
         elif is_contest:
             one_value(table, reading, column, "contests")
         elif is_flag:
@@ -89,6 +98,40 @@ def rows_that_count(
 def is_status(title: str) -> bool:
     """Whether a header is only that of a status or a flag, and so of no item."""
     return key(title).removeprefix("is") in {"status", "valid", "finished", "completed", "invalid"}
+
+
+def asks_about_conflicts(title: str) -> bool:
+    said = {*words(title.partition("(")[0])}
+    return bool(said & _CONFLICTS) and said <= _CONFLICTS | _AROUND_A_CONFLICT
+
+
+def conflicts_under(table: Table, column: int) -> dict[str, bool | None]:
+    """Under a header such as "Conflict of interest?", whether each answer declares one."""
+    if not asks_about_conflicts(table.header[column]):
+        return {}
+    found = {value: _declares(keyword(value)) for value in _values(table, column)}
+    are_marks = None in found.values() and content_of(table, column) == "numbers"
+    return {} if are_marks else found
+
+
+def _declares(answer: str) -> bool | None:
+    if answer in TRUTH:
+        return bool(TRUTH[answer])
+    if answer in {*RECUSED, "x"} or words(answer)[:1] == ("yes",):
+        return True
+    return False if answer in BLANKS or not _DENIALS.isdisjoint(words(answer)) else None
+
+
+def _by_conflict(
+    table: Table, reading: Reading, column: int, said: Mapping[str, bool | None], noun: str
+) -> Table:
+    if unclear := [value for value, declares in said.items() if declares is None]:
+        reading.doubt(
+            f"{table.title(column)!r} holds {listing(map(repr, unclear))}. Is that a conflict?",
+            Answer("Leave those reviews out", (Option("rename", dict.fromkeys(unclear, "yes")),)),
+            Answer("Count those reviews", (Option("rename", dict.fromkeys(unclear, "no")),)),
+        )
+    return _without(table, reading, column, [value for value in said if said[value]], noun)
 
 
 def _holds_statuses(table: Table, column: int, item: int | None) -> bool:

@@ -38,6 +38,7 @@ class Table:
     positions: NDArray[np.int64] | None = None  # of the rows among the file's, if some are gone
     header_line: int = 1
     preamble: tuple[str, ...] = ()  # titles and comments above the header
+    above: tuple[str, ...] = ()  # the cells of the last of those
     separator: str = ","
     format: str = "a table"
     roles: frozenset[str] = frozenset()  # the headers that the user assigned
