@@ -142,6 +142,16 @@ def test_the_answer_is_the_same_at_any_thread_count(monkeypatch):
     assert np.array_equal(*answers)
 
 
+def test_spare_factors_do_not_keep_a_nearly_complete_survey_from_settling():
+    rng = np.random.default_rng(0)
+    leaning = rng.choice([-1, 1], (400, 1)) * rng.normal(size=60) + rng.normal(size=60)
+    hidden = rng.random(leaning.shape) < 0.1
+    seen = Consultation.from_matrix(np.where(hidden, np.nan, np.sign(rng.normal(leaning))))
+    posterior = fit(seen)
+    assert posterior.converged
+    assert abs(whole_matrix(posterior, seen) - ndtr(leaning))[hidden].mean() < 0.05
+
+
 def test_a_fit_that_does_not_settle_says_so(monkeypatch, caplog):
     sweep = Fit.sweep
     monkeypatch.setattr(Fit, "sweep", lambda self: sweep(self) + 1)

@@ -21,6 +21,7 @@ from dissensus.inference.protocol import Indices
 
 _PROBES = 100_000  # at most so many observations show whether the fit has settled
 _FIRST_LOADING = 0.4
+_PATIENCE = 24  # sweeps, by which most fits have settled
 _FIRST_READINESS = 0.1  # the variance of the loadings on it, which start at 1
 
 
@@ -79,7 +80,7 @@ class Fit:
         self._person_variance = cells.joined(length.take(cells.column), 1)
         self._noise = cells.joined(np.ones_like(bias), 1)
         self._shared_noise = self._noise
-        self._change, self._swinging = np.inf, False
+        self._change, self._step, self._sweeps = np.inf, 1.0, 0
         self._probes = slice(None, None, cells.count // _PROBES + 1)
         self._probability = np.zeros(cells.count, np.float32)[self._probes]
 
@@ -93,7 +94,11 @@ class Fit:
         mean, variance = (part[self._probes] for part in self._leaning())
         before, (self._probability, _) = self._probability, normal(mean / np.sqrt(variance))
         change = float(np.sqrt(np.sum((self._probability - before) ** 2) / max(len(mean), 1)))
-        self._swinging |= change > self._change
+        self._sweeps += 1
+        if change > self._change:
+            # Half steps let the two sides settle. Factors that the votes do not need can still
+            # chase their noise in circles, so each late setback halves the step again.
+            self._step = self._step / 2 if self._sweeps > _PATIENCE else 0.5
         self._change = change
         return change
 
@@ -143,8 +148,8 @@ class Fit:
             [(loadings, self._column_slot)], site, self._electorate.prior
         )
         positions, fitted = cavity.coefficients, cavity.mean
-        if self._swinging:  # half steps let the two sides settle
-            positions = (positions + self._positions) / 2
+        if self._step < 1:
+            positions = self._step * positions + (1 - self._step) * self._positions
             fitted = np.vecdot(positions, loadings.take(self._column_slot, 0))[self._by_person.slot]
         self._positions, self._person_variance = positions, cavity.variance
         self._mean = fitted + offset
