@@ -12,6 +12,7 @@ from dissensus.data.votes import Grouping
 from dissensus.landscape.blocks import find_blocks
 from dissensus.landscape.exposure import find_not_asked
 from dissensus.landscape.selection import taking
+from dissensus.reports.profiles import traits
 from tests.landscape import simulate
 
 SIZES = [
@@ -208,6 +209,38 @@ def test_an_idle_attribute_seldom_matters_where_people_do_differ():
     assert "matters" not in {finding.verdict for finding in found.attributes.values()}
 
 
+def with_coins(matrix, count, rng):
+    coins = rng.integers(2, size=(count, len(matrix)))
+    named = {str(at): Grouping(("heads", "tails"), coin) for at, coin in enumerate(coins)}
+    return replace(ds.Consultation.from_matrix(matrix), attributes=named)
+
+
+@pytest.mark.parametrize("seen", [1, 0.9, 0.3])
+def test_coins_do_not_matter_however_complete_the_votes(seen):
+    rng = np.random.default_rng(0)
+    matrix = rng.choice([1, -1, np.nan], (200, 30), p=[seen / 2, seen / 2, 1 - seen])
+    found = ds.consult(with_coins(matrix, 60, rng)).attributes.values()
+    assert [one for one in found if one.verdict == "matters" or one.widest_gap] == []
+
+
+def test_one_statement_can_show_that_an_attribute_matters():
+    rng = np.random.default_rng(0)
+    matrix = rng.choice([1.0, -1.0], (120, 300))
+    coins = with_coins(matrix, 20, rng).attributes
+    matrix[:, 7] = np.where(rng.random(120) < 0.15 + 0.7 * coins["0"].group, 1, -1)
+    found = ds.consult(replace(ds.Consultation.from_matrix(matrix), attributes=coins)).attributes
+    assert [name for name, one in found.items() if one.verdict == "matters"] == ["0"]
+    assert found["0"].p_value > 0.01 / 20
+    assert found["0"].widest_gap == ("7", "tails", "heads", True)
+
+
+def test_no_trait_of_an_opinion_group_comes_from_an_attribute_that_may_be_chance():
+    landscape = ds.consult(with_parties(0.9, 0.9, statements=20))
+    assert "“party”" in traits(landscape, 0)
+    doubtful = {"party": replace(landscape.attributes["party"], verdict="too few votes")}
+    assert traits(replace(landscape, attributes=doubtful), 0) == ""
+
+
 def test_the_branches_of_a_real_dialogue_are_reported_for_those_who_were_asked(cli, shared):
     folder = shared / "remesh" / "right-to-assemble"
     result = cli("consult", folder, "--json").json
@@ -225,7 +258,7 @@ def test_party_matters_in_a_real_dialogue_on_the_page_too(cli, shared, tmp_path)
     page = tmp_path / "report.md"
     out = cli("consult", shared / "remesh" / "campus-protests", "--markdown", page).out
     for text in (out, page.read_text("utf-8")):
-        assert "Widest gap by “What is your political affiliation?”" in text
+        assert "Votes differ by “What is your political affiliation?”" in text
     assert "Muslim" not in page.read_text("utf-8")
 
 

@@ -5,6 +5,9 @@ tests share the error rate. Mantel's (1967) asks whether two people of one group
 statement's usual vote in the same direction more than any two people do. Kruskal and Wallis's asks
 whether the groups lie apart on the opinion map, which is keener where they differ along its axes.
 People are the units of both, so one person's many votes are not taken for many people's.
+
+A single statement is judged by its counted votes too. Its intervals describe these participants and
+vanish as the votes fill up, so they would also tell apart two groups that a coin had made.
 """
 
 from collections.abc import Mapping
@@ -14,7 +17,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from scipy.special import chdtrc
+from scipy.special import chdtrc, rel_entr
 
 from dissensus.data.consultation import Consultation
 from dissensus.data.votes import NONE, Grouping
@@ -26,14 +29,16 @@ from dissensus.landscape.findings import CLEAR_GAP, MIN_VOTES
 Mask = NDArray[np.bool_]
 Verdict = Literal["matters", "matters little", "too few votes"]
 
-_FALSE_ALARM = 0.01  # for all the attributes together
+_FALSE_ALARM = 0.01  # for all the attributes together: once pooled, and once by statement
+_FALSE_GAP = 0.05  # for all the statements together, of an attribute that is known to matter
 _POWER_ROUNDS = 12
 
 
 class Gap(NamedTuple):
-    """The two groups that lie furthest apart on a statement, which is given by its id.
+    """Two groups that differ beyond chance on a statement, which is given by its id.
 
-    The gap is `clear` if their intervals are more than ten points apart.
+    The gap is `clear` if it would show by itself that the attribute matters: their intervals are
+    more than ten points apart, and it beats chance among all the attributes that were tried.
     """
 
     statement: str
@@ -55,7 +60,7 @@ class AttributeFinding:
             statements and pairs of people, with the noise of the votes taken out.
         at_most: A one-sided 97.5% bound on that, for an attribute that does not matter.
         testable: How many statements have seven votes from each of two groups of 25 or more.
-        widest_gap: Among those statements, if the attribute matters.
+        widest_gap: Among those statements, if the attribute matters and any gap beats chance.
     """
 
     verdict: Verdict
@@ -118,7 +123,7 @@ def attribute_findings(
     failing = (p for at, p in enumerate(ordered) if p > _FALSE_ALARM / (len(ordered) - at))
     limit, found = next(failing, 1), {}
     for name, test in tests.items():
-        gap = widest_gap(by[name], statements)
+        gap = widest_gap(by[name], statements, attributes=len(tests))
         verdict: Verdict = "too few votes"
         if (test.p_value is not None and test.p_value < limit) or (gap and gap.clear):
             verdict, test = "matters", test._replace(at_most=None)
@@ -141,8 +146,14 @@ def widest_gap(
     groups: Mapping[str, Approval],
     statements: tuple[str, ...],
     allowed: Mapping[str, Mask] | None = None,
+    *,
+    attributes: int = 1,
 ) -> Gap | None:
-    """Where the groups' intervals lie furthest apart, if they do anywhere that is `allowed`."""
+    """Where the groups' intervals lie furthest apart, of the `allowed` gaps that beat chance.
+
+    Bonferroni's rule allows for every pair of groups on every statement, and for a `clear` gap also
+    for the number of `attributes`.
+    """
     names, enough = _comparable(groups)
     if allowed is not None:
         enough = [own & allowed[name] for name, own in zip(names, enough, strict=True)]
@@ -150,10 +161,34 @@ def widest_gap(
         return None
     lows = np.where(enough, [groups[name].low for name in names], 0)
     highs = np.where(enough, [groups[name].high for name in names], 1)
-    gaps = lows.max(axis=0) - highs.min(axis=0)
-    at = int(gaps.argmax())
-    higher, lower = names[lows[:, at].argmax()], names[highs[:, at].argmin()]
-    return Gap(statements[at], higher, lower, bool(gaps[at] > CLEAR_GAP)) if gaps[at] > 0 else None
+    gaps, compared = lows.max(axis=0) - highs.min(axis=0), np.sum(enough, axis=0)
+    apart = np.flatnonzero(gaps > 0)
+    ends = np.array([lows.argmax(axis=0), highs.argmin(axis=0)])[:, apart]
+    evidence = [groups[name].evidence for name in names]
+    votes = np.array([[own.agree, own.disagree] for own in evidence])[ends, :, apart]
+    chance = _first_agrees_more(votes.swapaxes(1, 2)) * np.sum(compared * (compared - 1))
+    if not (beyond := chance < _FALSE_GAP).any():
+        return None
+    clear = (chance * attributes < _FALSE_ALARM) & (gaps[apart] > CLEAR_GAP)
+    at = np.lexsort((-gaps[apart], ~beyond, ~clear))[0]
+    higher, lower = (names[end] for end in ends[:, at])
+    return Gap(statements[apart[at]], higher, lower, bool(clear[at]))
+
+
+def _first_agrees_more(votes: Rates) -> Rates:
+    """One-sided p-values, for two groups by agrees and disagrees by statements.
+
+    This is the G-test with Yates's correction. It stays near Fisher's exact test far into the tail,
+    where Pearson's does not, and it takes weighted votes.
+
+    >>> _first_agrees_more(np.array([[[7, 0], [0, 7]], [[0, 7], [7, 0]]])).round(4).tolist()
+    [0.0002, 1.0]
+    """
+    expected = votes.sum(axis=1)[:, None] * votes.sum(axis=0) / votes.sum(axis=(0, 1))
+    excess = (votes[0, 0] - expected[0, 0] - 0.5).clip(0)
+    corrected = expected + np.array([[1, -1], [-1, 1]])[..., None] * excess
+    statistic = 2 * rel_entr(corrected, expected).sum(axis=(0, 1))
+    return np.where(excess > 0, chdtrc(1, statistic.clip(0)) / 2, 1)
 
 
 def _compared(attribute: Grouping) -> Grouping:

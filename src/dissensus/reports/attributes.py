@@ -24,7 +24,8 @@ _MOST_ROWS = 20
 _METHOD = (
     "The evidence of all the statements is pooled. The typical gap is how far two groups' approval "
     "lies apart on a statement, with the noise of the votes taken out. A statement can be tested "
-    f"by itself where two groups of {SMALLEST_GROUP} or more each cast {MIN_VOTES} votes on it."
+    f"by itself where two groups of {SMALLEST_GROUP} or more each cast {MIN_VOTES} votes on it. "
+    "A statement is shown only if its gap beats chance, allowing for how many were tested."
 )
 
 
@@ -91,7 +92,8 @@ def _sentences(found: Mapping[str, AttributeFinding]) -> Iterator[str]:
 def _row(name: str, finding: AttributeFinding) -> list[Cell]:
     gap: Cell = None
     if finding.at_most is not None:
-        gap = Amount(f"at most {ceil(100 * finding.at_most)} points", finding.at_most)
-    elif finding.typical_gap:
-        gap = Amount(f"{100 * finding.typical_gap:.0f} points", finding.typical_gap)
+        gap = Amount(f"at most {counted(ceil(100 * finding.at_most), 'point')}", finding.at_most)
+    elif finding.typical_gap is not None:
+        points = round(100 * finding.typical_gap)
+        gap = Amount(counted(points, "point") if points else "under 1 point", finding.typical_gap)
     return [name, _TAGS[finding.verdict], gap, finding.testable]

@@ -51,12 +51,14 @@ def _shares(landscape: Landscape, group: int) -> Iterator[Share]:
     for attribute, grouping in landscape.consultation.attributes.items():
         shown = landscape.divisions[attribute].shown if attribute in landscape.divisions else ()
         counts = members_by(opinion, grouping) if shown else np.empty(0)
+        # Among many attributes, some would pass the test below by chance.
+        matters = landscape.attributes[attribute].verdict == "matters"
         for name in shown:
             column = counts[:, grouping.names.index(name)]
             own, pooled = int(column[group]), column.sum() / (size + rest)
             excess = own / size - (column.sum() - own) / rest
             error = np.sqrt(pooled * (1 - pooled) * (1 / size + 1 / rest))
-            clear = excess > _CLEAR * error and own >= FEWEST_ISOLATED
+            clear = matters and excess > _CLEAR * error and own >= FEWEST_ISOLATED
             yield Share(attribute, name, _rounded(own, size), float(excess * clear))
 
 
