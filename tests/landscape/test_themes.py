@@ -143,6 +143,25 @@ def test_the_votes_tell_a_rewording_from_its_opposite():
     assert landscape.each_idea_once(["2", "1", "0"]) == ("2", "1")
 
 
+def test_a_telling_word_keeps_short_statements_apart_unless_the_same_people_back_both():
+    verbs = ["expand", "close", "repair", "move", "fund", "paint"]
+    things = ["library", "pool", "park", "bridge", "road", "school", "market", "clinic"]
+    texts = [f"How far do you agree? [We should {a} the {b}]" for b in things for a in verbs]
+    matrix = two_camps([(0.97, 0.97)] * 6 + [(0.8, 0.2)] * 42, seen=0.9)
+    matrix[:, 7] = matrix[:, 6]
+    folded = ds.consult(voted(texts, matrix)).wordings.values()
+    assert {frozenset(idea) for idea in folded} == {frozenset({"6", "7"})}
+
+
+def test_the_words_of_a_template_are_no_likeness():
+    form = (
+        "Thinking about next year's council budget, local services, rising costs, staff, "
+        "buildings and our long term plan, rate this proposal: {}"
+    )
+    texts = [*map(form.format, ["trees", "buses", "toilets", "benches", "lamps"]), *"vwxy"]
+    assert not ds.consult(voted(texts, two_camps([(0.9, 0.9)] * 9))).rewordings
+
+
 def test_without_enough_votes_only_the_same_words_under_one_question_are_folded():
     matrix = two_camps([(0.9, 0.9)] * 4)
     matrix[3:, 1:] = np.nan

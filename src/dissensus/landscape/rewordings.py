@@ -21,6 +21,9 @@ from dissensus.threads import spans
 _REWORDS, _OVERLAPS, _ENCODERS_EXCESS = 0.55, 0.33, 0.2
 # The mean gap between people's probabilities of agreeing, beyond what so few votes leave to chance.
 _SAME_VOTES, _SIMILAR_VOTES, _BY_CHANCE, _WIDEST_GAP = 0.05, 0.1, 0.6, 0.2
+_SHORT = 6  # telling terms; in so few, any one can change the sense
+_LEAST_CORRELATION, _FEWEST_ON_A_SIDE, _CLEAR = 0.8, 5, 3  # the last in standard errors
+_FEWEST_IN_A_TEMPLATE = 5  # fewer statements with one word may all be wordings of one idea
 _PEOPLE, _MOST_COMPARED, _ROWS_AT_ONCE = 128, 200, 512
 _NUMBER = re.compile(r"\d+")
 
@@ -45,7 +48,10 @@ class Rewordings:
         self._sides, self._judged, count = sides, sides > 0, len(sides)
         self._people, self._say = agreement.sample(_PEOPLE)
         self._expected = np.full((count, len(self._people)), np.nan, "f")
-        self._vectors = unit_rows(terms.present, np.log((count + 1) / terms.frequency))
+        # Words that most statements have are a form's template or the topic, and no likeness.
+        telling = (terms.frequency <= count / 2) | (terms.frequency < _FEWEST_IN_A_TEMPLATE)
+        rarity = np.log((count + 1) / terms.frequency)
+        self._vectors = unit_rows(terms.present[:, telling], rarity[telling])
         self._holders = self._vectors.T.tocsr()
         self._meanings = None if encoded is None else unit(encoded - encoded.mean(axis=0))
         self._numbers = [frozenset(_NUMBER.findall(text)) for text in terms.texts]
@@ -76,7 +82,11 @@ class Rewordings:
                     for other in others
                     if waiting[other] and self._is_negated(other) == polarity
                 ]
-                same = self._voted_alike(at, same, _SAME_VOTES)
+                same = [
+                    other
+                    for other in self._voted_alike(at, same, _SAME_VOTES)
+                    if not self._hinge_on_a_word(at, other) or self._same_backers(at, other)
+                ]
                 self.lead[same], waiting[same] = at, False
         # Without enough votes to tell, only the very same words will do.
         first: dict[tuple[str | None, ...], int] = {}
@@ -103,6 +113,27 @@ class Rewordings:
         return self._questions[one] == self._questions[other] and (
             first <= second or second <= first
         )
+
+    def _hinge_on_a_word(self, one: int, other: int) -> bool:
+        """Whether one short statement has a telling word in place of another's."""
+        starts, terms = self._vectors.indptr, self._vectors.indices
+        first, second = (set(terms[starts[at] : starts[at + 1]]) for at in (one, other))
+        is_short = max(len(first), len(second)) <= _SHORT
+        return is_short and all([first & second, first - second, second - first])
+
+    def _same_backers(self, one: int, other: int) -> bool:
+        """Whether those who took a side on both split the same way, by their own votes alone.
+
+        Two statements that nearly everybody likes have the same backers whatever they say.
+        """
+        (first, ours), (second, theirs) = map(self._agreement.votes_on, (one, other))
+        _, here, there = np.intersect1d(first, second, assume_unique=True, return_indices=True)
+        votes = np.array([ours[here], theirs[there]])
+        votes = votes[:, votes.all(axis=0)]
+        if min(np.all(votes == side, axis=0).sum() for side in (1, -1)) < _FEWEST_ON_A_SIDE:
+            return False
+        least = max(_LEAST_CORRELATION, _CLEAR / np.sqrt(votes.shape[1]))
+        return bool(np.corrcoef(votes)[0, 1] >= least)
 
     def _is_negated(self, at: int) -> bool:
         text, words = self._terms.texts[at], self._terms.words[at]
