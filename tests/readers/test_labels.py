@@ -3,6 +3,7 @@ import polars as pl
 import pytest
 
 import dissensus as ds
+from tests.readers.following import suggestions
 
 LONG = "task,worker,label\na,x,Yes\na,y,No\nb,x,No\nb,y,No\nc,y,Yes\n"
 RATINGS = {("a", "x", 1), ("a", "y", 0), ("b", "x", 0), ("b", "y", 0), ("c", "y", 1)}
@@ -186,3 +187,39 @@ class TestTexts:
         assert (texts.items, texts.joined()) == (("1", "2"), ["hello", "hej"])
         with pytest.raises(ds.InputError, match="no column 'context'"):
             ds.read_texts(write("id,response\n1,hello\n"), usual=["context", "response"])
+
+
+def tickets(header):
+    """Under four headers: of the item, the rater, the label and a number about the rating."""
+    kinds, raters = ["bug", "billing", "spam"], ["ann", "bo", "cy"]
+    rows = [
+        f"{100 + item},{rater},{kinds[(item + (item == at)) % 3]},{5 + (7 * item + at) % 11}"
+        for item in range(12)
+        for at, rater in enumerate(raters)
+    ]
+    return "\n".join([header, *rows])
+
+
+@pytest.mark.parametrize(
+    "header", ["ticket_id,annotator,category,seconds", "Case,Coder,Label,Duration (s)"]
+)
+@pytest.mark.parametrize("options", [{}, {"twice": "last"}])
+def test_a_long_table_needs_no_known_header_for_its_items(write, header, options):
+    expected = ratings(ds.read_labels(write(tickets("item,rater,label,seconds"))))
+    assert ratings(ds.read_labels(write(tickets(header)), **options)) == expected
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "ticket,who,category,seconds",
+        "ticket,who,label,effort",
+        "item,who,category,effort",
+        "ticket,annotator,category,effort",
+    ],
+)
+def test_a_long_table_in_doubt_is_offered_whole_commands(write, cli, header):
+    expected = cli("labels", write(tickets("item,rater,label,seconds")), "--json").json["items"]
+    first, *_ = offered = [*suggestions(cli("labels", write(tickets(header)))).values()]
+    assert all("--column" in command and "--items" not in command for command in offered)
+    assert cli(*first, "--json").json["items"] == expected

@@ -11,9 +11,10 @@ from dissensus.data.names import ITEM_WORDS, VOTER_WORDS, key
 from dissensus.hints import Answer, Option, Phrase
 from dissensus.readers.labels.item_texts import ID_WORDS, ITEM_ID_WORDS
 from dissensus.readers.labels.not_raters import check_not_counts, expert_among, without_other_rows
+from dissensus.readers.labels.unnamed_roles import Roles, may_be_labels, possible_roles, rows_recur
 from dissensus.readers.preferences.long import VALUE_WORDS
 from dissensus.readers.reading import Reading
-from dissensus.readers.tables.contents import contents, is_prose, is_time, share_names
+from dissensus.readers.tables.contents import contents, share_names
 from dissensus.readers.tables.margins import (
     without_named_extras,
     without_summary_columns,
@@ -39,8 +40,7 @@ HEADERS = {
     "rater": (_RATER_WORDS, VOTER_WORDS - {"expert"}),
     "label": ({"label"}, {"annotation", "judgment", "judgement", "rating", "score"}, VALUE_WORDS),
 }
-_OF_THE_RECORD = frozenset({"annotationid", "leadtime"})  # in Label Studio's CSV export
-_MOST_CHOICES = 25
+_MOST_CHOICES, _MOST_READINGS = 25, 8
 
 
 class Cells(NamedTuple):
@@ -87,15 +87,17 @@ def long_cells(table: Table, reading: Reading) -> Cells | None:
     """`None` unless the table has a column of items and a column of raters."""
     keys = set(map(key, table.header))
     named = {role for role, tiers in HEADERS.items() if any(keys & words for words in tiers)}
-    if "label" in named and len(named) < 3 and (len(named) == 2 or len(keys) == 3):
-        raise _unnamed(table, min({"item", "rater"} - named))
-    if not named >= {"item", "rater"}:
+    if named >= {"item", "rater"}:
+        is_batch = bool(_answers(table))
+        if "label" not in named and not is_batch and table.text(0).n_unique() == len(table):
+            return None  # "item,judge,reviewer" is a wide table with two raters
+        what, who = (column_of(table, role) or 0 for role in ("item", "rater"))
+        reading.assign(table, what, "item", "its header says so")
+    elif roles := _by_their_cells(table, reading, named):
+        what, who, _ = roles
+        reading.assign(table, what, "item", "each rater has about one row for each of its values")
+    else:
         return None
-    is_batch = bool(_answers(table))
-    if "label" not in named and not is_batch and table.text(0).n_unique() == len(table):
-        return None  # "item,judge,reviewer" is a wide table with two raters
-    what, who = (column_of(table, role) or 0 for role in ("item", "rater"))
-    reading.assign(table, what, "item", "its header says so")
     reading.assign(table, who, "rater", "its header says so")
     label = _label_column(table, reading)
     reading.assign(table, label, "label", "it holds the answers")
@@ -115,6 +117,23 @@ def long_cells(table: Table, reading: Reading) -> Cells | None:
         expert = None  # it differs within an item, so it describes the raters or the rows
     rows = np.arange(len(table))
     return Cells(table, items, raters, item, rater, table.text(label), rows, expert)
+
+
+def _by_their_cells(table: Table, reading: Reading, named: set[str]) -> Roles | None:
+    """The one reading of a table that names its raters but not its items; `None` if it is wide."""
+    found = []
+    if rows_recur(table, names_column(table)) and not (
+        reading.options.twice and _may_be_wide(table)
+    ):
+        known = {role: column_of(table, role) or 0 for role in ROLES if role in named}
+        found = possible_roles(table, reading.free(table), known)
+    if "rater" in named and len({roles.item for roles in found}) == 1:
+        return found[0]
+    if "label" in named and (len(named) == 2 or len(table.header) == 3):
+        raise _unnamed(table, min({"item", "rater"} - named))
+    if found:
+        raise _which_roles(table, found[:_MOST_READINGS])
+    return None
 
 
 def _unnamed(table: Table, role: str) -> Exception:
@@ -141,7 +160,7 @@ def _label_column(table: Table, reading: Reading) -> int:
         return named
     found = found or [c for c in reading.free(table) if not is_status(table.header[c])]
     if len(found) > 1:
-        found = [column for column in found if _may_be_labels(table, column)] or found
+        found = [column for column in found if may_be_labels(table, column)] or found
     if len(found) == 1:
         return found[0]
     if not found:
@@ -156,15 +175,6 @@ def _label_column(table: Table, reading: Reading) -> int:
     )
 
 
-def _may_be_labels(table: Table, column: int) -> bool:
-    cells = table.text(column)
-    is_remark = any(word in table.header[column].lower() for word in ("comment", "feedback"))
-    is_record = key(table.header[column]) in _OF_THE_RECORD
-    return cells.count() > 0 and not (
-        is_remark or is_record or is_prose(cells) or is_time(table, column)
-    )
-
-
 def wide_cells(table: Table, reading: Reading, labels: Sequence[str]) -> Cells:
     """`labels` are the ones that the user named."""
     check_width(table)
@@ -176,7 +186,7 @@ def wide_cells(table: Table, reading: Reading, labels: Sequence[str]) -> Cells:
         if len(table.header) == 3 and table.cells[:, :2].select(pl.all().is_duplicated().any()).row(
             0
         ) == (True, True):
-            raise _which_roles(table)
+            raise _which_roles(table, [Roles(0, 1, 2), Roles(1, 0, 2)])
         text = f"The first header, {table.header[0]!r}, does not say which side holds the items."
         raise table.ask(f"{text} What is each row?", *SIDES)
     if reading.options.no_header and table.text(0).drop_nulls().n_unique() < len(table):
@@ -210,20 +220,21 @@ def wide_cells(table: Table, reading: Reading, labels: Sequence[str]) -> Cells:
     return Cells(table, items, raters, item, rater, cells.drop_nulls(), row, expert)
 
 
-def _which_roles(table: Table) -> Exception:
-    one, other, label = map(table.title, range(3))
-    roles = (
-        {"item": item, "rater": rater, "label": label}
-        for item, rater in [(one, other), (other, one)]
-    )
+def _which_roles(table: Table, possible: Sequence[Roles]) -> Exception:
+    text = "{item!r} names the items, {rater!r} the raters and {label!r} the labels"
+    titles = (dict(zip(ROLES, map(table.title, roles), strict=True)) for roles in possible)
+    answers = [Answer(text.format(**each), (Option("columns", each),)) for each in titles]
     return table.ask(
-        "It has a row for each rating. Which column names the items?",
-        *(
-            Answer(f"{each['item']!r} names the items", (Option("columns", each),))
-            for each in roles
-        ),
-        *(SIDES if len(share_names(table, range(3))) == 3 else ()),
+        "It has a row for each rating. Which column names the items, and which the raters?",
+        *answers,
+        *(SIDES if _may_be_wide(table) else ()),
     )
+
+
+def _may_be_wide(table: Table) -> bool:
+    """Columns that hold the same values may be raters after all, although the rows repeat."""
+    rest = range(1, min(len(table.header), _MOST_CHOICES))
+    return len(share_names(table, rest)) == len(rest)
 
 
 def _rating_columns(table: Table, reading: Reading, are_raters: bool) -> list[int]:

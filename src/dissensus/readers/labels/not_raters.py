@@ -24,12 +24,12 @@ _SUFFIX = re.compile(r"(?!is_)\w+_(gold|truth)", re.IGNORECASE)
 _LEAST_EQUAL_SUMS = 5  # fewer rows of ratings might add up alike by chance
 
 
-def _is_expert(name: str) -> bool:
+def is_expert(name: str) -> bool:
     return bool(_EXPERT.fullmatch(key(name)) or _SUFFIX.fullmatch(name))
 
 
 def expert_among(table: Table, columns: Iterable[int]) -> int | None:
-    found = [column for column in columns if _is_expert(table.header[column])]
+    found = [column for column in columns if is_expert(table.header[column])]
     if len(found) > 1:
         titles = listing(repr(table.header[column]) for column in found)
         cause = f"{titles} could each be the expert's labels"
@@ -40,7 +40,7 @@ def expert_among(table: Table, columns: Iterable[int]) -> int | None:
 def without_other_rows(table: Table, reading: Reading, column: int) -> Table:
     """A table with a row per rater, without the rows that are none."""
     names = table.text(column).fill_null("").to_list()
-    others = [(is_outcome(name) or _is_expert(name)) and not reading.kept(name) for name in names]
+    others = [(is_outcome(name) or is_expert(name)) and not reading.kept(name) for name in names]
     reading.notes += [
         Shareable(f"Left out the row {name!r}.", shared="Left out a row that is no rater.")
         for name in compress(names, others)
