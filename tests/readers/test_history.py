@@ -85,3 +85,19 @@ def test_it_is_what_an_export_of_that_day_would_have_held(shared, name):
     cut = int(np.median(pl.read_csv(votes)["timestamp"]))
     then = ds.read_consultation(folder, where=f"timestamp<{cut}", since="2100-01-01")
     assert earlier_votes(ds.read_consultation(folder, since=cut)) == earlier_votes(then)
+
+
+@pytest.mark.parametrize(
+    ("header", "before", "options"),
+    [
+        ("Timestamp", "", {}),
+        ("Zeitstempel", "", {}),
+        ("Start time,Completion time", "01/01/2026 08:00,", {}),
+        ("Born,Sent", "25/03/1990,", {"columns": {"timestamp": "Sent"}}),
+    ],
+)
+def test_the_time_of_a_form_s_row_is_that_of_its_votes(write, header, before, options):
+    rows = ["02/01/2026 09:30,ann,Agree,", "20/01/2026 09:30,bo,Disagree,Agree"]
+    lines = [f"{header},Respondent,Trees,Buses", *(before + row for row in rows)]
+    read = ds.read_consultation(write("\n".join(lines)), since="7d", **options)
+    assert (len(read.votes), earlier_votes(read)) == (3, {("ann", "1"): 1})

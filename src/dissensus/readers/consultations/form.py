@@ -9,12 +9,16 @@ from dissensus.readers.consultations.plain_votes import STATEMENT, VOTE_WORDS
 from dissensus.readers.consultations.polis import is_polis_matrix
 from dissensus.readers.preferences.respondents import each_once, voter_names
 from dissensus.readers.reading import Reading
-from dissensus.readers.tables.contents import sample_of
+from dissensus.readers.tables.contents import is_time, sample_of
 from dissensus.readers.tables.roles import column_names
 from dissensus.readers.tables.scales import closest_scale, parse_order
 from dissensus.readers.tables.table import Table, keyword
 
-_HEADER = ("participant", "statement", "vote", "text")
+_HEADER = ("participant", "statement", "vote", "text", "timestamp")
+_SENT = (
+    *("timestamp", "completion time", "end date", "submitted at", "submit date", "date submitted"),
+    *("submission date", "recorded date"),
+)
 _WORDS = {word for word in VOTE_WORDS if word.isalpha()} | closest_scale({"agree"}).keys()
 _IN_A_GRID = re.compile(r"[^\[]*\[(.+)\]", re.DOTALL)
 
@@ -46,5 +50,18 @@ def as_votes(table: Table, reading: Reading) -> tuple[Table, Table, pl.Series] |
         "2": votes.drop_nulls(),
         "3": pl.Series(texts).gather(statement),
     }
-    long = Table(table.name, _HEADER, pl.DataFrame(cells), table.lines[row], _HEADER, (0, 1, 2, 3))
+    if (time := _time_column(table)) is not None:
+        reading.assign(table, time, "timestamp", "it says when each row was sent")
+        cells["4"] = table.text(time).gather(row)
+    header, places = _HEADER[: len(cells)], tuple(range(len(cells)))
+    long = Table(table.name, header, pl.DataFrame(cells), table.lines[row], header, places)
     return long, table, names
+
+
+def _time_column(table: Table) -> int | None:
+    """When a response was sent. Other dates, such as a birthday, come after the form's own."""
+    if "timestamp" in table.roles:  # it was named, so its cells need not look like times
+        return table.find("timestamp")
+    if (sent := table.find(*_SENT)) is not None and is_time(table, sent):
+        return sent
+    return 0 if is_time(table, 0) else None

@@ -53,7 +53,10 @@ def _times(table: Table) -> list[NDArray[np.float64]]:
     """Each row's, under each way in which the column can be read."""
     if (column := table.find(*_TIMES)) is None:
         cause = "the votes have no times, which ", Option("since"), " needs"
-        remedy = "Give a row per vote with a column 'timestamp', such as Polis's votes.csv"
+        remedy = (
+            "Give a file with a column 'timestamp', such as Polis's votes.csv, or add ",
+            Option("columns", {"timestamp": "HEADER"}),
+        )
         raise InputError(cause, remedy, table.name)
     cells = table.filled(column)
     numbers = cells.cast(pl.Float64, strict=False)
