@@ -96,3 +96,12 @@ def test_attributes_may_stand_beside_the_votes(write, cli, layout):
     assert read.attributes["Ward"].sizes.tolist() == [10, 30]
     census = {"ward": {"St. Marys": 0.6, "abbey": 0.4}}
     assert shares(census, read) == {"Ward": {"St Mary's": 0.6, "Abbey": 0.4}}
+
+
+def test_the_missing_groups_of_all_attributes_are_named_at_once(village):
+    given = {name: {one.names[0]: 1} for name, one in village.attributes.items()}
+    with pytest.raises(ds.InputError) as raised:
+        read_population(given, village)
+    missing = [group for one in village.attributes.values() for group in one.names[1:]]
+    assert len(given) > 1
+    assert [group for group in missing if repr(group) not in str(raised.value)] == []

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from dissensus.data.consultation import Consultation
 from dissensus.data.margins import Margin
 from dissensus.data.names import as_text, key
+from dissensus.data.votes import Grouping
 from dissensus.errors import InputError, unknown
 from dissensus.hints import Option
 from dissensus.progress import notice
@@ -61,11 +62,12 @@ def read_population(
     titles = table.filled(0)
     known = {title: _attribute(title, table, consultation) for title in titles.unique().sort()}
     attributes = titles.replace_strict(known)
-    found = [
-        _margin(table.where(attributes == name), name, consultation)
-        for name in consultation.attributes
-        if name in known.values()
-    ]
+    listed = set(known.values())
+    parts = {it: table.where(attributes == it) for it in consultation.attributes if it in listed}
+    members = {name: _members(consultation.attributes[name]) for name in parts}
+    groups = {name: _groups(part, name, members[name]) for name, part in parts.items()}
+    _check_listed(table.name, groups, members)
+    found = [_margin(part, name, groups[name], members[name]) for name, part in parts.items()]
     sizes = sorted((each.people, each.margin.attribute) for each in found if each.people)
     if sizes and sizes[0][0] < (1 - _OTHER_BASE) * sizes[-1][0]:
         ends = (f"{number(people)} under {name!r}" for people, name in (sizes[0], sizes[-1]))
@@ -116,17 +118,23 @@ def _folded(label: str) -> str:
     return re.sub(r" ?[-–—] ?", "-", label).replace("_", " ")
 
 
-def _margin(table: Table, attribute: str, consultation: Consultation) -> _Listed:
-    own = consultation.attributes[attribute]
-    members = dict(zip(own.names, own.sizes.tolist(), strict=True))
-    spelling = {_folded(name): name for name in own.names}
+def _members(grouping: Grouping) -> dict[str, int]:
+    return dict(zip(grouping.names, grouping.sizes.tolist(), strict=True))
+
+
+def _groups(table: Table, attribute: str, members: Mapping[str, int]) -> list[str]:
+    """Each row's, as the participants spell it."""
+    spelling = {_folded(name): name for name in members}
     groups = [it if it in members else spelling.get(_folded(it), it) for it in table.filled(1)]
     seen = set()
     for row, name in enumerate(groups):
         if (mark := name if name in members else _folded(name)) in seen:
             raise table.error(f"{name!r} is listed twice for {attribute!r}", "Keep one row", row)
         seen.add(mark)
-    _check_listed(table, attribute, groups, members)
+    return groups
+
+
+def _margin(table: Table, attribute: str, groups: list[str], members: Mapping[str, int]) -> _Listed:
     ignored = np.array([keyword(cell or "") == _IGNORE for cell in table.text(2)])
     table, names = table.where(~ignored), np.array(groups, object)[~ignored]
     taking_part = np.array([members.get(name, 0) for name in names])
@@ -149,20 +157,30 @@ def _margin(table: Table, attribute: str, consultation: Consultation) -> _Listed
 
 
 def _check_listed(
-    table: Table, attribute: str, groups: list[str], members: Mapping[str, int]
+    file: str, groups: Mapping[str, list[str]], members: Mapping[str, Mapping[str, int]]
 ) -> None:
-    spare = [name for name in groups if name not in members and _folded(name) not in _TOTALS]
-    if missing := [name for name in members if name not in groups]:
-        who = counted(sum(members[name] for name in missing), "participant is", "participants are")
-        cause = f"{attribute!r} lacks {listing(map(repr, missing))}, which {who} in"
-        cause += f"; nobody is in its {listing(map(repr, spare))}" * bool(spare)
+    """Name the missing groups of every attribute, so that one edit of the file will do."""
+    causes, notices = [], []
+    for attribute, listed in groups.items():
+        sizes = members[attribute]
+        spare = [repr(it) for it in listed if it not in sizes and _folded(it) not in _TOTALS]
+        if missing := [name for name in sizes if name not in listed]:
+            who = counted(
+                sum(map(sizes.__getitem__, missing)), "participant is", "participants are"
+            )
+            names = listing(map(repr, missing), most=len(missing))
+            nobody = f", and nobody is in its {listing(spare)}" if spare else ""
+            causes.append(f"{attribute!r} lacks {names}, which {who} in{nobody}")
+        elif spare:
+            notices.append(f"{file}: no participant has {listing(spare)} for {attribute!r}.")
+    if causes:
         remedy = (
             "List each group as the participants spell it. For an answer such as 'prefer not to "
             f"say', write {_IGNORE!r} as its share"
         )
-        raise InputError(cause, remedy, table.name)
-    if spare:
-        notice(f"{table.name}: no participant has {listing(map(repr, spare))} for {attribute!r}.")
+        raise InputError("; ".join(causes), remedy, file)
+    for text in notices:
+        notice(text)
 
 
 def _values(
