@@ -238,3 +238,14 @@ def test_a_matrix_that_would_take_too_long_to_fill_in_is_refused_at_once(size, r
     votes = ds.Consultation.from_columns(range(size), range(size), np.resize([1, -1], size))
     with pytest.raises(ds.InputError, match=f"limit of 750,000,000.*{remedy}"):
         ds.audit(votes)
+
+
+def test_no_model_does_best_where_none_beats_the_baseline():
+    def said(votes):
+        return dict(ds.audit(votes, ["mean", "bayes"], splits=2).findings)
+
+    noise = np.random.default_rng(0).choice([1, -1, np.nan], (200, 30))
+    idle, real = said(ds.Consultation.from_matrix(noise)), said(two_camps()[0])
+    for topic in ("Single votes", "Communities"):
+        assert idle[topic].startswith("No model clearly beats the baseline. The best of them")
+    assert real["Single votes"].startswith("bayes does best")

@@ -1,12 +1,12 @@
 """An audit's findings in plain words."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from math import floor, isnan
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from dissensus.auditing.scores import LOWER_IS_BETTER
+from dissensus.auditing.scores import LOWER_IS_BETTER, Scores
 from dissensus.wording import listing, percent
 
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _PLAUSIBLE = 0.95
 _WIDEST_TEST = 0.4  # a range of approval that is wider tests little
 _MOST_CHANCE = 0.2  # of a figure from 0 to 1, what chance may take before it says little
+_LEAST_LEAD = {"balanced_accuracy": 0.01, "community_stability": 0.05}  # over the baseline
 
 
 class Finding(NamedTuple):
@@ -46,33 +47,46 @@ def _ranked(audit: "Audit", metric: str) -> Mapping[str, float]:
 
 
 def _doubt(audit: "Audit", metric: str) -> Iterator[str]:
-    """Name the models whose gap to the best is within twice its standard error."""
+    """Name the models whose gap to the best could be chance."""
     first, *others = _ranked(audit, metric)
-    if audit.splits == 1:
-        return
-
-    def is_close(name: str) -> bool:
-        pairs = zip(audit.models[first].splits, audit.models[name].splits, strict=True)
-        gaps = np.array([getattr(ours, metric) - getattr(theirs, metric) for ours, theirs in pairs])
-        return bool(abs(gaps.mean()) <= 2 * gaps.std(ddof=1) / np.sqrt(len(gaps)))
-
-    if close := list(filter(is_close, others)):
+    best = audit.models[first].splits
+    if close := [name for name in others if _is_close(best, audit.models[name].splits, metric)]:
         yield f"Its lead over {listing(close)} could be chance."
 
 
-def _leader(ranked: Mapping[str, float]) -> tuple[str, float]:
+def _is_close(ours: Sequence[Scores], theirs: Sequence[Scores], metric: str) -> bool:
+    """Whether a gap is within twice its standard error over the splits. One split cannot tell."""
+    pairs = zip(ours, theirs, strict=True)
+    gaps = np.array([getattr(one, metric) - getattr(other, metric) for one, other in pairs])
+    return len(gaps) > 1 and bool(abs(gaps.mean()) <= 2 * gaps.std(ddof=1) / np.sqrt(len(gaps)))
+
+
+def _beats_baseline(audit: "Audit", metric: str) -> bool:
+    """Whether the best model does, by enough to matter and by more than the splits vary."""
+    name, value = next(iter(_ranked(audit, metric).items()))
+    lead = value - getattr(audit.baseline.scores, metric)
+    is_close = _is_close(audit.models[name].splits, audit.baseline.splits, metric)
+    return not (lead < _LEAST_LEAD[metric] or is_close)
+
+
+def _leader(ranked: Mapping[str, float], *, leads: bool = True) -> tuple[str, float]:
     """The subject of a sentence about the best model, and its figure."""
     name, value = next(iter(ranked.items()))
+    if not leads:
+        best = "The best of them" if len(ranked) > 1 else name
+        return f"No model clearly beats the baseline. {best}", value
     return f"{name} does best, and" if len(ranked) > 1 else name, value
 
 
 def _accuracy(audit: "Audit") -> Iterator[str]:
-    subject, accuracy = _leader(_ranked(audit, "balanced_accuracy"))
+    leads = _beats_baseline(audit, "balanced_accuracy")
+    subject, accuracy = _leader(_ranked(audit, "balanced_accuracy"), leads=leads)
     yield (
         f"{subject} gets {percent(accuracy)} right when agrees and disagrees weigh "
         f"the same (baseline: {percent(audit.baseline.scores.balanced_accuracy)})."
     )
-    yield from _doubt(audit, "balanced_accuracy")
+    if leads:
+        yield from _doubt(audit, "balanced_accuracy")
 
 
 def _approval(audit: "Audit") -> Iterator[str]:
@@ -115,12 +129,14 @@ def _consensus(audit: "Audit") -> Iterator[str]:
 def _communities(audit: "Audit") -> Iterator[str]:
     if not (stabilities := _ranked(audit, "community_stability")):
         return
-    subject, stability = _leader(stabilities)
+    leads = _beats_baseline(audit, "community_stability")
+    subject, stability = _leader(stabilities, leads=leads)
     yield (
         f"{subject} scores {stability:z.2f}, where 1 keeps the clusters in the real "
         f"votes and 0 loses them (baseline: {audit.baseline.scores.community_stability:z.2f})."
     )
-    yield from _doubt(audit, "community_stability")
+    if leads:
+        yield from _doubt(audit, "community_stability")
     if (ceiling := audit.ceiling.community_stability) < _MOST_CHANCE:
         yield f"The votes show no firm clusters to keep: even the ceiling is {ceiling:z.2f}."
 
