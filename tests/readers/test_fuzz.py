@@ -12,12 +12,13 @@ import pytest
 
 import dissensus as ds
 
-SIDE_FILES = ["about", "conflicts", "gold", "participants"]
+SIDE_FILES = ["about", "conflicts", "gold", "participants", "population", "statements"]
 REVIEWS = (
     "reviewer,proposal,panel,score\nR1,A,x,5\nR2,A,x,4\nR1,B,x,2\nR2,B,x,3\nR1,C,y,1\nR2,C,y,3\n"
 )
 LABELS = "item,rater,label\na,r,cat\na,s,cat\nb,r,dog\nb,s,cat\nc,r,fox\nc,s,fox\n"
 VOTES = "participant,statement,vote\n1,a,1\n1,b,-1\n2,a,0\n2,b,1\n3,a,1\n"
+FORM = "Timestamp,Oak,Elm\n02/01/2026 9:00,Agree,Disagree\n20/01/2026 9:00,Disagree,Agree\n"
 
 
 def task(number, *labels):
@@ -112,6 +113,18 @@ CASES = {
     "participants": case(
         ds.read_consultation, VOTES, participants="id,age,weight\n1,old,2\n2,young,0.5\n3,NA,1\n"
     ),
+    "unnamed items": case(ds.read_labels, LABELS.replace("item", "case")),
+    "themes": case(
+        ds.read_consultation, VOTES, statements="statement,text,theme\na,Oak,Trees\nb,Bus,\n"
+    ),
+    "population": case(
+        ds.consult,
+        VOTES,
+        participants="id,age,home\n1,old,own\n2,young,rent\n3,old,rent\n",
+        population='attribute,group,share\nage,old,"1,200"\nage,young,800\nhome,own,40%\n'
+        "home,rent,60%\n",
+    ),
+    "since": case(ds.read_consultation, FORM, since="7d"),
 }
 ODD = [
     *("", " ", "\n", "\r", "\t", "\0", *",;\"'|=>:*^/#-[]{}()\\", "é", "²", "٣", "\u2028"),
@@ -156,3 +169,12 @@ def test_a_damaged_file_is_read_or_refused(kind, write):
         key = rng.choice(files)
         with suppress(ds.InputError):
             repr(attempt(write, call, name, {**given, key: damaged(given[key], rng)}))
+
+
+@pytest.mark.parametrize("since", ["7d", "2 weeks ago", "2026-01-10T14:05+01:00", "1768000000"])
+def test_a_damaged_time_is_read_or_refused(since, write):
+    path, rng = write(FORM), random.Random(0)
+    assert ds.read_consultation(path, since=since).earlier
+    for text in [*ODD, *(damaged(since, rng) for _ in range(30))]:
+        with suppress(ds.InputError):
+            repr(ds.read_consultation(path, since=text))
