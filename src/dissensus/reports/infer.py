@@ -33,7 +33,8 @@ def _cells(result: Inferred) -> Table:
     cast = result.consultation.votes.value
     kinds = {"Agree": AGREE, "Disagree": DISAGREE, "Pass": PASS}
     counts = {name: int((cast == vote).sum()) for name, vote in kinds.items()}
-    return Table(["Vote", "Cells"], [*map(list, counts.items()), ["Missing", result.missing]])
+    counts["Missing"] = result.missing
+    return Table(["Vote", "Cells"], [[name, count] for name, count in counts.items()])
 
 
 def _completion(quotas: Quotas) -> str:
