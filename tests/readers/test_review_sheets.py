@@ -174,8 +174,15 @@ def test_reviews_side_by_side_go_to_their_reviewers(write, header):
     }
 
 
-def test_reviewers_may_head_their_criteria(cli, write):
-    path = write(",Ann,,Bo,\nProposal,aim,plan,aim,plan\nA,9,5,8,6\nB,6,6,5,7\nC,1,9,2,7")
+@pytest.mark.parametrize(
+    "header",
+    [
+        ",Ann,,Bo,,\nProposal,aim,plan,aim,plan,Notes",
+        "Proposal,Ann,,Bo,,Notes\n,aim,plan,aim,plan,",
+    ],
+)
+def test_reviewers_may_head_their_criteria(cli, write, header):
+    path = write(f"{header}\nA,9,5,8,6,\nB,6,6,5,7,late\nC,1,9,2,7,")
     assert followed(cli, path)["Their mean"] == "A > B > C"
     assert ds.read_preferences(path, criteria="aim,plan").voters == ("Ann", "Bo")
 

@@ -109,17 +109,23 @@ def _numbered_reviews(table: Table) -> list[Part]:
 
 def _headed_reviews(table: Table) -> list[Part]:
     """Under two header rows: each reviewer's name, over the same criteria."""
-    upper = [(place, name) for place, name in enumerate(table.above) if name and place]
-    if len(upper) < 2 or len(table.header) != len(table.titles):
-        return []
-    width = upper[1][0] - upper[0][0]
-    blocks = [
-        {title: start + at for at, title in enumerate(table.header[start : start + width])}
-        for start, _ in upper
+    upper = [table.above[at] if at < len(table.above) else "" for at in table.places]
+    lower = list(table.header)
+    if "" in lower[1:] and len(table) > 1:  # the upper row was taken for the header
+        upper, lower = lower, [cell or "" for cell in table.cells.row(0)]
+        titles = tuple(own or top for top, own in zip(upper, lower, strict=True))
+        table = table.where(np.arange(len(table)) > 0)
+        table = replace(table, header=titles, titles=titles, places=tuple(range(len(titles))))
+    starts = [
+        at for at, name in enumerate(upper) if name and lower.count(lower[at]) > 1 and lower[at]
     ]
-    if len(blocks[0]) < 2 or any(block.keys() != blocks[0].keys() for block in blocks):
+    width = starts[1] - starts[0] if starts[1:] else 0
+    blocks = [{lower[c]: c for c in range(at, min(at + width, len(lower)))} for at in starts]
+    if width < 2 or any(block.keys() != blocks[0].keys() for block in blocks):
         return []
-    return _side_by_side(table, blocks, [{_REVIEWER: _repeated(name, table)} for _, name in upper])
+    if len(blocks[0]) < width or not all(any(map(str.isalpha, title)) for title in blocks[0]):
+        return []
+    return _side_by_side(table, blocks, [{_REVIEWER: _repeated(upper[at], table)} for at in starts])
 
 
 def _side_by_side(
