@@ -109,7 +109,9 @@ class Undecided(InputError):  # noqa: N818
                 yield from self._completed((*chosen, answer), questions[1:])
 
 
-def unknown(kind: str, name: str, known: Iterable[str], file: str | None = None) -> InputError:
+def unknown(
+    kind: str, name: str, known: Iterable[str], file: str | None = None, *, most: int = 12
+) -> InputError:
     """The error for a name that is not among the known ones, with the nearest of them.
 
     >>> print(unknown("item", "aple", ["apple", "pear"]))
@@ -117,7 +119,7 @@ def unknown(kind: str, name: str, known: Iterable[str], file: str | None = None)
     """
     choices = list(known)
     near = get_close_matches(name, choices, n=1)
-    remedy = f"Did you mean {near[0]!r}?" if near else f"Choose from {listing(choices, most=12)}"
+    remedy = f"Did you mean {near[0]!r}?" if near else f"Choose from {listing(choices, most=most)}"
     return InputError(f"There is no {kind} {name!r}", remedy, file)
 
 

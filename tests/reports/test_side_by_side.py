@@ -9,11 +9,12 @@ import dissensus as ds
 PEOPLE, EARLY = 120, 80
 
 
-def town(wards, dissenters=0):
+def town(wards, dissenters=0, gap=0):
     """Everybody votes on everything. Opinion on 0 turns, and 1 has only these dissenters."""
     rng, who = np.random.default_rng(0), np.arange(PEOPLE)
     late = who >= EARLY
     chance = np.c_[np.where(late, 0.1, 0.9), who < PEOPLE - dissenters, np.full((PEOPLE, 4), 0.5)]
+    chance[:, 2] = 0.5 + np.where(np.asarray(wards) == "south", gap, -gap) / 2
     rows = [
         (person, statement, 1 if rng.random() < chance[person, statement] else -1, 1 + int(arrived))
         for person, arrived in enumerate(late)
@@ -47,7 +48,7 @@ def test_a_ward_is_not_shown_beside_newcomers_who_are_that_ward_and_one_more(sha
     text = shared_text(votes, people, since=2)[1]
     assert "since then" in text
     assert not [word for word in ("south: ", "north: ") if word in text]
-    assert "south: " in shared_text(*town(MIXED), since=2)[1]
+    assert "south: " in shared_text(*town(MIXED, gap=0.6), since=2)[1]
 
 
 def test_a_few_dissenters_have_no_time_beside_their_ward(shared_text):

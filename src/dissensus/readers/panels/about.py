@@ -12,7 +12,7 @@ from dissensus.data.names import ITEM_WORDS, MEASURED, VOTER_WORDS, Numbered, ke
 from dissensus.data.preferences import Preferences
 from dissensus.errors import InputError
 from dissensus.hints import Shareable
-from dissensus.readers.panels.money import amount_of, dot_groups
+from dissensus.readers.panels.money import amount_of, dot_groups, unit_of
 from dissensus.readers.panels.withdrawn import note_on, withdrawn_in, without_items
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.contents import content_of, sample_of
@@ -81,7 +81,9 @@ def claim_beside_scores(table: Table, reading: Reading, item: int) -> list[int]:
         amounts = [amount_of(text, dot_groups=True) or 0 for text in sample_of(table.text(cost))]
         others = rough_numbers(table, [column for column in free if column != cost] or [cost])
         is_far = max(amounts, default=0) > _LEAST_COST * np.fmax.reduce(others, None, initial=1)
-        found += [cost] * bool(is_far or table.header[cost] in table.roles)
+        found += [cost] * bool(
+            is_far or table.header[cost] in table.roles or {*"€$£"} & {*table.header[cost]}
+        )
     reading.assign(table, found, "about", "it describes the items")
     return found
 
@@ -217,7 +219,8 @@ def _costs(
     )
     groups = dot_groups(texts)
     groups = False if groups is None and stored else groups
-    amounts = {text: amount_of(text, dot_groups=groups) for text in texts}
+    times = unit_of(table.title(column))
+    amounts = {text: amount_of(text, dot_groups=groups, unit=times) for text in texts}
     for text in (text for text, found in amounts.items() if found is None and strict):
         unclear = amount_of(text, dot_groups=True) is not None
         cause = "could hold thousands or decimals" if unclear else "is not an amount of 0 or more"

@@ -61,7 +61,7 @@ def read_criteria(table: Table, reading: Reading) -> Preferences | None:
     """`None` unless criteria were asked for."""
     if reading.options.criteria is None:
         return None
-    reading.applies("criteria", "values")
+    reading.applies("criteria", "values", *["items"] * (reading.options.items == "rows"))
     listed = parse_criteria(reading.options.criteria)
     asked = {name: weight for name, weight in listed.items() if weight}
     for option, name in product(("lower", "higher"), listed.keys() - asked.keys()):

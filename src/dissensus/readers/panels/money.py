@@ -19,7 +19,7 @@ _SPELLINGS = (
 _THREE_DECIMALS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
 
-def amount_of(text: str, *, dot_groups: bool | None = None) -> Fraction | None:
+def amount_of(text: str, *, dot_groups: bool | None = None, unit: int = 1) -> Fraction | None:
     """`None` unless it is one amount, 0 or more. "12.500" is one only if `dot_groups` is known.
 
     >>> [str(amount_of(text)) for text in ("£12,500", "1.200,50 €", "12 500 PLN", "1.5m", "12.500")]
@@ -33,8 +33,20 @@ def amount_of(text: str, *, dot_groups: bool | None = None) -> Fraction | None:
     for pattern, between, decimal in _SPELLINGS:
         if re.fullmatch(pattern, digits):
             plain = digits.replace(between, "") if between else digits
-            return Fraction(plain.replace(decimal, ".")) * times
+            return Fraction(plain.replace(decimal, ".")) * (unit if times == 1 else times)
     return None
+
+
+def unit_of(title: str) -> int:
+    """What a header says that bare amounts are in.
+
+    >>> unit_of("Requested (£k)"), unit_of("Cost, in millions"), unit_of("Cost (EUR)")
+    (1000, 1000000, 1)
+    """
+    said = title.casefold()
+    if re.search(r"[(€$£]k\b|\bk(€|eur|usd|chf)|thousands?\b|['’€$£(]000s?\b", said):
+        return _TIMES["k"]
+    return _TIMES["m"] if re.search(r"[(€$£]m\b|\bm€|millions?\b", said) else 1
 
 
 def dot_groups(texts: list[str]) -> bool | None:

@@ -19,7 +19,7 @@ from dissensus.readers.tables.contents import (
     share_names,
 )
 from dissensus.readers.tables.margins import without_named_extras, without_summary_columns
-from dissensus.readers.tables.numbers import VERY_WIDE, head_of, rough_numbers
+from dissensus.readers.tables.numbers import BLANKS, VERY_WIDE, head_of, rough_numbers
 from dissensus.readers.tables.scales import closest_scale, unnumbered
 from dissensus.readers.tables.table import Table, keyword, plain, words
 from dissensus.wording import listing
@@ -48,7 +48,9 @@ _ABOUT_PEOPLE = _set(
 _ASKS_ABOUT_THEM = re.compile(r"how (many|old|long)\b|number of |household|years (of|in|at) ")
 _BOOKKEEPING = _set("name email mail time points feedback other")
 _FILLERS = _set("your you what is are how of in group range code number years seconds respondent")
-_MAYBE_WEIGHTS = _set("share shares stake holding units seats members power weight weighting wt")
+MAYBE_WEIGHTS = _set(
+    "share shares stake holding units seats members power weight weighting wt tally ballots voters"
+)
 _SCORES = _set("elo score rating accuracy acc")
 _WIDEST_SCALE, _MOST_STRAYS = 10, 3
 
@@ -75,7 +77,7 @@ def answer_columns(
     as_weights = [
         Answer(f"{title!r} is each voter's weight", (Option("columns", {"weight": title}),))
         for title in map(table.title, far)
-        if not are_voters and not _MAYBE_WEIGHTS.isdisjoint(words(title))
+        if not are_voters and not MAYBE_WEIGHTS.isdisjoint(words(title))
     ]
     reading.doubt_columns(table, far, text, *as_weights)
     return [column for column in columns if column not in far]
@@ -148,7 +150,8 @@ def _doubt_strays(
     marks, known = set(map(keyword, usual)), set(answers)
     beside = {c for pair in pairwise(columns) if not known.isdisjoint(pair) for c in pair}
     for column in (column for column in texts if column in beside):
-        own, title = set(sample_of(table.text(column))), table.title(column)
+        own = {cell for cell in sample_of(table.text(column)) if keyword(cell) not in BLANKS}
+        title = table.title(column)
         odd = sorted(cell for cell in own if keyword(cell) not in marks and not cell.isdecimal())
         is_tick = len(marks) == len(own) == 1 and table.text(column).has_nulls()
         if not (0 < len(odd) <= _MOST_STRAYS and (is_tick or len(odd) < len(own))):

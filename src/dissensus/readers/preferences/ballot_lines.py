@@ -24,9 +24,11 @@ from dissensus.wording import counted, listing
 
 MAX_LINES = 4_000_000
 _NUMBER = r"[0-9]{1,15}(?:\.[0-9]{1,15})?"
-_COUNT_FIRST = re.compile(rf"({_NUMBER}) ?(?:[:*×]|x(?= ))")
+_VOTES = r" (?:votes?|voters?|ballots?)"
+_COUNT_FIRST = re.compile(rf"({_NUMBER})(?:{_VOTES})? ?(?:[:*×]|x(?= ))")
 _COUNT_LAST = re.compile(rf"(?:\*|×| x) ?({_NUMBER})$")
 _COUNT_BEHIND = re.compile(r"([^:()]+)(?:: ?([0-9]{1,15})|\(([0-9]{1,15})\))")
+_COUNT_IN_WORDS = re.compile(rf"[(\[:,–—-] ?([0-9]{{1,15}}){_VOTES}[)\]]?$")
 _WEIGHT = re.compile(rf"\^ ?({_NUMBER})$")
 _PARAMETER = re.compile(r"^#/([^:\r\n]+):([^\r\n]*)", re.MULTILINE)
 _NUMBERING = re.compile(r"\d+ ?[.)]? ")
@@ -152,7 +154,7 @@ def _signed(lines: list[Line]) -> tuple[list[str] | None, list[Line]]:
 
 
 def _ballot(text: str) -> _Ballot:
-    text, numbers = text.rpartition("||")[2].strip(), []
+    text, numbers = _COUNT_IN_WORDS.sub(r"* \1", text.rpartition("||")[2].strip()), []
     for pattern in (_COUNT_FIRST, _COUNT_LAST, _WEIGHT):
         found = pattern.match(text) if pattern is _COUNT_FIRST else pattern.search(text)
         numbers.append(float(found[1]) if found else 1.0)

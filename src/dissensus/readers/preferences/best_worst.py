@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from dissensus.data.answers import Comparisons
 from dissensus.data.limits import check_items
 from dissensus.data.preferences import Preferences
+from dissensus.readers.preferences.cast_votes import ranked_ballots
 from dissensus.readers.preferences.pairwise import compared, log_voters
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.contents import content_of
@@ -27,8 +28,11 @@ def read_best_worst(table: Table, reading: Reading) -> Preferences | None:
     if best is None and worst is None:
         best = table.find("choice", "chosen", "winner", "selected")
     picks = [column for column in (best, worst) if column is not None]
-    if best is None or best == worst or len(shown := _set_columns(table, picks)) < 3:
+    if best is None or best == worst:
         return None
+    if len(shown := _set_columns(table, picks)) < 3:
+        # With no sets, they are the best and the worst of all.
+        return ranked_ballots(table, reading, [best]) if {"best", "worst"} <= table.roles else None
     are_names = content_of(table, shown[0]) == "text"
     if not (are_names or (worst is not None and _named(table, shown, best).any(axis=1).all())):
         return None

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from dissensus.data.answers import stored_scores
+from dissensus.data.answers import Comparisons, ScoreGrid, stored_scores
 from dissensus.data.limits import check_items
 from dissensus.data.names import Numbered, key
 from dissensus.data.preferences import Preferences
@@ -18,6 +18,7 @@ from dissensus.readers.preferences.blanks import with_blanks_as
 from dissensus.readers.preferences.respondents import respondents
 from dissensus.readers.preferences.scores import approvals
 from dissensus.readers.reading import Reading
+from dissensus.readers.tables.contents import is_prose
 from dissensus.readers.tables.numbers import BLANKS
 from dissensus.readers.tables.roles import Weights
 from dissensus.readers.tables.spelling import check_spelling, check_suffixes, note_slips
@@ -31,11 +32,13 @@ Marks = NDArray[np.int32]
 _NO_MARK = re.compile(
     r"\W*(under[ _-]?vote.*|skip(ped)?([ _]rank(ing)?)?|blank|empty|abstain(ed)?|abstention|none"
     r"|exhausted|unranked|unmarked|(no|not)[ _](selection|preference|choice|ranking|ranked|vote"
-    r"|mark|answer|response|opinion|selected|candidate|further|other|\w+ choice)\b.*|\W)\W*"
+    r"|mark|answer|response|opinion|selected|candidate|further|other|\w+ choice)\b.*|\W"
+    r"|aucune?|vote (blanc|nul)|keine[rs]?|enthaltung|ningun[oa]|(voto )?en blanco|nessuno|geen)\W*"
 )
 _WRITE_IN = re.compile(
     r"uwi|(un(certified|declared|resolved) )?write[ -]?ins?([ -]?\d+)?( \(\d+\))?"
 )
+_LAST = re.compile(r"^worst$|\b(last|least|worst|bottom)[ _](choice|favou?rite|prefer\w+|pick)\b")
 _SEVERAL = tuple(
     re.compile(rf"\s*(?:{marks})\s*")
     for marks in (r"[|\n]", r"[/;=]|(?<=\d) (?=\d)", r"[,&+]| and ")  # surely, likely, perhaps
@@ -59,6 +62,10 @@ def is_marker(cell: str) -> bool:
     return _marker(cell) is not None and plain(cell) not in BLANKS
 
 
+def is_no_mark(cell: str) -> bool:
+    return _marker(cell) == _EMPTY
+
+
 def _marker(cell: str) -> int | None:
     word = plain(cell)
     if not word or word in BLANKS or _NO_MARK.fullmatch(word):
@@ -69,7 +76,11 @@ def _marker(cell: str) -> int | None:
 
 
 def ranked_ballots(table: Table, reading: Reading, columns: Sequence[int]) -> Preferences:
-    """`columns` hold the names at ranks 1, 2, ... Unranked names go last unless told otherwise."""
+    """`columns` hold the names at ranks 1, 2, ... Unranked names go last unless told otherwise,
+    but above a name that a column such as "Last choice" gives."""
+    least = [c for c in reading.free(table) if is_last_choice(table.header[c])]
+    least = least if len(least) == 1 and not is_prose(table.text(least[0])) else []
+    reading.assign(table, least, "worst", "its header says so")
     table, _, weights = respondents(table, reading, columns)
     for rank, column in enumerate(columns, 1):
         reading.assign(table, column, f"rank{rank}", "its header names the rank")
@@ -77,7 +88,12 @@ def ranked_ballots(table: Table, reading: Reading, columns: Sequence[int]) -> Pr
     reading.evidence.append(
         f"Its columns {first!r} to {last!r} are ranks, with names in the cells."
     )
-    return _ballots(table, reading, list(map(table.text, columns)), weights)
+    worst = table.text(least[0]) if least else None
+    return _ballots(table, reading, list(map(table.text, columns)), weights, worst=worst)
+
+
+def is_last_choice(title: str) -> bool:
+    return bool(_LAST.search(plain(title)))
 
 
 def filled_ovals(
@@ -109,11 +125,13 @@ def _ballots(
     cells: list[pl.Series],
     weighted: Weights,
     listed: Sequence[str] = (),
+    worst: pl.Series | None = None,
 ) -> Preferences:
     """`cells` are the names at each rank. Those `listed` are candidates even without a vote."""
     given, weighting = weighted
     reading.applies("overvote")
-    items, marks = _marks(cells, listed, reading)
+    items, marks = _marks(cells if worst is None else [*cells, worst], listed, reading)
+    marks, lowest = marks[:, : len(cells)], marks[:, len(cells) :].ravel()
     _doubt_blanks(reading, items, marks)
     _doubt_contests(table, reading, marks)
     weights = np.ones(len(table)) if given is None else given
@@ -141,7 +159,22 @@ def _ballots(
     is_complete = len(item) == kept.sum() * len(items)
     del marks, counts, voter, item, places  # filling the blanks takes as much memory again
     made = with_blanks_as(preferences, reading, "top")
+    if worst is not None:
+        return _with_lowest(made, lowest[kept])
     return replace(made, ballot="ranking") if is_complete else made
+
+
+def _with_lowest(made: Preferences, lowest: Marks) -> Preferences:
+    """Each ballot's `lowest` goes below all else, unless the ballot has also ranked it."""
+    answers, blank = made.answers, made.last_place
+    assert not isinstance(answers, Comparisons)
+    scores = answers.entries().grid(len(made.voters), len(made.items)).scores.copy()
+    voter = np.flatnonzero(lowest >= 0)
+    own = scores[voter, lowest[voter]]
+    voter = voter[np.isnan(own) | (own == blank)]
+    scores[voter, lowest[voter]] = np.nanmin(scores, initial=0) - 1
+    meaning = "first and last choices"
+    return replace(made, held=ScoreGrid(scores), last_place=None, ballot="ranking", meaning=meaning)
 
 
 def _counting(

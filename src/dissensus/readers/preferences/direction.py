@@ -1,12 +1,13 @@
 """Which end of the numbers is better. A wrong one inverts a ranking, so it is never guessed."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePath
 
 import numpy as np
+import polars as pl
 
-from dissensus.data.answers import Floats, ScoreGrid
+from dissensus.data.answers import Floats, Positions, ScoreGrid
 from dissensus.data.names import MEASURED, Numbered, key
 from dissensus.hints import Answer, Option, Shareable
 from dissensus.interpretation import Direction
@@ -14,6 +15,7 @@ from dissensus.readers.options import Values
 from dissensus.readers.preferences.rankings import Scores, are_rankings, form_rankings
 from dissensus.readers.preferences.values import Cells
 from dissensus.readers.reading import Reading
+from dissensus.readers.tables.contents import content_of
 from dissensus.readers.tables.scales import better_end
 from dissensus.readers.tables.table import Table, plain, words
 from dissensus.wording import counted, listing
@@ -25,6 +27,7 @@ COLUMN_MEANINGS: dict[str, Values] = {
 _IS = r" ?(=|is|being|for|means) ?(the |your )?"
 _POINTS = re.compile(
     r"\b(scores?|scored|ratings?|rate|points|stars)\b"
+    r"|\b(punt[oiuú]\w*|punten|punkte?|pont[ou]\w*|bewert\w+|notez|valor[ae]|califi\w+)\b"
     rf"|\b([2-9]|\d\d){_IS}(best|most|top|highest|favou?rite)|\b1{_IS}(worst|least|lowest)"
 )
 _BETTER = r"(?:[ _]?(?:is|=|are|the|means))?[ _]?(?:better|best|good)"
@@ -43,6 +46,7 @@ _USUALLY_LOWER = frozenset(
     "brier fid lpips eer fpr cost costs price time runtime duration seconds ms delay toxicity "
     "hallucination hallucinations failures penalty regret distance risk logloss".split()
 )
+_UNITS_OF_TIME = frozenset({"ns", "us", "μs", "s", "sec", "secs", "min", "minutes", "h", "hours"})
 _MOST_NAMES = 5_000  # more voters than this are people, not measures
 _FEW_VOTERS = 50
 
@@ -61,6 +65,23 @@ def stated_direction(title: str) -> Direction | None:
 def is_usually_lower(title: str) -> bool:
     """By its name; or it may be, since it says what is better in words that we do not know."""
     return not _USUALLY_LOWER.isdisjoint(words(title)) or bool(_SAYS_SOMETHING.search(plain(title)))
+
+
+def _is_a_cost(measure: str) -> bool:
+    return plain(measure) in _UNITS_OF_TIME or is_usually_lower(measure)
+
+
+def measures_of(table: Table, among: Iterable[int], voter: Positions) -> dict[int, str]:
+    """What a column such as `metric` says that each benchmark's numbers are."""
+    for column in among:
+        if names_a_measure(table.header[column]) and content_of(table, column) == "text":
+            named = pl.DataFrame({"voter": voter, "measure": table.text(column)})
+            return dict(named.drop_nulls().unique().sort("measure").iter_rows())
+    return {}
+
+
+def names_a_measure(title: str) -> bool:
+    return not {"metric", "metrics", "measure", "unit", "units"}.isdisjoint(words(title))
 
 
 def own_directions(reading: Reading, voters: Sequence[str]) -> dict[int, tuple[Direction, str]]:
@@ -148,7 +169,7 @@ def doubt_directions(
         voter
         for voter, name in enumerate(voters)
         if signs[voter] > 0 and voter not in settled
-        if is_usually_lower(name) or (voter in measures and is_usually_lower(measures[voter]))
+        if is_usually_lower(name) or _is_a_cost(measures.get(voter, ""))
     ]
     if suspects := [voters[voter] for voter in named if not reading.kept(voters[voter])]:
         by = "measure" if named[0] in measures else "name"

@@ -1,5 +1,6 @@
 """Long tables: a row for each voter and item, with a rank, a rating or a label."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import permutations
@@ -9,25 +10,26 @@ import numpy as np
 import polars as pl
 
 from dissensus.data.about import About
-from dissensus.data.answers import Positions, stored_scores
+from dissensus.data.answers import Floats, Positions, stored_scores
 from dissensus.data.arrays import paired, unpaired
 from dissensus.data.limits import check_items
 from dissensus.data.names import ITEM_WORDS, VOTER_WORDS, Numbered, key
 from dissensus.data.preferences import Preferences
-from dissensus.hints import Answer, Option
+from dissensus.hints import Answer, Option, Shareable
 from dissensus.interpretation import Direction
 from dissensus.readers.panels.about import about_beside_votes, claim_title_and_cost
 from dissensus.readers.panels.committees import by_committee
 from dissensus.readers.panels.recusals import recused_in_rows
 from dissensus.readers.panels.withdrawn import is_eligibility, without_withdrawn
-from dissensus.readers.preferences.direction import COLUMN_MEANINGS, stated_direction
+from dissensus.readers.preferences.direction import COLUMN_MEANINGS, measures_of, stated_direction
+from dissensus.readers.preferences.name_columns import scored_sides
 from dissensus.readers.preferences.scores import Answered, approvals, scored
 from dissensus.readers.preferences.values import read_cells
 from dissensus.readers.preferences.wide import as_slots
 from dissensus.readers.reading import Reading
-from dissensus.readers.tables.contents import content_of, contents, is_prose, is_time
+from dissensus.readers.tables.contents import content_of, contents, is_prose, is_time, share_names
 from dissensus.readers.tables.margins import is_remark, is_total
-from dissensus.readers.tables.numbers import rough_numbers
+from dissensus.readers.tables.numbers import numbers, rough_numbers
 from dissensus.readers.tables.places import place_in
 from dissensus.readers.tables.repeats import all_criteria, naming, one_answer_each
 from dissensus.readers.tables.roles import (
@@ -48,7 +50,7 @@ from dissensus.readers.tables.status import (
     rows_that_count,
 )
 from dissensus.readers.tables.table import Table, words
-from dissensus.wording import listing
+from dissensus.wording import listing, number
 
 VALUE_WORDS = frozenset({"label", "value", "answer", "vote", "grade", "points", "mark", "response"})
 
@@ -56,7 +58,7 @@ VALUE_WORDS = frozenset({"label", "value", "answer", "vote", "grade", "points", 
 _EITHER = frozenset({"name", "task", "tasks", "taskid", "taskname"})
 _BALLOTS = frozenset({"ballot", "ballots"})  # which may also head the ballots themselves
 _METRIC = frozenset({"metric", "metrics", "metricname", "criterion"})
-_NAMES_A_MEASURE = frozenset({"metric", "metrics", "measure", "unit", "units"})
+_OUT_OF = re.compile(r"outof|max(imum)?(score|points|marks?)?|(points|marks)possible")
 _ENDS: dict[str, Direction] = {
     **dict.fromkeys(("higher", "high", "max", "maximize", "maximise", "up", "1"), "higher"),
     **dict.fromkeys(("lower", "low", "min", "minimize", "minimise", "down", "-1"), "lower"),
@@ -81,7 +83,9 @@ def read_long(table: Table, reading: Reading) -> Preferences | None:
     has = (f"{part} ({table.title(c)!r})" for part, c in parts.items() if c is not None)
     reading.evidence.append(f"Each row has {listing(has)}.")
     cells = None if answer is None else read_cells(table, [answer], reading)
-    values = np.ones(len(table)) if cells is None else cells.values[:, 0]
+    values = (
+        np.ones(len(table)) if cells is None else _on_one_scale(table, reading, cells.values[:, 0])
+    )
     if who is not None:
         reading.recused.update(recused_in_rows(whole, table, values[:, None], who, what))
     once = one_answer_each(table, reading, cell, values, ("last", "first", "mean"))
@@ -91,7 +95,7 @@ def read_long(table: Table, reading: Reading) -> Preferences | None:
     if cells is None or answer is None:
         return replace(approvals(reading, given, items, voters, weights), about=about)
     voter = unpaired(cell, len(items))[0]
-    measures = _measures(table, reading, voter)
+    measures = measures_of(table, reading.free(table), voter)
     stated = {
         each: (end, "its measure says so")
         for each, name in measures.items()
@@ -227,8 +231,10 @@ def _by_structure(
     pairs = [pair for pair in pairs if all(_repeats(table, c) for c in pair)] or pairs * bool(known)
     pairs = [pair for pair in pairs if _abbreviates_voter(table.header[pair[0]])] or pairs
     if len(pairs) > 1:
+        matches = len(marks) == len(ids) == len(share_names(table, ids)) == 2
         raise table.ask(
             "It has a row for each answer. Which columns name the voters and the items?",
+            *([scored_sides(table, [*ids, *marks])] if matches else []),
             *(naming(table, *pair) for pair in pairs),
             *(SIDES if len(marks) > 1 and not values else ()),
         )
@@ -346,13 +352,20 @@ def _direction_column(table: Table, reading: Reading) -> int | None:
     return None
 
 
-def _measures(table: Table, reading: Reading, voter: Positions) -> dict[int, str]:
-    """What a column such as `metric` says that each benchmark's numbers are."""
-    for column in reading.free(table):
-        if not _NAMES_A_MEASURE.isdisjoint(words(table.header[column])):
-            named = pl.DataFrame({"voter": voter, "measure": table.text(column)})
-            return dict(named.drop_nulls().unique().sort("measure").iter_rows())
-    return {}
+def _on_one_scale(table: Table, reading: Reading, values: Floats) -> Floats:
+    """Where a column says what each score is out of, all go onto the commonest scale."""
+    found = [c for c in reading.free(table) if _OUT_OF.fullmatch(key(table.header[c]))]
+    if not found or content_of(table, found[0]) != "numbers":
+        return values
+    tops = numbers(table, found[0])[:, 0]
+    scored = ~np.isnan(values)
+    scales, uses = np.unique(tops[scored], return_counts=True)
+    if len(scales) < 2 or not ((tops > 0) & (tops >= values))[scored].all():
+        return values
+    reading.assign(table, found[0], "scale", "it says what each score is out of")
+    usual = float(scales[uses.argmax()])
+    reading.notes.append(Shareable(f"Put every score on the scale up to {number(usual)}."))
+    return np.asarray(np.divide(values * usual, tops, out=values.astype(float), where=scored))
 
 
 def _end(cell: str) -> Direction | None:

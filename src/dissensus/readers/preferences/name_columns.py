@@ -1,10 +1,12 @@
 """Columns that hold the same names, under headers that do not say what part they play."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 
 from dissensus.data.names import ITEM_WORDS
 from dissensus.hints import Answer, Option
+from dissensus.readers.preferences.cast_votes import is_last_choice
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.contents import contents, is_prose, is_time, run_of_names
 from dissensus.readers.tables.scales import evident_orders
@@ -23,21 +25,36 @@ def doubt_name_columns(table: Table, reading: Reading, columns: Sequence[int]) -
     texts = [c for c, kind in zip(columns, kinds, strict=True) if kind == "text"]
     texts = [column for column in texts if not is_prose(table.text(column))]
     linked = run_of_names(table, texts)
-    if not linked or kinds.count("numbers") + kinds.count("labels") > 1:
-        return
-    if answers := list(_readings(table, linked)):
+    marks = [c for c, kind in zip(columns, kinds, strict=True) if kind in ("numbers", "labels")]
+    if (
+        len(linked) == len(marks) == 2
+        and not (table.text(linked[0]) == table.text(linked[1])).any()
+    ):
+        answers = [scored_sides(table, [*linked, *marks])]
+    else:
+        answers = list(_readings(table, linked)) if linked and len(marks) < 2 else []
+    if answers:
         text = f"The same names stand in {table.listed(linked)}. What are these columns?"
         raise table.ask(text, *answers)
 
 
-def _readings(table: Table, columns: Sequence[int]) -> Iterator[Answer]:
-    def roles(label: str, *names: str) -> Answer:
-        titles = map(table.title, columns[-len(names) :])
-        return Answer(label, (Option("columns", dict(zip(names, titles, strict=True))),))
+def scored_sides(table: Table, columns: Sequence[int]) -> Answer:
+    roles = ("first", "second", "first_score", "second_score")
+    return _roles(table, columns, "They are two sides of a match, with their scores", *roles)
 
+
+def _roles(table: Table, columns: Sequence[int], label: str, *names: str) -> Answer:
+    titles = map(table.title, columns[-len(names) :])
+    return Answer(label, (Option("columns", dict(zip(names, titles, strict=True))),))
+
+
+def _readings(table: Table, columns: Sequence[int]) -> Iterator[Answer]:
+    roles = partial(_roles, table, columns)
     rows = table.cells[:200, columns].rows()
     names = {cell for row in rows for cell in row if cell}
-    if len(names) >= len(columns) and _mostly_differ(_without_filler(rows)):
+    if len(columns) == 2 and is_last_choice(table.header[columns[1]]):
+        yield roles("They are the best and the worst", "best", "worst")
+    elif len(names) >= len(columns) and _mostly_differ(_without_filler(rows)):
         ranks = (f"rank{place}" for place in range(1, len(columns) + 1))
         yield (ranked := roles("The columns are the ranks, best first", *ranks))
         if all(words(table.header[column])[:1] in _PICKS for column in columns):

@@ -1,5 +1,6 @@
 """Logs of pairwise comparisons: signed preferences, arena battles, and winners with losers."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -16,9 +17,9 @@ from dissensus.data.preferences import Preferences
 from dissensus.hints import Answer, Option, Shareable
 from dissensus.readers.preferences.battles import battles_of
 from dissensus.readers.preferences.pair_counts import counted_votes, each_vote, taken, whole_counts
-from dissensus.readers.preferences.verdicts import Sides, outcomes, with_a_verdict
+from dissensus.readers.preferences.verdicts import SCORELINE, Sides, outcomes, with_a_verdict
 from dissensus.readers.reading import Reading
-from dissensus.readers.tables.contents import content_of, is_time, share_names
+from dissensus.readers.tables.contents import content_of, is_time, sample_of, share_names
 from dissensus.readers.tables.numbers import number_column
 from dissensus.readers.tables.places import place_in
 from dissensus.readers.tables.roles import (
@@ -37,11 +38,13 @@ from dissensus.wording import counted
 _SIDES = (
     *(("first", "second"), ("left", "right"), ("1", "2"), ("a", "b"), ("x", "y")),
     *(("home", "away"), ("white", "black"), ("0", "1")),
+    *(("team", "opponent"), ("player", "opponent")),
 )
 _WINNERS = (("winner", "loser"), ("winning", "losing"), ("chosen", "rejected"))
 _NOUNS = ITEM_WORDS | MORE_ITEM_WORDS | {"player", "team", "playerid", "teamid", "text"}
 _VERDICTS = ("pref", "preference", "outcome", "winner", "result", "choice")
 _MORE_VERDICTS = ("verdict", "preferred", "chosen", "selected", "judgment", "vote", "label")
+_MOST_COLUMNS = 50
 _SCORES = ("score", "goals", "points")
 
 
@@ -202,20 +205,23 @@ def _with_sides(table: Table, reading: Reading) -> _Log | None:
     wins = next((by_stem[stem] for stem in by_stem if stem.endswith("wins")), None)
     if verdict is None and not flags and wins:
         return _of_counts(table, reading, sides, wins)
+    loser = table.find("loser")
     if verdict is None and not (flags or scores):
-        if not is_plain or _item_sides(table, _WINNERS):
+        if _item_sides(table, _WINNERS):
             return None
-        verdict = _other_verdict(table, sides)
+        verdict = _unheaded_verdict(table, sides, is_plain) if loser is None else loser
     told = [verdict] if verdict is not None else list(flags or scores or ())
-    if not told or table.find("loser") is not None:
+    if not told or loser not in (None, verdict):
         return None
     for role, side in zip(("first", "second"), sides, strict=True):
         reading.assign(table, side, role, "it names one of the two items")
-    reading.assign(table, told, "winner", "it says which side won")
+    role, did = ("winner", "won") if loser is None else ("loser", "lost")
+    reading.assign(table, told, role, f"it says which side {did}")
     table = rows_that_count(table, reading)
     if verdict is not None:
         table = with_a_verdict(table, reading, sides, verdict)
-        return _Log(table, sides, outcomes(table, reading, sides, verdict))
+        outcome = outcomes(table, reading, sides, verdict)
+        return _once(_Log(table, sides, outcome if loser is None else -outcome), reading)
     if flags:
         if (tie := table.find("winner_tie")) is not None:
             reading.assign(table, tie, "winner", "it marks ties")
@@ -225,6 +231,38 @@ def _with_sides(table: Table, reading: Reading) -> _Log | None:
     sign = -1 if reading.options.values == "ranks" else 1
     lead = number_column(table, told[0]) - number_column(table, told[1])
     return _Log(table, sides, (sign * np.sign(lead)).astype(np.int8))
+
+
+def _once(log: _Log, reading: Reading) -> _Log:
+    """A table of teams and their opponents may list every match from both sides."""
+    if not any("opponent" in words(log.table.title(side)) for side in log.sides):
+        return log
+    first, second = (log.table.text(side) for side in log.sides)
+    seen = Counter(zip(first, second, log.outcome.tolist(), strict=True))
+    if any(seen[other, one, -won] != count for (one, other, won), count in seen.items()):
+        return log
+    again = (first > second).fill_null(False).to_numpy()
+    table = reading.leave_rows(log.table, again, "that repeat a match from the other side")
+    return _Log(table, log.sides, log.outcome[~again], sided=False)
+
+
+def _unheaded_verdict(table: Table, sides: Sides, is_plain: bool) -> int | None:
+    """The one column of results such as "3-1"; or, beside sides that are plain, any other."""
+    found = [
+        column
+        for column, title in enumerate(table.header[:_MOST_COLUMNS])
+        if not {"score", "ft", "final"}.isdisjoint(words(title))
+        if (cells := sample_of(table.text(column)))
+        and 2 * sum(bool(SCORELINE.fullmatch(c)) for c in cells) > len(cells)
+    ]
+    if len(found) == 1 and share_names(table, sides):
+        return found[0]
+    verdict = _other_verdict(table, sides) if is_plain else None
+    if verdict is None and {"first", "second"} <= table.roles:
+        roles = Option("columns", {"winner": "HEADER"})
+        remedy = "Name it with ", roles, ", or the scores as 'first_score' and 'second_score'"
+        raise table.error("no column says who won", remedy)
+    return verdict
 
 
 def _of_counts(table: Table, reading: Reading, sides: Sides, wins: Sides) -> _Log:
@@ -246,12 +284,15 @@ def _other_verdict(table: Table, sides: Sides) -> int | None:
     few = [column for column in rest if table.text(column).drop_nulls().n_unique() in (2, 3, 4)]
     named = [c for c in rest if sum((table.text(c) == table.text(s)).sum() for s in sides) > 0]
     few = [column for column in few if not is_time(table, column)]
+    few = [column for column in few if content_of(table, column) != "numbers"] or few
     if titles := [table.title(column) for column in named or few]:
+        ends = [("winner", "won"), *[("loser", "lost")] * bool(named)]
         raise table.ask(
             "Each row names two items. Which column says who won?",
             *(
-                Answer(f"{title!r} says who won", (Option("columns", {"winner": title}),))
+                Answer(f"{title!r} says who {did}", (Option("columns", {role: title}),))
                 for title in titles
+                for role, did in ends
             ),
         )
     return None

@@ -18,8 +18,8 @@ from dissensus.readers.tables.places import place_in, rank_in
 from dissensus.readers.tables.roles import COUNT_WORDS, WEIGHT_WORDS
 from dissensus.readers.tables.scales import closest_scale, parse_order
 from dissensus.readers.tables.stacked import QUALTRICS, SURVEY_MONKEY
-from dissensus.readers.tables.status import is_status
-from dissensus.readers.tables.table import Table, keyword, words
+from dissensus.readers.tables.status import SCREENING, is_status
+from dissensus.readers.tables.table import Table, keyword, plain, words
 
 Shape = Literal["grid", "ranks", "lists", "ticks", "loose", "ovals"]
 
@@ -105,7 +105,7 @@ def _grouped(entries: Iterable[tuple[str, int, str]]) -> list[Question]:
     """Questions from the question, position and item of each column."""
     found: dict[str, list[tuple[int, str]]] = {}
     for question, column, item in entries:
-        if not key(item).startswith(_NOT_ITEMS):
+        if not (key(item).startswith(_NOT_ITEMS) or SCREENING.search(plain(item[:300]))):
             found.setdefault(question, []).append((column, item))
     return [
         Question(question, [column for column, _ in parts], "grid", [item for _, item in parts])
@@ -218,6 +218,7 @@ def _loose(table: Table, columns: Sequence[int], *, minor: bool) -> Question | N
             is_id
             or name in WEIGHT_WORDS | COUNT_WORDS
             or is_status(title)
+            or bool(SCREENING.search(plain(title[:300])))
             or is_about_people(title)
         )
 

@@ -88,6 +88,10 @@ def _stands_apart(values: Floats, end: float) -> bool:
         rest = values[values < end]
         is_full = len(rest) >= 10 and np.array_equal(np.unique(rest), np.arange(1, 6))
         return bool(is_full and np.count_nonzero(values == end) > 1)
+    if end == 0:  # for a juror who was absent, far below every real mark
+        rest = values[values > 0]
+        is_rare = 4 * np.count_nonzero(values == 0) < len(rest) and not (rest * 2 % 1).any()
+        return bool(is_rare and 2 * rest.min() >= rest.max() and len(np.unique(rest)) > 2)
     if not _CODE_FOR_NONE.fullmatch(f"{end:g}"):
         return False
     rest = values[(values != end) & (values == values)]

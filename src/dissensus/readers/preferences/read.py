@@ -35,6 +35,7 @@ from dissensus.readers.preferences.long import read_long
 from dissensus.readers.preferences.pabulib import is_pabulib, read_pabulib
 from dissensus.readers.preferences.pairwise import read_pairwise
 from dissensus.readers.preferences.preflib import is_preflib, read_preflib
+from dissensus.readers.preferences.schedules import with_ballots_in_rows
 from dissensus.readers.preferences.survey import read_survey
 from dissensus.readers.preferences.wide import read_wide
 from dissensus.readers.reading import Reading, answerable
@@ -48,6 +49,7 @@ ROLES = (
     *("voter", "item", "rank", "rating", "label", "weight", "count", "first", "second"),
     *("winner", "loser", "pref", "ballot", "rank1", "best", "worst"),
     *("prompt", "battle", "example", "benchmark", "family", "title", "cost"),
+    *("first_score", "second_score"),
 )
 _TEXT_FORMATS = (
     (is_pabulib, read_pabulib),
@@ -165,7 +167,9 @@ def read_with(
             preferences = read(origin, reading)
         else:
             table = origin if isinstance(origin, Table) else table_of_votes(origin, reading)
-            preferences = _read_table(open_table(table, reading), reading)
+            preferences = _read_table(
+                open_table(with_ballots_in_rows(table, reading), reading), reading
+            )
         _check_direction(preferences, reading)
         found = reading.finish(strict=whole)
     return replace(

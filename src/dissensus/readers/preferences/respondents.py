@@ -4,12 +4,15 @@ from collections.abc import Collection, Sequence
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from dissensus.data.names import VOTER_WORDS, Numbered, key
 from dissensus.hints import Answer, Option
+from dissensus.readers.preferences.answer_columns import MAYBE_WEIGHTS, is_about_people
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.contents import content_of, is_time, is_yes_or_no
+from dissensus.readers.tables.numbers import rough_numbers
 from dissensus.readers.tables.repeats import one_row_each
 from dissensus.readers.tables.roles import Weights, ballot_weights, weight_column
 from dissensus.readers.tables.status import rows_that_count
@@ -22,6 +25,8 @@ _OWN_ADDRESS = frozenset(
     {"e", "mail", "email", "address", "your", "user", "username", "name", "recipient", "respondent"}
 )
 _NUMBERS = frozenset({"id", "number", "nr", "nummer", "numéro", "número"})
+_OF_A_RECORD = _NUMBERS - {"number"} | {"no", "batch", "precinct", "record", "style", "tabulator"}
+_MOST_BESIDE = 20  # columns
 _SUBMITTED = ("submitdate", "Date submitted")
 
 
@@ -38,7 +43,33 @@ def respondents(
     reading.assign(table, answers, "answers", "they hold the votes")
     weight = weight_column(table, reading)
     table, who = each_once(table, reading, who)
+    if weight is None:
+        _doubt_counts(table, reading, answers, anonymous=who is None)
     return Respondents(table, voter_names(table, who), ballot_weights(table, weight))
+
+
+def _doubt_counts(
+    table: Table, reading: Reading, answers: Sequence[int], *, anonymous: bool
+) -> None:
+    """Numbers beside ballots may say how much each counts, above all where no two are alike."""
+    free = [] if table.tool else reading.free(table)[:_MOST_BESIDE]
+    for column in (column for column in free if content_of(table, column) == "numbers"):
+        title, said = table.title(column), {*words(table.header[column])}
+        own = rough_numbers(table, [column])[:, 0]
+        if not ((own >= 0).all() and np.ptp(own)) or (np.diff(np.sort(own)) == 1).all():
+            continue
+        is_other = is_about_people(title) or is_time(table, column) or said & _OF_A_RECORD
+        if table.places[column] in reading.filters or not (
+            said & MAYBE_WEIGHTS
+            or (anonymous and not is_other and table.cells[:, list(answers)].is_unique().all())
+        ):
+            continue
+        reading.doubt(
+            f"The column {title!r} holds numbers. Does it say how much each ballot counts?",
+            Answer("It is the number of voters", (Option("columns", {"count": title}),)),
+            Answer("It is each voter's weight", (Option("columns", {"weight": title}),)),
+            Answer("Every row counts once", (Option("ignore", [title]),)),
+        )
 
 
 def each_once(

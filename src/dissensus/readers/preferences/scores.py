@@ -1,5 +1,6 @@
 """From the numbers of a wide or long table to preferences: their direction, codes and blanks."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -8,6 +9,7 @@ import numpy as np
 from dissensus.data.answers import Floats, ScoreGrid
 from dissensus.data.names import VOTER_WORDS, key
 from dissensus.data.preferences import Preferences
+from dissensus.hints import Answer, Option, Shareable
 from dissensus.interpretation import Direction
 from dissensus.readers.options import Values
 from dissensus.readers.preferences.blanks import Clues, with_blanks, with_blanks_as
@@ -30,10 +32,15 @@ from dissensus.readers.preferences.rankings import (
 from dissensus.readers.preferences.values import Cells
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.roles import Weights
-from dissensus.readers.tables.table import Table
+from dissensus.readers.tables.table import Table, plain
+from dissensus.wording import shortened
 
 APPROVALS = "approvals (chosen > not chosen)"
 LOWER_RATINGS = "ratings (lower = better)"
+_AGAINST = re.compile(
+    r"(\bnot|n't|cannot) (\w+ )?(want|like|support|accept|attend|make|do|come)\b"
+    r"|\b(oppose|dislike|veto|unavailable|unacceptable|like least|least like)\b"
+)
 _OPPOSITE: dict[Direction, Direction] = {"lower": "higher", "higher": "lower"}
 
 
@@ -60,7 +67,7 @@ def scored(table: Table, reading: Reading, answered: Answered) -> Preferences:
     if cells.are_ticks and reading.options.values != "ranks" and _has_blanks(answered):
         reading.applies("values")
         reading.assign(table, answered.columns, "answers", "they hold a mark or nothing", "higher")
-        return approvals(reading, given, answered.items, voters, answered.weights)
+        return approvals(reading, given, answered.items, voters, answered.weights, answered.title)
     own = {**answered.stated, **own_directions(reading, voters)}
     kind, usual, reason = _common(table, reading, answered, len(own) == len(voters))
     reading.evidence.append(reason)
@@ -97,8 +104,23 @@ def scored(table: Table, reading: Reading, answered: Answered) -> Preferences:
 
 
 def approvals(
-    reading: Reading, chosen: Scores, items: Sequence[str], voters: Sequence[str], weights: Weights
+    reading: Reading,
+    chosen: Scores,
+    items: Sequence[str],
+    voters: Sequence[str],
+    weights: Weights,
+    question: str = "",
 ) -> Preferences:
+    if question and reading.named("lower", question):
+        marked = chosen.entries().grid(len(voters), len(items)).scores
+        chosen = ScoreGrid(np.where(np.isnan(marked), 1.0, np.nan))
+        reading.notes.append(Shareable("A tick is a vote against, so all else is approved."))
+    elif _AGAINST.search(plain(question)) and not reading.named("higher", question):
+        reading.doubt(
+            f"The question is {shortened(question, 80)!r}. Is a tick a vote for an item?",
+            Answer("A tick is a vote against", (Option("lower", [question]),)),
+            Answer("A tick is a vote for", (Option("higher", [question]),)),
+        )
     preferences = Preferences.of(
         with_values(chosen, np.ascontiguousarray(values_of(chosen) * 0 + 1)),
         "labels",

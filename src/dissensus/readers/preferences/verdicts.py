@@ -1,5 +1,6 @@
 """The column of a pairwise log that says who won: by name, by side, or in a code of its own."""
 
+import re
 from collections.abc import Collection, Iterator
 from itertools import permutations
 
@@ -21,7 +22,11 @@ _SIDE_WORDS = (
 )
 _BOTH_BAD = ("tie (bothbad)", "both_bad", "both bad")
 _TIES = ("tie", "draw", "equal", "neither", "both", "same", "1/2-1/2", "a=b", *_BOTH_BAD)
+SCORELINE = re.compile(r"([0-9]{1,3}) ?[-–:] ?([0-9]{1,3})|1\u20442 ?[-–:] ?1\u20442")  # or ½-½
+_LETTERS = {"away": {"h": 1, "d": 0, "a": -1}, "opponent": {"w": 1, "d": 0, "t": 0, "l": -1}}
 _SIGNS = {"1": 1, "-1": -1, "0": 0}
+_MOST_STRAYS = 3
+_BYES = ("BYE", "Bye", "bye")
 _ZEROS_THAT_RAISE_DOUBT = 20
 _ORDER = Option("order", "FIRST WINS > TIE > SECOND WINS")
 
@@ -35,6 +40,7 @@ def with_a_verdict(table: Table, reading: Reading, sides: Sides, verdict: int) -
         table = reading.leave_rows(table, rows, "with an answer that was skipped", exactly=answered)
     if _is_signed(table, sides, verdict):
         return table
+    table = reading.leave_rows(table, table.text(sides[1]).is_in(_BYES), "with a bye")
     alone = table.text(sides[0]) == table.text(sides[1])
     return reading.leave_rows(table, alone, "in which an item meets itself")
 
@@ -57,7 +63,17 @@ def outcomes(table: Table, reading: Reading, sides: Sides, verdict: int) -> NDAr
     codes = dict.fromkeys(_TIES, 0) | _codes(
         table, reading, sides, verdict, dict(zip(said, uses, strict=True))
     )
-    if not codes.keys() >= {*said}:
+    if unknown := [place for place, word in enumerate(said) if word not in codes]:
+        if len(unknown) <= _MOST_STRAYS and 2 * uses[unknown].sum() < len(table):
+            strays = [spellings[place] for place in unknown]
+            them, row = listing(map(repr, strays)), int(np.argmax(np.isin(spelling, unknown)))
+            reading.doubt(
+                f"{table.title(verdict)} is {them}, which names no winner. Should such rows go?",
+                Answer(f"Leave out the rows with {them}", (Option("skip", strays),)),
+                Answer(f"{them} is a tie", (Option("rename", dict.fromkeys(strays, "tie")),)),
+                line=int(table.lines[row]),
+            )
+            return np.zeros(len(table), np.int8)
         remedy = ("Name the codes with ", _ORDER, ", or leave such rows out with ", Option("skip"))
         table.coded(verdict, codes, remedy)
     return np.array([codes[word] for word in said], dtype=np.int8).take(spelling)
@@ -88,23 +104,34 @@ def _codes(
     if (_is_signed(table, sides, verdict) and has_losses) or (is_preference and "-1" in said):
         return _SIGNS
     own = [words(table.header[side]) for side in sides]
+    for word, letters in _LETTERS.items():
+        if word in own[1] and said <= letters.keys():
+            return letters
     if said <= {"1", "2"} and "0" not in own[0]:
         return {"1": 1, "2": -1}
-    codes: dict[str, int] = {}
-    for side, names, sign in zip(sides, _SIDE_WORDS, (1, -1), strict=True):
-        title = plain(table.title(side))
-        codes |= dict.fromkeys((*names, title, title.replace("_", " ")), sign)
-    # "model1" for the column "model1_id", or "Response A" for "model_a"
-    ends = [set(one) - set(other) for one, other in (own, own[::-1])]
-    for word in said - codes.keys():
-        marks = [bool(end & {*words(word)}) for end in ends]
-        if len(words(word)) == 2 and word[0].isalpha() and sum(marks) == 1:
-            codes[word] = 1 if marks[0] else -1
+    codes = _evident(table, sides, said)
     if said.isdisjoint(codes) and 1 < len(said) <= 3:
         found = listing(map(repr, sorted(said)))
         text = f"The column {table.title(verdict)!r} holds {found}. What do they mean?"
         reading.doubt(text, *_meanings(sorted(said, reverse=True)))
         return dict.fromkeys(said, 0)
+    return codes
+
+
+def _evident(table: Table, sides: Sides, said: Collection[str]) -> dict[str, int]:
+    """The codes that give a score, or name a side."""
+    lines = filter(None, map(SCORELINE.fullmatch, said))
+    codes = {line[0]: int(np.sign(int(line[1] or 0) - int(line[2] or 0))) for line in lines}
+    for side, names, sign in zip(sides, _SIDE_WORDS, (1, -1), strict=True):
+        title = plain(table.title(side))
+        codes |= dict.fromkeys((*names, title, title.replace("_", " ")), sign)
+    # "model1" for the column "model1_id", or "Response A" for "model_a"
+    own = [{*words(table.header[side])} for side in sides]
+    ends = [one - other for one, other in (own, own[::-1])]
+    for word in {*said} - codes.keys():
+        marks = [bool(end & {*words(word)}) for end in ends]
+        if len(words(word)) == 2 and word[0].isalpha() and sum(marks) == 1:
+            codes[word] = 1 if marks[0] else -1
     return codes
 
 

@@ -16,6 +16,7 @@ from dissensus.readers.panels.about import about_in, claim_beside_scores
 from dissensus.readers.panels.recusals import recused_in_cells
 from dissensus.readers.panels.withdrawn import without_withdrawn
 from dissensus.readers.preferences.answer_columns import answer_columns
+from dissensus.readers.preferences.direction import measures_of, names_a_measure
 from dissensus.readers.preferences.name_columns import doubt_name_columns
 from dissensus.readers.preferences.rankings import rows_are_rankings
 from dissensus.readers.preferences.respondents import (
@@ -30,7 +31,7 @@ from dissensus.readers.reading import Reading
 from dissensus.readers.tables.contents import content_of, contents, share_names
 from dissensus.readers.tables.margins import without_summary_rows
 from dissensus.readers.tables.numbers import numbers, rough_numbers
-from dissensus.readers.tables.repeats import one_row_each
+from dissensus.readers.tables.repeats import all_criteria, one_row_each, stated_weights
 from dissensus.readers.tables.roles import (
     COUNT_WORDS,
     WEIGHT_WORDS,
@@ -48,10 +49,16 @@ from dissensus.readers.tables.sides import (
     side_of,
     with_row_numbers,
 )
-from dissensus.readers.tables.table import Table, words
+from dissensus.readers.tables.table import Table, plain, words
 
 _NUMBERING = re.compile(r"|#|.*(id|no|nr|number|index|code)")
 _SLOT = re.compile(r"(r|rev|review|reviewer|rating|score|assessor|reader|mark|grade)?#?\d{1,2}")
+_TALLY = re.compile(
+    r"((no\.?|number|#) of )?(votes )?(for|against|in favou?r|yes|no|ayes?|nays?|noes|absta\w+"
+    r"|abstentions?|(up|down) ?votes|won|lost|drawn|wins|losses|draws"
+    r"|(first|second|third|\d+(st|nd|rd|th))s?([ -](place|choice|preference)s?)?)( votes)?"
+)
+_MOST_CRITERIA = 50
 _MOST_REVIEWS = 200  # that one person writes
 _CELLS_THAT_SHOW_THE_SIDE = 20
 
@@ -96,6 +103,8 @@ def _layout(table: Table, reading: Reading) -> tuple[int | None, Side, str]:
     if given in ("rows", "columns"):
         has_names = side is not None or names > 0 or _holds_names(table, reading, given)
         return names if has_names else None, given, "as was given"
+    if key(corner) in ("task", "tasks") and any(map(names_a_measure, table.header[:5])):
+        return names, "columns", "because each row names its own measure"
     if side:
         return names, side, f"because its names are headed {table.title(names)!r}"
     doubt_name_columns(table, reading, range(len(table.header)))
@@ -164,6 +173,7 @@ def _items_in_rows(table: Table, reading: Reading, names: int) -> Preferences:
     described = claim_beside_scores(table, reading, names)
     columns = answer_columns(table, reading, reading.free(table), are_voters=True)
     _check_answers(table, columns)
+    _doubt_voters(table, reading, columns)
     table = without_summary_rows(table, reading, names, columns)
     reading.assign(table, columns, "answers", "they hold the votes")
     table = _each_item_once(table, reading, names, columns)
@@ -206,6 +216,23 @@ def _items_in_rows(table: Table, reading: Reading, names: int) -> Preferences:
         return as_slots(preferences, reading)
     reading.voters = voters
     return preferences
+
+
+def _doubt_voters(table: Table, reading: Reading, columns: Sequence[int]) -> None:
+    """The columns may be counts of voters, or criteria with weights, and so no equal voters."""
+    titles = [table.title(column) for column in columns[:_MOST_CRITERIA]]
+    tallies = [title for title in titles if _TALLY.fullmatch(plain(title))]
+    if 2 * len(tallies) > len(columns) > 1 and not reading.kept(tallies[0]):
+        text = f"By their names, {table.listed(columns)} count voters, whose ballots are not here."
+        others = [title for title in titles if title != tallies[0]]
+        alone = Answer(f"Rank by {tallies[0]!r} alone", (Option("ignore", others),))
+    elif stated_weights(titles) and not reading.kept(titles[0]) and all_criteria(titles):
+        text, tallies = f"The headers of {table.listed(columns)} hold weights.", titles
+        (alone,) = all_criteria(titles)
+    else:
+        return
+    equal = Answer("Each column is one voter", (Option("keep", tallies[:1]),))
+    raise table.ask(f"{text} What should be ranked?", alone, equal)
 
 
 def as_slots(preferences: Preferences, reading: Reading) -> Preferences:
@@ -281,6 +308,7 @@ def voters_in_rows(
         *(ScoreGrid(cells.values), cells, columns, items, voters),
         ballot_weights(table, weight),
         voter_title="" if who is None else table.title(who),
+        measures=measures_of(table, sorted({*free} - {*columns}), np.arange(len(table))),
     )
     return scored(table, reading, answered)
 

@@ -8,9 +8,10 @@ from dissensus.data.answers import ScoreGrid, SparseScores
 from dissensus.data.limits import check_items
 from dissensus.data.preferences import Preferences
 from dissensus.errors import InputError
-from dissensus.hints import Answer, Option
+from dissensus.hints import Answer, Option, Shareable
 from dissensus.readers.preferences.ballot_box import BallotBox
 from dissensus.readers.preferences.blanks import Clues, with_blanks
+from dissensus.readers.preferences.cast_votes import is_no_mark
 from dissensus.readers.preferences.commas import rejoined
 from dissensus.readers.preferences.respondents import respondents
 from dissensus.readers.preferences.scores import approvals
@@ -19,6 +20,7 @@ from dissensus.readers.tables.contents import content_of, sample_of
 from dissensus.readers.tables.roles import Weights
 from dissensus.readers.tables.spelling import check_spelling, check_suffixes, note_slips
 from dissensus.readers.tables.table import Table, words
+from dissensus.wording import listing
 
 Tiers = list[list[str]]
 """A ballot, best first, with tied items in one tier."""
@@ -84,11 +86,17 @@ def read_lists(table: Table, reading: Reading, column: int) -> Preferences:
     if mark == ",":
         lists = rejoined({cell: _names(cell, mark) for cell in parsed}, cells, reading)
         parsed = {cell: [[name] for name in names] for cell, names in lists.items()}
-    ballots = [parsed[cell] if cell else [] for cell in cells]
+    if blanks := [cell for cell in parsed if is_no_mark(cell) and not reading.kept(cell)]:
+        reading.notes.append(
+            Shareable(
+                f"Took {listing(map(repr, blanks))} as no answer.", shared="Some gave no answer."
+            )
+        )
+    ballots = [parsed[cell] if cell and cell not in blanks else [] for cell in cells]
     items, answers = collected(table, reading, ballots)
     reading.evidence.append(f"Its ballots are written out under {title!r}, parted by {mark!r}.")
     if not ranked:
-        return approvals(reading, answers, items, voters, weights)
+        return approvals(reading, answers, items, voters, weights, title)
     made = orders(answers, items, voters, weights)
     return with_blanks(made, reading, Clues([title], are_lists=True))
 

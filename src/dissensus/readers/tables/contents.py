@@ -27,6 +27,7 @@ _MANY_COLUMNS, _FEW_TEXTS = 50, 20_000
 _LETTERS = ({"x"}, {"y"}, {"n"}, {"y", "n"})  # which among other texts are names
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)? ?%?")
 _TIME = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}([ t,].*)?|.*\b\d{1,2}:\d\d(:\d\d)?\b.{0,16}")
+_MONTH = re.compile(r"(19|20)\d\d[-/](0?[1-9]|1[0-2])")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 _TIME_WORDS = frozenset(
     {"timestamp", "tstamp", "date", "datetime", "time", "created", "submitdate", "datestamp"}
@@ -84,6 +85,8 @@ def _kind(cell: str) -> Content:
     text = plain(cell[:200])
     if text in BLANKS or text in NO_OPINION:
         return "empty"
+    if _MONTH.fullmatch(text):
+        return "times"
     if _NUMBER.fullmatch(ordinary_spelling(text) or ""):
         return "numbers"
     if unnumbered(text) in KNOWN_LABELS and text not in ("x", "y", "n"):

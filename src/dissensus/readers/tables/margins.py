@@ -22,6 +22,7 @@ _REMARK = re.compile(r"(note|remark|comment)s?|title|description|email|timestamp
 _STATISTIC = re.compile(
     r"id|nr|#|index|row|(final|overall|total)?(rank|ranking|position|place)|median|minimum|maximum"
     r"|sd|std(dev)?|stdev|standarddeviation|variance"
+    r"|(running|start(ing)?|performance|draw)?order|(start|entry|bib)(no|nr|number)"
 )
 _OUTCOME = re.compile(
     r"(majority|consensus|aggregated?)(vote|label|answer|rating)?|agreement|finallabel"
@@ -32,6 +33,7 @@ _TOTAL = re.compile(
     r"(grand ?|overall ?|weighted ?)?(totals?|sum|average|avg|mean)"
     r"( ?(score|rating|rank|point|mark|vote)s?)?"
 )
+_SCALE = re.compile(r"outof|maximum|max(imum)?(possible|(possible)?(score|points|marks?))")
 _MAY_BE_TOTAL = re.compile("(?i)total|sum|average|avg|mean")
 _EXTREMES = {"min": np.fmin, "max": np.fmax}
 _ROUNDING = 0.051
@@ -155,6 +157,7 @@ def without_summary_columns(table: Table, reading: Reading, columns: Sequence[in
 
 def without_summary_rows(table: Table, reading: Reading, names: int, columns: list[int]) -> Table:
     """The same for rows, which are left out unasked only if they are called a sum or a mean."""
+    table = _without_scale(table, reading, names, columns)
     named = table.text(names)
     suspects = named.str.contains(_MAY_BE_TOTAL.pattern).arg_true().to_list()
     rows = [row for row in suspects if is_total(named[row]) and not reading.kept(named[row])]
@@ -174,6 +177,19 @@ def without_summary_rows(table: Table, reading: Reading, names: int, columns: li
             continue
         _doubt_row(table, reading, names, row, "looks like a summary, but does not add up")
     return table.where(~np.isin(np.arange(len(table)), rows))
+
+
+def _without_scale(table: Table, reading: Reading, names: int, columns: list[int]) -> Table:
+    """A row such as "Max points", first or last, that no other exceeds."""
+    for row in sorted({0, len(table) - 1}, reverse=True) if columns and len(table) > 2 else ():
+        name = table.text(names)[row] or ""
+        if _SCALE.fullmatch(key(name)) and not reading.kept(name):
+            values = rough_numbers(table, columns[:30], len(table))
+            if not (values > values[row]).any():
+                is_scale = np.arange(len(table)) == row
+                keep = Option("keep", [name]), " counts it."
+                table = reading.leave_rows(table, is_scale, "of the highest possible marks", *keep)
+    return table
 
 
 def _without_last_total(table: Table, reading: Reading, names: int, columns: list[int]) -> Table:

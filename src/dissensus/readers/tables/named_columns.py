@@ -13,7 +13,7 @@ def check_roles(given: Iterable[str], known: Sequence[str]) -> None:
     """Where "rank1" is a role, so are "rank2" and on."""
     for role in given:
         if re.sub(r"^rank[1-9]\d{0,3}$", "rank1", role) not in known:
-            raise unknown("role for a column called", role, known)
+            raise unknown("role for a column called", role, known, most=len(known))
 
 
 def check_columns(tables: Sequence[Table], titles: Iterable[str]) -> None:

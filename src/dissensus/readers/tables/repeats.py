@@ -1,5 +1,6 @@
 """Somebody who answered twice."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -190,10 +191,25 @@ def naming(table: Table, who: int, what: int) -> Answer:
 
 def all_criteria(names: Sequence[str]) -> list[Answer]:
     """The answer that several scores are criteria, if their names can be typed as a list."""
-    names = [name.partition("(")[0].strip() if {*",="} & {*name} else name for name in names]
+    weights = stated_weights(names)
+    names = [n.partition("(")[0].strip() if weights or {*",="} & {*n} else n for n in names]
     if len({*names} - {""}) < len(names) or any({*",="} & {*name} for name in names):
         return []
-    return [Answer("Their mean", (Option("criteria", ",".join(f"{name}=1" for name in names)),))]
+    listed = ",".join(map("{}={:g}".format, names, weights or [1] * len(names)))
+    return [
+        Answer("Their weighted mean" if weights else "Their mean", (Option("criteria", listed),))
+    ]
+
+
+def stated_weights(names: Sequence[str]) -> list[float]:
+    """
+    >>> stated_weights(["Aim (60%)", "Plan (weight 40 %)"]), stated_weights(["a (5%)", "b (10%)"])
+    ([60.0, 40.0], [])
+    """
+    found = [
+        float(m[1]) for name in names if (m := re.search(r"\(\D*(\d+(\.\d+)?) ?%\D*\)", name[-60:]))
+    ]
+    return found if len(found) == len(names) > 1 and abs(sum(found) - 100) <= 1 else []
 
 
 def _time_column(table: Table, reading: Reading) -> int | None:

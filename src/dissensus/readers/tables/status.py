@@ -1,5 +1,6 @@
 """Columns that say which rows count: a status, a flag such as `Finished`, or a contest."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 import polars as pl
@@ -12,7 +13,7 @@ from dissensus.readers.tables.contents import content_of, sample_of
 from dissensus.readers.tables.numbers import BLANKS
 from dissensus.readers.tables.scales import RECUSED
 from dissensus.readers.tables.stacked import QUALTRICS
-from dissensus.readers.tables.table import Table, keyword, words
+from dissensus.readers.tables.table import Table, keyword, plain, words
 from dissensus.wording import counted, listing, shortened
 
 
@@ -58,6 +59,10 @@ _SOUND_ANYWHERE = _SOUND | _set(
 # Qualtrics's status is a sum: 1 preview, 2 test, 4 imported, 8 spam, 16 offline, 32 EX, and 256 for
 # a synthetic response, which no person gave.
 _NO_REAL_RESPONSE = 1 | 2 | 8 | 256
+SCREENING = re.compile(
+    r"(consent|agree) to (take part|participat)|^(informed |i )?consent$|attention[ _]check"
+    r"|\b(select|choose|answer|tick) .{1,30} (for|on|in) this (row|item|question|line)"
+)
 _MOST_LOOKED_AT = 100
 MOST_GROUPS = 50
 
@@ -80,7 +85,8 @@ def rows_that_count(
         )
         conflicts = conflicts_under(table, column)
         is_named = is_status or is_flag or is_contest or bool(conflicts)
-        if not (is_named or _holds_statuses(table, column, item)) or reading.settles(table, column):
+        is_telling = _screens(table, column) or _holds_statuses(table, column, item)
+        if not (is_named or is_telling) or reading.settles(table, column):
             continue
         if not is_named:
             one_value(table, reading, column, "kinds of row")
@@ -132,6 +138,12 @@ def _by_conflict(
             Answer("Count those reviews", (Option("rename", dict.fromkeys(unclear, "no")),)),
         )
     return _without(table, reading, column, [value for value in said if said[value]], noun)
+
+
+def _screens(table: Table, column: int) -> bool:
+    """A question on consent, or a check of attention, which not everybody answered alike."""
+    title = plain(table.header[column][:300]) if column <= _MOST_LOOKED_AT else ""
+    return bool(SCREENING.search(title)) and 1 < len(_values(table, column)) <= 7
 
 
 def _holds_statuses(table: Table, column: int, item: int | None) -> bool:
