@@ -12,7 +12,7 @@ from dissensus.hints import Answer, Option, Phrase
 from dissensus.readers.labels.item_texts import ID_WORDS, ITEM_ID_WORDS
 from dissensus.readers.labels.not_raters import check_not_counts, expert_among, without_other_rows
 from dissensus.readers.labels.unnamed_roles import Roles, may_be_labels, possible_roles, rows_recur
-from dissensus.readers.preferences.long import VALUE_WORDS
+from dissensus.readers.preferences.long_roles import VALUE_WORDS
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.contents import contents, share_names
 from dissensus.readers.tables.margins import (

@@ -21,7 +21,8 @@ from dissensus.readers.panels.about import claim_title_and_cost
 from dissensus.readers.panels.recusals import recused_in_rows
 from dissensus.readers.preferences.blanks import with_blanks_as
 from dissensus.readers.preferences.direction import is_usually_lower, stated_direction
-from dissensus.readers.preferences.long import answer_column, long_rows, voters_and_items
+from dissensus.readers.preferences.long import long_rows
+from dissensus.readers.preferences.long_roles import answer_column, voters_and_items
 from dissensus.readers.preferences.scores import LOWER_RATINGS
 from dissensus.readers.preferences.values import read_cells
 from dissensus.readers.preferences.wide import as_slots

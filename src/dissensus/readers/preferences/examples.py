@@ -22,7 +22,7 @@ from dissensus.readers.preferences.families import (
     families_of,
     suggest_family,
 )
-from dissensus.readers.preferences.long import answer_column
+from dissensus.readers.preferences.long_roles import answer_column
 from dissensus.readers.preferences.scores import LOWER_RATINGS
 from dissensus.readers.preferences.values import read_cells
 from dissensus.readers.reading import Reading

@@ -15,7 +15,8 @@ from dissensus.readers.preferences.question_layouts import Question, questions_i
 from dissensus.readers.preferences.respondents import each_once, voter_names
 from dissensus.readers.preferences.scores import Answered, scored
 from dissensus.readers.preferences.values import read_cells
-from dissensus.readers.preferences.wide import items_in_rows, voters_in_rows
+from dissensus.readers.preferences.wide import voters_in_rows
+from dissensus.readers.preferences.wide_layout import items_in_rows
 from dissensus.readers.preferences.written import read_lists
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.numbers import BLANKS, spellings_in
