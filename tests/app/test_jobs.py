@@ -121,5 +121,5 @@ def test_a_workbook_takes_an_encoding_for_its_side_file(examples, write):
 def test_comments_that_read_like_grades_are_no_criterion(write):
     rows = "Oak,Ann,5,4,good\nOak,Bob,4,4,\nElm,Ann,2,3,thin budget\nElm,Bob,3,1,good\n"
     plan = Plan(uploads({"a.csv": write(f"application,reviewer,impact,need,Comments\n{rows}")}))
-    mean = understand(plan).questions[0].answers[-1]
+    mean = understand(plan).questions[0].answers[0]
     assert [*understand(plan.saying("", mean.options)).facts["criteria"]] == ["impact", "need"]

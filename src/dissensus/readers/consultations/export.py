@@ -12,8 +12,9 @@ from dissensus.data.consultation import Statement
 from dissensus.data.votes import AGREE, DISAGREE, PASS, Choice
 from dissensus.errors import InputError
 from dissensus.hints import Option
+from dissensus.readers.consultations.vote_words import NO_SIDE, NO_VOTE, vote_of
 from dissensus.readers.tables.scales import parse_order
-from dissensus.readers.tables.table import Table, plain
+from dissensus.readers.tables.table import Table, distinct, keyword, plain
 from dissensus.readers.tables.times import moments
 from dissensus.wording import listing
 
@@ -23,6 +24,7 @@ Labels = Mapping[str, str | None]
 GIVE_THE_SIGN = ("Give ", Option("agree", 1), " or ", Option("agree", -1))
 
 _CELL = ["participant", "statement"]
+_MEANINGS: dict[int, tuple[str, ...]] = {2: ("disagree", "agree"), 3: ("disagree", "pass", "agree")}
 _LEAST_MATCHING_SHARE = 0.2
 _CONVENTION = re.compile(r"vote-convention\W(?:.*?\bagree\s*=\s*([+-]?1)\b)?")
 
@@ -48,17 +50,22 @@ class Export:
 
 def vote_values(table: Table, column: int, agree: int) -> pl.Series:
     """A column of votes in which the number `agree` means agreement. Blanks stay null."""
-    codes = {str(agree): AGREE, str(-agree): DISAGREE, "0": PASS}
-    codes |= {"agree": AGREE, "disagree": DISAGREE, "pass": PASS, "neutral": PASS}
-    usual = f"A vote is {agree} or 'agree', {-agree} or 'disagree', or 0 or 'pass'"
-    remedy = (f"{usual}; give other words as in ", Option("order", "yes > skip > no"))
-    cast = table.text(column).is_not_null()
-    if cast.all():
-        return pl.Series(table.coded(column, codes, remedy), dtype=pl.Int8)
-    values = np.full(len(table), np.nan)
-    if cast.any():
-        values[cast.to_numpy()] = table.where(cast).coded(column, codes, remedy)
-    return pl.Series(values, nan_to_null=True).cast(pl.Int8)
+    codes = {str(agree): AGREE, str(-agree): DISAGREE, "0": PASS, "": NO_VOTE}
+    spellings, spelling = distinct(table.text(column).fill_null(""))
+    votes = [codes.get(word, vote_of(word)) for word in map(keyword, spellings)]
+    if None in votes:
+        row = int(np.argmax(np.array([vote is None for vote in votes])[spelling]))
+        usual = f"A vote is {agree} or 'agree', {-agree} or 'disagree', or 0 or 'pass'"
+        cell, order = table.text(column)[row], Option("order", "yes > skip > no")
+        remedy = (
+            f"{usual}; give other words as in ",
+            order,
+            ", or one as in ",
+            Option("rename", {cell: "pass"}),
+        )
+        raise table.error(f"{table.header[column]} is {cell!r}", remedy, row)
+    cast = [None if vote == NO_VOTE else vote for vote in votes]
+    return pl.Series(cast, dtype=pl.Int8).gather(spelling)
 
 
 def marked(table: Table, column: int, codes: Mapping[str, int], remedy: str) -> NDArray[np.bool_]:
@@ -127,14 +134,13 @@ def check_ids_match(
 def with_vote_words(table: Table, order: str) -> Table:
     """Spell a table's own words for its votes as agree, pass and disagree."""
     levels = parse_order(order)
-    meanings = {2: ("disagree", "agree"), 3: ("disagree", "pass", "agree")}.get(
-        max(levels.values())
-    )
-    if meanings is None:
+    if not (meanings := _MEANINGS.get(max(levels.values()))):
         remedy = "Join equals with '=', as in 'love it = like it > not sure > dislike it'"
         raise InputError((Option("order"), " needs the words for agree > pass > disagree"), remedy)
     column = table.require("vote")
     cast = table.text(column).is_not_null()
+    meanings += ("pass", "n/a")
+    levels = {word: len(meanings) - (vote == PASS) for word, vote in NO_SIDE.items()} | levels
     level = table.where(cast).coded(column, levels, ("Add it to ", Option("order")))
     words = (
         table.text(column).clone().scatter(cast.arg_true(), pl.Series(meanings).gather(level - 1))

@@ -1,40 +1,40 @@
 """A form's responses: a row per participant, and a column of votes for each statement."""
 
 import re
+from collections.abc import Collection
 
 import numpy as np
 import polars as pl
 
-from dissensus.readers.consultations.plain_votes import STATEMENT, VOTE_WORDS
+from dissensus.readers.consultations.plain_votes import STATEMENT
 from dissensus.readers.consultations.polis import is_polis_matrix
-from dissensus.readers.preferences.respondents import each_once, voter_names
+from dissensus.readers.consultations.vote_words import AGREEMENT, NO_SIDE
+from dissensus.readers.preferences.answer_columns import is_about_people
+from dissensus.readers.preferences.respondents import are_responses, each_once, voter_names
 from dissensus.readers.reading import Reading
-from dissensus.readers.tables.contents import is_time, sample_of
+from dissensus.readers.tables.contents import is_time, sample_of, share_names
 from dissensus.readers.tables.roles import column_names
-from dissensus.readers.tables.scales import closest_scale, parse_order
-from dissensus.readers.tables.table import Table, keyword
+from dissensus.readers.tables.scales import parse_order, unnumbered
+from dissensus.readers.tables.status import SCREENING
+from dissensus.readers.tables.table import Table, keyword, plain, words
 
 _HEADER = ("participant", "statement", "vote", "text", "timestamp")
 _SENT = (
     *("timestamp", "completion time", "end date", "submitted at", "submit date", "date submitted"),
     *("submission date", "recorded date"),
 )
-_WORDS = {word for word in VOTE_WORDS if word.isalpha()} | closest_scale({"agree"}).keys()
+_STEPS = 11  # of the longest scale
 _IN_A_GRID = re.compile(r"[^\[]*\[(.+)\]", re.DOTALL)
 
 
 def as_votes(table: Table, reading: Reading) -> tuple[Table, Table, pl.Series] | None:
     """A row per vote, the responses that count, and who gave each.
 
-    It is `None` unless some columns hold words of agreement.
+    It is `None` unless some columns hold words of agreement, or a form's columns share a scale.
     """
     if table.find("vote", *STATEMENT) is not None or is_polis_matrix(table):
         return None
-    order = reading.options.order
-    known = parse_order(order).keys() if order else _WORDS
-    said = {c: set(map(keyword, set(sample_of(table.text(c))))) for c in reading.free(table)}
-    columns = [c for c, own in said.items() if own and 2 * len(own & known) >= len(own)]
-    if len(columns) < 2:
+    if len(columns := _statements(table, reading)) < 2:
         return None
     reading.assign(table, columns, "answers", "it holds one statement's votes")
     reading.evidence.append("Each row is a participant, and each statement has a column.")
@@ -56,6 +56,35 @@ def as_votes(table: Table, reading: Reading) -> tuple[Table, Table, pl.Series] |
     header, places = _HEADER[: len(cells)], tuple(range(len(cells)))
     long = Table(table.name, header, pl.DataFrame(cells), table.lines[row], header, places)
     return long, table, names
+
+
+def _statements(table: Table, reading: Reading) -> list[int]:
+    """Beside a scale of agreement, a yes or no is a fact about the participant."""
+    asked = [column for column in reading.free(table) if not _describes(table, reading, column)]
+    said = {c: {*map(keyword, {*sample_of(table.text(c))})} - NO_SIDE.keys() for c in asked}
+
+    def using(known: Collection[str]) -> list[int]:
+        return [
+            column
+            for column, own in said.items()
+            if own and 2 * sum(w in known or unnumbered(w) in known for w in own) >= len(own)
+        ]
+
+    if order := reading.options.order:
+        return using(parse_order(order))
+    if len(columns := using(AGREEMENT)) > 1:
+        return columns
+    # A long table under unknown headers may also have two columns of the same numbers.
+    worded = [column for column in asked if len(words(table.header[column])) > 2]
+    scaled = [c for c in (asked if are_responses(table) else worded) if len(said[c]) <= _STEPS]
+    return share_names(table, scaled)
+
+
+def _describes(table: Table, reading: Reading, column: int) -> bool:
+    """Whether a column is about who answered. "Household waste should be free" is not."""
+    title = table.header[column]
+    is_personal = is_about_people(title) and (title.endswith("?") or len(words(title)) < 4)
+    return is_personal or bool(SCREENING.search(plain(title))) or reading.kept(table.title(column))
 
 
 def _time_column(table: Table) -> int | None:

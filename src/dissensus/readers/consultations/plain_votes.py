@@ -1,16 +1,18 @@
 """The plain table: `participant,statement,vote`, with optional columns about the statement."""
 
+import re
 from collections.abc import Collection
 from itertools import permutations
 
 import numpy as np
 
-from dissensus.data.votes import DISAGREE
+from dissensus.data.votes import AGREE, DISAGREE
 from dissensus.hints import Answer, Option
 from dissensus.readers.consultations.export import Export, marked, vote_log
 from dissensus.readers.consultations.statements import describe
+from dissensus.readers.consultations.vote_words import NO_SIDE, vote_of
 from dissensus.readers.tables.contents import sample_of
-from dissensus.readers.tables.scales import can_be_ordered, closest_scale
+from dissensus.readers.tables.scales import better_end, can_be_ordered, closest_scale
 from dissensus.readers.tables.status import TRUTH
 from dissensus.readers.tables.table import Table, keyword
 from dissensus.wording import listing
@@ -29,7 +31,7 @@ def read_plain_votes(table: Table, agree: int) -> Export:
         if not len(table):
             raise table.error("every vote is marked as inferred", "Give the votes that were cast")
     participant, statement = _column(table, *PARTICIPANT), _column(table, *STATEMENT)
-    _check_words(table, _column(table, "vote"))
+    is_a_scale = _check_words(table, _column(table, "vote"))
     votes = vote_log(table, participant, statement, table.find("timestamp", "time"), agree)
     # Read as passes, the zeros of a yes/no table would make every statement unanimous.
     cells = table.text(table.require("vote"))
@@ -41,7 +43,8 @@ def read_plain_votes(table: Table, agree: int) -> Export:
             Answer("0 is a pass", (Option("order", f"{agree} > 0 > {-agree}"),)),
         )
     details = describe(table, votes["statement"])
-    return Export("a table of votes", table.name, votes, details, inferred=rows - len(table))
+    kind = "a table of votes" + ", each half of the scale as one answer" * is_a_scale
+    return Export(kind, table.name, votes, details, inferred=rows - len(table))
 
 
 def _column(table: Table, role: str, *other_names: str) -> int:
@@ -57,16 +60,25 @@ def _column(table: Table, role: str, *other_names: str) -> int:
     )
 
 
-def _check_words(table: Table, column: int) -> None:
-    """Ask about a scale or words of the file's own. The odd stray cell is an error of its row."""
+def _check_words(table: Table, column: int) -> bool:
+    """Whether the votes are on a known scale of more than three steps. Ask about any other scale,
+    or words of the file's own. The odd stray cell is an error of its row."""
     said = set(map(keyword, sample_of(table.text(column))))
     if said <= VOTE_WORDS:
-        return
+        return False
     said = set(map(keyword, table.text(column).unique().drop_nulls().head(100)))
+    said -= NO_SIDE.keys()
+    strange = {word for word in said - VOTE_WORDS if vote_of(word) is None}
+    if not strange:
+        return sum(vote_of(word) in (AGREE, DISAGREE) for word in said) > 2
     answers = _folded(said) or (_orders(said) if len(said - VOTE_WORDS) > 1 else [])
+    text = f"The votes are {listing(map(repr, sorted(said)), most=11)}"
     if answers and len(said) < 12:
-        text = f"The votes are {listing(map(repr, sorted(said)), most=11)}."
-        raise table.ask(f"{text} Which mean agree, pass and disagree, in that order?", *answers)
+        raise table.ask(f"{text}. Which mean agree, pass and disagree, in that order?", *answers)
+    if 2 < len(strange) < 12:
+        order = Option("order", "love it = like it > not sure > dislike it")
+        raise table.error(text, ("Say which mean agree, pass and disagree, as in ", order))
+    return False
 
 
 def _orders(said: Collection[str]) -> list[Answer]:
@@ -79,11 +91,13 @@ def _orders(said: Collection[str]) -> list[Answer]:
 def _folded(said: Collection[str]) -> list[Answer]:
     """The two halves of a scale, and its middle as a pass."""
     scale = closest_scale(said)
+    numbers = {word: int(found[0]) for word in said if (found := re.match(r"[1-9]\d?\b", word))}
     if {*said} <= scale.keys() and "neutral" in scale:
         sides, signs = {word: scale[word] - scale["neutral"] for word in said}, [1]
-    elif all(word.isdecimal() and word != "0" for word in said) and len(said) > 3:
-        top = max(map(int, said))
-        sides, signs = {word: 2 * int(word) - top - 1 for word in said}, [1, -1]
+    elif len(numbers) == len(said) > 3 and can_be_ordered(said):
+        top = max(numbers.values())
+        sides = {word: 2 * number - top - 1 for word, number in numbers.items()}
+        signs = {"higher": [1], "lower": [-1], None: [1, -1]}[better_end(said)]
     else:
         return []
     agree, middle, disagree = (

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from dissensus.data.answers import Floats
 from dissensus.data.consultation import Consultation
 from dissensus.data.margins import Margin
 from dissensus.data.names import as_text, key
@@ -18,6 +19,7 @@ from dissensus.hints import Option
 from dissensus.progress import notice
 from dissensus.public import Tabular
 from dissensus.readers.panels.sheets import side_table
+from dissensus.readers.tables.contents import sample_of
 from dissensus.readers.tables.numbers import numbers
 from dissensus.readers.tables.table import Table, keyword
 from dissensus.wording import counted, listing, number
@@ -77,14 +79,43 @@ def read_population(
 
 
 def _with_attribute(table: Table, consultation: Consultation) -> Table:
-    """A census table of one attribute has its name over the groups, as in `ward,population`."""
-    named = [at for name in consultation.attributes if (at := table.find(name)) is not None]
-    if table.find(*_HEADERS[0]) is not None or len(named) != 1:
+    """A census table has a column for each attribute, as in `ward,population`."""
+    if table.find(*_HEADERS[0]) is not None:
         return table
-    name, header = table.header[named[0]], tuple(names[0] for names in _HEADERS)
-    table = table.columns([named[0], table.require(*_HEADERS[2])])
-    cells = table.cells.select(pl.lit(name).alias("attribute"), pl.all())
-    return replace(table, header=header, titles=header, places=(0, 1, 2), cells=cells)
+    found = ((name, _column_for(table, name, of)) for name, of in consultation.attributes.items())
+    if not (named := {name: column for name, column in found if column is not None}):
+        return table
+    header = tuple(names[0] for names in _HEADERS)
+    size = table.require(*_HEADERS[2])
+    sizes = table.text(size) if len(named) == 1 else pl.Series(_sizes(table, size))
+    parts = []
+    for name, column in named.items():
+        part = pl.DataFrame({"0": name, "1": table.filled(column), "2": sizes, "line": table.lines})
+        if len(named) > 1:  # its margins
+            sums = pl.col("2").sum().cast(pl.String), pl.first("line")
+            part = part.group_by("0", "1", maintain_order=True).agg(*sums)
+        parts.append(part)
+    cells = pl.concat(parts)
+    return Table(
+        table.name,
+        header,
+        cells.drop("line"),
+        cells["line"].to_numpy(),
+        header,
+        (0, 1, 2),
+        separator=table.separator if len(named) == 1 else ",",
+    )
+
+
+def _column_for(table: Table, name: str, attribute: Grouping) -> int | None:
+    """The one that is headed so, or else the one that lists most of its groups."""
+    groups = {_folded(group) for group in attribute.names if not group.isdecimal()}
+    listing_them = (
+        column
+        for column in range(min(len(table.header), 20))
+        if 2 * len(groups & {*map(_folded, sample_of(table.text(column)))}) > len(groups) > 1
+    )
+    return next(listing_them, None) if (headed := table.find(name)) is None else headed
 
 
 def _suits(name: str, table: Table) -> bool:
@@ -183,15 +214,20 @@ def _check_listed(
         notice(text)
 
 
+def _sizes(table: Table, column: int) -> Floats:
+    cells = table.text(column)
+    if cells.filter(cells.str.contains("[.,]")).str.contains(_THOUSANDS).all():
+        # Whichever the comma means, the shares are the same unless some cell lacks it.
+        table = replace(table, cells=table.cells.with_columns(cells.str.replace_all(",", "")))
+    return numbers(table, column, remedy="Give a share such as 0.25 or 25%, or a count")[:, 0]
+
+
 def _values(
     table: Table, attribute: str, names: NDArray[np.object_], taking_part: NDArray[np.intp]
 ) -> NDArray[np.float64]:
     cells = table.text(2)
-    if cells.filter(cells.str.contains("[.,]")).str.contains(_THOUSANDS).all():
-        # Whichever the comma means, the shares are the same unless some cell lacks it.
-        table = replace(table, cells=table.cells.with_columns(cells.str.replace_all(",", "")))
     try:
-        values = numbers(table, 2, remedy="Give a share such as 0.25 or 25%, or a count")[:, 0]
+        values = _sizes(table, 2)
     except InputError as error:
         error.cause = f"for {names[table.lines.searchsorted(error.line or 0)]!r}, {error.cause}"
         raise

@@ -7,6 +7,7 @@ import polars as pl
 
 from dissensus.data.consultation import Statement
 from dissensus.readers.consultations.export import Export, check_ids_match, marked
+from dissensus.readers.tables.named_columns import with_columns_it_has
 from dissensus.readers.tables.status import TRUTH
 from dissensus.readers.tables.table import Table
 
@@ -18,6 +19,8 @@ _MODERATION = {"-1": 1, "0": 0, "1": 0}
 
 def with_statements(export: Export, table: Table) -> Export:
     """Add what a side file says of the statements. Its entries replace the export's own."""
+    if table.find(*STATEMENT_TEXT) is None and None not in map(table.find, ("id", "statement")):
+        table = with_columns_it_has(table, {"text": "statement"}, ())
     column = table.require(*STATEMENT_ID)
     if table.find(*STATEMENT_TEXT, "language", "question", "author", "moderated", *THEME) is None:
         table.require(*STATEMENT_TEXT)

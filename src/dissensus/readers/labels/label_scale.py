@@ -21,6 +21,7 @@ Refusal = Callable[[Phrase, Phrase, str | None], InputError]
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?(e[+-]0\d)?")
 # "None" is as often the lowest label of a scale as it is a blank, so the user has to say.
 _NO_RATING = (frozenset(BLANKS) - {"none"}) | NO_OPINION
+_ABSTENTIONS = frozenset({"?", "skip", "skipped", "ignore", "can't tell", "cannot tell"})
 _ORDER = Option("order", "high > medium > low")
 _SKIP_OR_ORDER = (
     *("Correct it, leave it out with ", Option("skip")),
@@ -64,11 +65,15 @@ def label_scale(
     order: str | None,
     skip: Sequence[str],
     classes: bool = False,
+    kept: Callable[[str], bool] = lambda _: False,
 ) -> LabelScale:
     """Order the labels, given how often each spelling occurs."""
     given = {word(label): score for label, score in parse_order(order).items()} if order else {}
     named = {*given, *([word(positive)] if positive else [])}
     skipped = skipped_words(skip, named)
+    skipped |= {
+        word(each) for each in spellings if word(each) in _ABSTENTIONS - named and not kept(each)
+    }
     uses: Counter[str] = Counter()
     spelled: dict[str, str] = {}
     for spelling, count in sorted(spellings.items(), key=lambda entry: (-entry[1], entry[0])):

@@ -10,7 +10,13 @@ from dissensus.data.answers import Positions
 from dissensus.data.names import ITEM_WORDS, VOTER_WORDS, key
 from dissensus.hints import Answer, Option, Phrase
 from dissensus.readers.labels.item_texts import ID_WORDS, ITEM_ID_WORDS
-from dissensus.readers.labels.not_raters import check_not_counts, expert_among, without_other_rows
+from dissensus.readers.labels.not_raters import (
+    check_not_counts,
+    expert_among,
+    without_other_rows,
+    without_strangers,
+)
+from dissensus.readers.labels.tool_exports import answer_columns
 from dissensus.readers.labels.unnamed_roles import Roles, may_be_labels, possible_roles, rows_recur
 from dissensus.readers.preferences.long_roles import VALUE_WORDS
 from dissensus.readers.reading import Reading
@@ -36,8 +42,13 @@ _RATER_WORDS = frozenset(
 )
 # For each role, the headers that crowd tools use and then those that are merely possible.
 HEADERS = {
-    "item": (ITEM_ID_WORDS, {"hitid", "unitid"}, ITEM_WORDS, ID_WORDS),
-    "rater": (_RATER_WORDS, VOTER_WORDS - {"expert"}),
+    "item": (
+        ITEM_ID_WORDS,
+        {"hitid", "unitid", "assignment:taskid", "taskhash"},
+        ITEM_WORDS,
+        ID_WORDS,
+    ),
+    "rater": (_RATER_WORDS | {"assignment:workerid"}, VOTER_WORDS - {"expert"}),
     "label": ({"label"}, {"annotation", "judgment", "judgement", "rating", "score"}, VALUE_WORDS),
 }
 _MOST_CHOICES, _MOST_READINGS = 25, 8
@@ -54,6 +65,7 @@ class Cells(NamedTuple):
     text: pl.Series
     row: Positions
     expert: Table | None  # two columns: the item and the expert's label
+    title: str = ""  # of the one column of labels
 
 
 def holds_labels(table: Table) -> bool:
@@ -66,16 +78,9 @@ def holds_labels(table: Table) -> bool:
     is_pairwise = keys & {"winner", "left", "modela"}
     has_items = any(keys & words for words in HEADERS["item"])
     return bool(
-        (keys & _RATER_WORDS and has_label and has_items and not is_pairwise) or _answers(table)
+        (keys & _RATER_WORDS and has_label and has_items and not is_pairwise)
+        or answer_columns(table)
     )
-
-
-def _answers(table: Table) -> list[int]:
-    """The answers in a batch from Mechanical Turk."""
-    found = [
-        column for column, title in enumerate(table.header) if title.lower().startswith("answer.")
-    ]
-    return found if "workerid" in map(key, table.header) else []
 
 
 def column_of(table: Table, role: str) -> int | None:
@@ -88,10 +93,10 @@ def long_cells(table: Table, reading: Reading) -> Cells | None:
     keys = set(map(key, table.header))
     named = {role for role, tiers in HEADERS.items() if any(keys & words for words in tiers)}
     if named >= {"item", "rater"}:
-        is_batch = bool(_answers(table))
-        if "label" not in named and not is_batch and table.text(0).n_unique() == len(table):
-            return None  # "item,judge,reviewer" is a wide table with two raters
+        is_batch = bool(answer_columns(table))
         what, who = (column_of(table, role) or 0 for role in ("item", "rater"))
+        if "label" not in named and not is_batch and table.text(what).n_unique() == len(table):
+            return None  # "item,judge,reviewer" is a wide table with two raters
         reading.assign(table, what, "item", "its header says so")
     elif roles := _by_their_cells(table, reading, named):
         what, who, _ = roles
@@ -116,7 +121,9 @@ def long_cells(table: Table, reading: Reading) -> Cells | None:
     else:
         expert = None  # it differs within an item, so it describes the raters or the rows
     rows = np.arange(len(table))
-    return Cells(table, items, raters, item, rater, table.text(label), rows, expert)
+    return Cells(
+        table, items, raters, item, rater, table.text(label), rows, expert, table.title(label)
+    )
 
 
 def _by_their_cells(table: Table, reading: Reading, named: set[str]) -> Roles | None:
@@ -155,7 +162,7 @@ def _unnamed(table: Table, role: str) -> Exception:
 
 
 def _label_column(table: Table, reading: Reading) -> int:
-    found = [] if "label" in table.roles else _answers(table)
+    found = [] if "label" in table.roles else answer_columns(table)
     if not found and (named := column_of(table, "label")) is not None:
         return named
     found = found or [c for c in reading.free(table) if not is_status(table.header[c])]
@@ -249,6 +256,7 @@ def _rating_columns(table: Table, reading: Reading, are_raters: bool) -> list[in
     ]
     reading.leave_columns(table, apart, "not labels like the rest")
     columns = without_summary_columns(table, reading, [c for c in columns if c not in apart])
+    columns = without_strangers(table, reading, columns, are_raters=are_raters)
     if not columns:
         raise table.error("no column holds labels", "Add a column for each rater")
     return columns

@@ -12,6 +12,7 @@ from dissensus.readers.tables.table import Table, first_true
 from dissensus.wording import counted
 
 _OF_JSON = " > "  # how a table spells a list that came from JSON, Parquet or a frame
+_OF_ARGILLA = {"rater": ("responsesusers",), "label": ("responses",)}
 _QUOTED_OR_BARE = r"""("[^"]*"|'[^']*'|[^,\s]+( +[^,\s]+)*)"""
 _QUOTED_OR_WORD = r"""("[^"]*"|'[^']*'|\S+)"""
 
@@ -57,7 +58,8 @@ def _named(table: Table, role: str) -> int | None:
     keys = list(map(key, table.header))
     singular = [set(words) for words in HEADERS[role]]
     plural = [{f"{word}s" for word in words} for words in singular]
-    for words in [{role} & table.roles, *plural, *singular]:
+    argilla = {name for name in keys if name.endswith(_OF_ARGILLA.get(role, ()))}
+    for words in [{role} & table.roles, argilla, *plural, *singular]:
         if found := [column for column, name in enumerate(keys) if name in words]:
             return found[0]
     return None

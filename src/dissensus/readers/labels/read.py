@@ -1,6 +1,7 @@
 """Raters' labels: a long table with a row per rating, or a wide one with a cell per rating."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -20,17 +21,20 @@ from dissensus.readers.labels.layouts import ROLES, Cells, long_cells, wide_cell
 from dissensus.readers.labels.lists import without_lists
 from dissensus.readers.labels.measurements import banded, measurements
 from dissensus.readers.labels.side_files import check_names, gold_table, with_attributes, with_gold
+from dissensus.readers.labels.tool_exports import without_radio_buttons
 from dissensus.readers.options import Options, Texts, Twice
+from dissensus.readers.panels.reviews import one_row_per_review
 from dissensus.readers.reading import Reading, answerable
 from dissensus.readers.tables.named_columns import check_roles
-from dissensus.readers.tables.opening import open_table, opened
+from dissensus.readers.tables.opening import main_table, open_table, opened
 from dissensus.readers.tables.read import read_table
 from dissensus.readers.tables.repeats import one_answer_each
 from dissensus.readers.tables.scales import parse_order
 from dissensus.readers.tables.sides import Side
 from dissensus.readers.tables.source import Source
 from dissensus.readers.tables.spelling import note_slips
-from dissensus.readers.tables.table import Table, distinct
+from dissensus.readers.tables.stacked import with_one_header
+from dissensus.readers.tables.table import Table, distinct, words
 from dissensus.wording import counted, listing
 
 
@@ -117,7 +121,7 @@ def read_labels(
             _levels(cells, reading, chosen, classes) if values is None else (banded(values), values)
         )
         annotations = _assembled(cells, reading, labels, values)
-        _check_kind(annotations, labels, reading, stated=scale)
+        _check_kind(annotations, labels, reading, cells.title, stated=scale)
         if described := own_texts if texts is None else side(texts):
             annotations = with_texts(annotations, described, labels, text_columns, expert)
         annotations = _with_own_expert(annotations, cells, labels, reading)
@@ -135,7 +139,11 @@ def read_labels(
 def _table(origin: Tabular, reading: Reading) -> tuple[Table, Table | None, dict[str, list[str]]]:
     """The ratings, and any texts and other names of items that the format keeps beside them."""
     if not (isinstance(origin, Source) and is_label_studio(origin)):
-        return without_lists(open_table(origin, reading)), None, {}
+        table = (
+            origin if isinstance(origin, Table) else with_one_header(main_table(origin, reading))
+        )
+        table = open_table(one_row_per_review(table, reading), reading)
+        return without_lists(without_radio_buttons(table)), None, {}
     export = read_label_studio(origin, reading.options.columns)
     reading.notes += export.notes
     return open_table(export.ratings, reading), export.texts, export.other_names
@@ -159,21 +167,45 @@ def _with_own_expert(
 
 
 def _check_kind(
-    annotations: Annotations, scale: LabelScale, reading: Reading, *, stated: bool
+    annotations: Annotations, scale: LabelScale, reading: Reading, title: str, *, stated: bool
 ) -> None:
     """Numbers stay a scale unless the ratings deny it, and classes may hold slips of the pen."""
     if not annotations.ordered:
         if stated:
             cause = (Option("scale"), " is for numbers, and these labels are words")
             raise InputError(cause, ("Give every label its place with ", Option("order")))
-        note_slips(reading, annotations.labels, annotations.level)
-    elif (scale.numeric or annotations.continuous) and not stated and shows_no_order(annotations):
+        if not _doubt_combinations(annotations.labels, reading):
+            note_slips(reading, annotations.labels, annotations.level)
+    elif (scale.numeric or annotations.continuous) and not stated:
+        if len(scale.labels) > 2 and not {"class", "category", "code"}.isdisjoint(words(title)):
+            why = f"their column is called {title!r}"
+        elif shows_no_order(annotations):
+            why = "raters confuse distant ones as often as neighbours"
+        else:
+            return
         reading.doubt(
-            "The labels are numbers, but raters confuse distant ones as often as neighbours. "
-            "What are they?",
+            f"The labels are numbers, but {why}. What are they?",
             Answer("Classes with no order", (Option("classes", True),)),
             Answer("A scale", (Option("scale", True),)),
         )
+
+
+def _doubt_combinations(labels: Sequence[str], reading: Reading) -> bool:
+    """Whether some labels are lists of the others. A rating can only have one class."""
+    known, parts = set(labels), {label: re.split(r" ?[;|,] ?| > ", label) for label in labels}
+    lists = [label for label in labels if parts[label][1:] and known.issuperset(parts[label])]
+    usual: dict[frozenset[str], str] = {}
+    same = {label: usual.setdefault(frozenset(parts[label]), label) for label in lists}
+    if lists and not reading.kept(lists[0]):
+        renamed = {label: first for label, first in same.items() if label != first}
+        options = Option("keep", lists[:1]), *[Option("rename", renamed)] * bool(renamed)
+        reading.doubt(
+            f"Some ratings hold several labels, as {lists[0]!r} does, and an item gets only one. "
+            "Should each combination be a class?",
+            Answer("Each combination is a class", options),
+            Answer("Leave those ratings out", (Option("skip", lists),)),
+        )
+    return bool(lists)
 
 
 def _levels(
@@ -189,7 +221,9 @@ def _levels(
         rows = None if at is None else cells.row[spelling == spellings.index(at)]
         return cells.table.error(cause, remedy, None if rows is None else int(rows.min()))
 
-    scale = label_scale(uses, refuse, positive=positive, order=order, skip=skip, classes=classes)
+    scale = label_scale(
+        uses, refuse, positive=positive, order=order, skip=skip, classes=classes, kept=reading.kept
+    )
     levels = [scale.level(each) if each else UNLABELLED for each in spellings]
     for each, level in zip(spellings, levels, strict=True):
         if level == UNLABELLED:

@@ -44,6 +44,12 @@ def table_of_votes(origin: Tabular, reading: Reading) -> Table:
             questions = [replace(first, answers=(answer, *first.answers)), *rest]
             raise Undecided(questions, undecided.file) from None
         raise
+    return one_row_per_review(table, reading)
+
+
+def one_row_per_review(table: Table, reading: Reading) -> Table:
+    """A table without reviews side by side is left as it is."""
+    options = reading.options
     if options.items or len(table.header) > _MOST_COLUMNS or table.tool or not len(table):
         return table
     if side_of(table.header[names_column(table)]) == "columns":
@@ -102,7 +108,11 @@ def _numbered_reviews(table: Table) -> list[Part]:
     if len(blocks) < 2 or len(blocks[0]) < 2 or any(b.keys() != blocks[0].keys() for b in blocks):
         return []
     who = [title for title in blocks[0] if key(title) in VOTER_WORDS]
-    if len(who) != 1 or content_of(table, blocks[0][who[0]]) not in ("text", "emails"):
+    if len(who) != 1:
+        return []
+    # Under "Judge 1", beside "Comment 1", numbers are that judge's marks and no ids.
+    is_answered = not {"label", "score", "rating"}.isdisjoint(map(key, blocks[0]))
+    if not is_answered and content_of(table, blocks[0][who[0]]) not in ("text", "emails"):
         return []
     return _side_by_side(table, blocks, [{}] * len(blocks))
 

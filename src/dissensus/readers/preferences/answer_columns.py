@@ -45,7 +45,10 @@ _ABOUT_PEOPLE = _set(
     "age old gender sex zip postcode postal income birth born duration phone children tenure seed "
     "lastpage progress latitude longitude year ward district precinct borough region station"
 )
-_ASKS_ABOUT_THEM = re.compile(r"how (many|old|long)\b|number of |household|years (of|in|at) ")
+_ASKS_ABOUT_THEM = re.compile(
+    r"how (many|old|long)\b|number of |household|years (of|in|at|as) "
+    r"|are you an? |do you (live|work) "
+)
 _BOOKKEEPING = _set("name email mail time points feedback other")
 _FILLERS = _set("your you what is are how of in group range code number years seconds respondent")
 MAYBE_WEIGHTS = _set(

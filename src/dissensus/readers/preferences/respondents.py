@@ -98,7 +98,7 @@ def each_once(
         cells = table.text(column)
         table = once(table, names=cells.set(~cells.str.contains("@"), None))
     if who is not None:
-        table = once(table, names=table.text(who))
+        table = once(table, names=table.text(who), column=who if answers else None)
     if name is not None:
         table = once(table, names=table.text(name), sure=False)
     return table, who

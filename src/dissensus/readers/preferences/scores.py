@@ -147,6 +147,8 @@ def _common(
         return "ratings", end, f"The {end} numbers are better, by the words beside them."
     if found is None and not all_stated and _are_marks(answered):
         found = "ratings", "The numbers are approvals, because people gave only 0 and 1."
+    if found is None and not all_stated and _share_a_hundred(answered):
+        found = "ratings", "The numbers are points, because every voter's add up to 100."
     if found is None and not all_stated:
         ask_direction(reading, "The file does not say whether high or low is best.")
     kind, reason = found or ("ratings", "Each voter's direction is stated.")
@@ -157,6 +159,13 @@ def _are_marks(answered: Answered) -> bool:
     """Whether people gave 0 and 1 to more items than these could be places for."""
     by_people = key(answered.voter_title) in VOTER_WORDS | {"name"} and len(answered.items) > 2
     return by_people and _has_two_levels(answered.given, answered.cells)
+
+
+def _share_a_hundred(answered: Answered) -> bool:
+    if not isinstance(answered.given, ScoreGrid) or len(answered.voters) < 3:
+        return False
+    scores = answered.given.scores
+    return bool((np.nansum(scores, axis=1) == 100).all() and np.nanmax(scores) > scores.shape[1])
 
 
 def _has_blanks(answered: Answered) -> bool:

@@ -142,7 +142,7 @@ def _each_item_once(table: Table, reading: Reading, names: int, columns: list[in
     """The columns that were left out may be what tells two rows of one item apart."""
     others = sorted(set(range(len(table.header))) - {names, *columns})
     return one_row_each(
-        table, reading, table.text(names), "item", among=others, sure=False, item=names
+        table, reading, table.text(names), "item", among=others, sure=False, column=names
     )
 
 

@@ -28,7 +28,9 @@ Tiers = list[list[str]]
 EXAMPLE = "Write a ballot as 'A > B = C', or '3: A > B = C' for three voters"
 _RANKED = frozenset({"rank", "ranking", "rankings", "ranked", "order", "prioritise", "prioritize"})
 _BALLOT = frozenset({"ballot", "preference", "preferences", "vote", "votes"})
-_APPROVED = frozenset({"approved", "approve", "approvals", "approval", "apply", "tick", "select"})
+_APPROVED = frozenset(
+    {"approved", "approve", "approvals", "approval", "apply", "tick", "select", "support"}
+)
 _TYPED = ("JSON", "Parquet", "a table")  # whose lists have become "A > B", whatever they mean
 
 

@@ -28,6 +28,7 @@ _RULES: dict[Twice, str] = {
 }
 _OF_CRITERIA = [("criterion",), ("criteria",), ("dimension",), ("aspect",)]
 _FEW_ROWS = 8  # in which any column might tell two rows apart
+_FEW_VALUES = 2
 _WIDESPREAD = 0.25  # of the rows
 
 
@@ -85,13 +86,13 @@ def one_row_each(
     *,
     sure: bool = True,
     among: Sequence[int] | None = None,
-    item: int | None = None,
+    column: int | None = None,
 ) -> Table:
     """For a table with a row per voter or item. Rows without a name are nobody's repeats.
 
     Unless it is `sure` that one name is one person, even a table with times takes a rule. `among`
-    are the columns that may tell the rows apart, if not those without a role. If `names` are the
-    column `item`, such a column may be that of the voters.
+    are the columns that may tell the rows apart, if not those without a role. If `names` are a
+    `column`, such another may be the other side of a long table.
     """
     rules: list[Twice] = ["last", "first", "all"] if noun == "voter" else ["last", "first"]
     rule = _rule(reading, rules)
@@ -105,7 +106,7 @@ def one_row_each(
     cell = np.where(names.is_null(), len(known) + np.arange(len(table)), cell)
     row = int(again.arg_true()[0])
     text = f"The {noun} {spelled[row]!r} appears twice."
-    doubt = _Doubt(text, row, rules, None, sure, among, item)
+    doubt = _Doubt(text, row, rules, None, sure, among, column, noun)
     amount = counted(int(again.sum()), "row")
     kept = _settled(table, reading, cell, stable_order(cell), rule, doubt, amount)
     return table.where(np.isin(np.arange(len(table)), kept))
@@ -118,7 +119,8 @@ class _Doubt(NamedTuple):
     default: Twice | None
     sure: bool = True
     among: Sequence[int] | None = None
-    item: int | None = None
+    column: int | None = None
+    noun: str = ""  # for what that column names
 
 
 def _rule(reading: Reading, rules: Sequence[Twice]) -> Twice | None:
@@ -175,9 +177,11 @@ def _ask(
         others = answers[2:] or answers[:1]
         if "mean" in doubt.rules and words(table.header[by])[:1] in _OF_CRITERIA:
             others = all_criteria(table.text(by).drop_nulls().unique().sort().to_list())
-        if doubt.item is not None:
-            others = [*others, naming(table, by, doubt.item)]
-        reading.doubt(text, *by_value(table, by), *others, line=line)
+        if doubt.column is not None:
+            who, what = (doubt.column, by) if doubt.noun == "voter" else (by, doubt.column)
+            others = [*others, naming(table, who, what)]
+        values = by_value(table, by)  # which, if they are many, would crowd the others out
+        reading.doubt(text, *values[:_FEW_VALUES], *others, *values[_FEW_VALUES:], line=line)
     elif not (timed or doubt.default):
         reading.doubt(f"{doubt.text} Which row counts?", *answers, line=line)
 

@@ -12,11 +12,20 @@ from dissensus.readers.tables.table import keyword
 _MOST_LEVELS = 20
 _MIDDLE = "neutral = undecided = unsure = not sure"
 _SCALES = (
-    "strongly agree > agree > somewhat agree = tend to agree > slightly agree"
+    "strongly agree = definitely agree = completely agree > agree"
+    " > somewhat agree = tend to agree > slightly agree"
     f" > neither agree nor disagree = neither disagree nor agree = {_MIDDLE} > slightly disagree"
-    " > somewhat disagree = tend to disagree > disagree > strongly disagree",
+    " > somewhat disagree = tend to disagree > disagree"
+    " > strongly disagree = definitely disagree = completely disagree",
     "strongly support > support > somewhat support > neither support nor oppose"
     f" = {_MIDDLE} > somewhat oppose > oppose > strongly oppose",
+    "stimme voll und ganz zu = stimme voll zu > stimme zu > stimme eher zu > teils/teils"
+    f" = weder noch = {_MIDDLE} > stimme eher nicht zu > stimme nicht zu"
+    " > stimme überhaupt nicht zu = stimme gar nicht zu",
+    "tout à fait d'accord > d'accord > plutôt d'accord > ni d'accord ni pas d'accord = neutre"
+    f" = {_MIDDLE} > plutôt pas d'accord > pas d'accord > pas du tout d'accord",
+    "totalmente de acuerdo = muy de acuerdo > de acuerdo > ni de acuerdo ni en desacuerdo"
+    f" = {_MIDDLE} > en desacuerdo > totalmente en desacuerdo = muy en desacuerdo",
     "extremely satisfied > very satisfied > satisfied > somewhat satisfied"
     f" > neither satisfied nor dissatisfied = {_MIDDLE} > somewhat dissatisfied > dissatisfied"
     " > very dissatisfied > extremely dissatisfied",
@@ -42,7 +51,7 @@ _SCALES = (
 RECUSED = frozenset({"coi", "conflict", "conflicted", "conflict of interest", "recused", "recuse"})
 NO_OPINION = frozenset(
     {"don't know", "do not know", "no opinion", "not applicable", "prefer not to say"}
-    | {"unfamiliar (n/a)"}
+    | {"unfamiliar (n/a)", "sans opinion", "ne sais pas", "weiss nicht", "keine angabe", "no sé"}
 )
 
 
