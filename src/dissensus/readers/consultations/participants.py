@@ -23,6 +23,8 @@ _ROWS_THAT_SHOW_A_NAME = 12  # so many people with no value in common
 
 def about_participants(table: Table, who: pl.Series, reading: Reading) -> Table | None:
     """The columns beside the votes that are to be kept as attributes. `who` is each row's voter."""
+    if not reading.free(table):
+        return None
     people = who.unique(maintain_order=True).drop_nulls().to_frame("who")
     kept, likely = [], []
     for column in reading.free(table):

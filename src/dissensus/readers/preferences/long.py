@@ -64,7 +64,9 @@ def read_long(table: Table, reading: Reading) -> Preferences | None:
     direction = _direction_column(table, reading)
     answer = answer_column(table, reading)
     whole = table
-    table, voters, items, cell, weights, about = long_rows(table, reading, who, what, claimed)
+    table, voters, items, voter, cell, weights, about = long_rows(
+        table, reading, who, what, claimed
+    )
     parts = {"a voter": who, "an item": what, "an answer": answer}
     has = (f"{part} ({table.title(c)!r})" for part, c in parts.items() if c is not None)
     reading.evidence.append(f"Each row has {listing(has)}.")
@@ -80,7 +82,6 @@ def read_long(table: Table, reading: Reading) -> Preferences | None:
     )
     if cells is None or answer is None:
         return replace(approvals(reading, given, items, voters, weights), about=about)
-    voter = unpaired(cell, len(items))[0]
     measures = measures_of(table, reading.free(table), voter)
     stated = {
         each: (end, "its measure says so")
@@ -104,6 +105,7 @@ class Rows(NamedTuple):
     table: Table
     voters: Sequence[str]
     items: Sequence[str]
+    voter: Positions
     cell: Positions
     weights: Weights
     about: About | None
@@ -133,7 +135,7 @@ def long_rows(
         voters, voter = by_committee(table, reading, what, voters, voter)
     weights = ballot_weights(table, weight, voter)
     about = about_beside_votes(table, reading, what, items, claimed)
-    return Rows(table, voters, items, paired(voter, item, len(items)), weights, about)
+    return Rows(table, voters, items, voter, paired(voter, item, len(items)), weights, about)
 
 
 def _review_numbers(item: Positions) -> tuple[Sequence[str], Positions]:

@@ -43,7 +43,9 @@ def names_column(table: Table) -> int:
     if named := [column for column in found if table.header[column] in table.roles]:
         return named[0]
     # Past the first column, numbers under "expert" are a voter's marks.
-    texts = [c for c in found if not (c and table.text(c).cast(float, strict=False).count())]
+    texts = [
+        c for c in found if not (c and table.text(c).head(1000).cast(float, strict=False).count())
+    ]
     return next((column for column in texts if not is_yes_or_no(table, column)), 0)
 
 
