@@ -27,7 +27,7 @@ def funding_list(browser, folder):
         user = User(tab := browser.new_page(viewport={"width": 1280, "height": 900}))
         tab.goto(app.address)
         user.press("A funding round", "link")
-        user.answer(-1)
+        user.answer()
         user.answer()
         tab.get_by_label("Budget").fill("200,000")
         user.press("Make a funding list")

@@ -88,7 +88,7 @@ def test_a_club_secretary_needs_one_click_after_the_drop(user, own, same_as, cli
 
 def test_a_programme_officer_weighs_criteria_and_plans_the_next_round(user, own, same_as):
     user.choose(own("community_fund.xlsx", "Fund 2026.xlsx"))
-    user.answer(-1)  # all the criteria
+    user.answer()  # all the criteria
     user.answer()  # of which a low risk is good
     user.tab.get_by_label("Budget").fill("200,000")
     user.press("Make a funding list")

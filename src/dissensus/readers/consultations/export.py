@@ -12,7 +12,7 @@ from dissensus.data.consultation import Statement
 from dissensus.data.votes import AGREE, DISAGREE, PASS, Choice
 from dissensus.errors import InputError
 from dissensus.hints import Option
-from dissensus.readers.consultations.vote_words import NO_SIDE, NO_VOTE, vote_of
+from dissensus.readers.consultations.vote_words import NO_SIDE, NO_VOTE, votes_of
 from dissensus.readers.tables.scales import parse_order
 from dissensus.readers.tables.table import Table, distinct, keyword, plain
 from dissensus.readers.tables.times import moments
@@ -52,7 +52,8 @@ def vote_values(table: Table, column: int, agree: int) -> pl.Series:
     """A column of votes in which the number `agree` means agreement. Blanks stay null."""
     codes = {str(agree): AGREE, str(-agree): DISAGREE, "0": PASS, "": NO_VOTE}
     spellings, spelling = distinct(table.text(column).fill_null(""))
-    votes = [codes.get(word, vote_of(word)) for word in map(keyword, spellings)]
+    said = list(map(keyword, spellings))
+    votes = list(map((votes_of(said) | codes).get, said))
     if None in votes:
         row = int(np.argmax(np.array([vote is None for vote in votes])[spelling]))
         usual = f"A vote is {agree} or 'agree', {-agree} or 'disagree', or 0 or 'pass'"

@@ -6,11 +6,11 @@ from itertools import permutations
 
 import numpy as np
 
-from dissensus.data.votes import AGREE, DISAGREE
+from dissensus.data.votes import DISAGREE, PASS
 from dissensus.hints import Answer, Option
 from dissensus.readers.consultations.export import Export, marked, vote_log
 from dissensus.readers.consultations.statements import describe
-from dissensus.readers.consultations.vote_words import NO_SIDE, vote_of
+from dissensus.readers.consultations.vote_words import NO_SIDE, votes_of
 from dissensus.readers.tables.contents import sample_of
 from dissensus.readers.tables.scales import better_end, can_be_ordered, closest_scale
 from dissensus.readers.tables.status import TRUTH
@@ -68,9 +68,9 @@ def _check_words(table: Table, column: int) -> bool:
         return False
     said = set(map(keyword, table.text(column).unique().drop_nulls().head(100)))
     said -= NO_SIDE.keys()
-    strange = {word for word in said - VOTE_WORDS if vote_of(word) is None}
-    if not strange:
-        return sum(vote_of(word) in (AGREE, DISAGREE) for word in said) > 2
+    known = votes_of(said)
+    if not (strange := said - VOTE_WORDS - known.keys()):
+        return sum(vote != PASS for vote in known.values()) > 2
     answers = _folded(said) or (_orders(said) if len(said - VOTE_WORDS) > 1 else [])
     text = f"The votes are {listing(map(repr, sorted(said)), most=11)}"
     if answers and len(said) < 12:
