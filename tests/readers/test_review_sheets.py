@@ -151,6 +151,14 @@ def test_a_cost_may_be_named_and_reviewers_are_no_facts_about_an_item(write):
     assert (found.costs, dict(found.groups)) == ((15_000, 25_000, 35_000, 45_000), {})
 
 
+def test_an_item_s_lead_reviewer_is_no_group_to_show(write):
+    def lead(item, who):
+        return "Ann" if item in "AB" else "Bo"
+
+    text = reviews("proposal,reviewer,score,Lead reviewer", "{item},{who},{score},{m}", m=lead)
+    assert ds.read_preferences(write(text)).about is None
+
+
 @pytest.mark.parametrize(
     "header",
     [

@@ -27,7 +27,7 @@ _COSTS = (
     *("cost", "costs", "kosten", "coût", "coste", "costo", "custo", "koszt"),
     *("amount", "requested", "request", "price", "budget"),
 )
-_GROUPS = frozenset({"track", "theme", "category", "district", "area", "panel", "committee"})
+_GROUPS = frozenset({"track", "theme", "category", "district", "area"})
 _LEAST_COST = 10  # times the highest score
 _OF_A_COST = frozenset({*_COSTS, "total", "project", "estimated", "funding", "grant", "in"})
 _OF_A_TITLE = frozenset({"title", "project", "proposal", "application", "full"})
@@ -92,7 +92,7 @@ def about_beside_votes(
     table: Table, reading: Reading, item: int, items: Sequence[str], claimed: Sequence[int]
 ) -> About | None:
     """The `claimed` columns, and any left over that put the items into groups."""
-    free = reading.free(table)
+    free = [c for c in reading.free(table) if _OF_A_REVIEW.isdisjoint(words(table.header[c]))]
     free = free if free and _repeats(table, item) else []
     few = [c for c in free if 1 < table.text(c).head(50_000).drop_nulls().n_unique() < len(items)]
     groups = [c for c in constant_columns(table, item, few) if not table.text(c).has_nulls()]
