@@ -96,15 +96,8 @@ def _with_attribute(table: Table, consultation: Consultation) -> Table:
             part = part.group_by("0", "1", maintain_order=True).agg(*sums)
         parts.append(part)
     cells = pl.concat(parts)
-    return Table(
-        table.name,
-        header,
-        cells.drop("line"),
-        cells["line"].to_numpy(),
-        header,
-        (0, 1, 2),
-        separator=table.separator if len(named) == 1 else ",",
-    )
+    table = table.rearranged(header, cells.drop("line"), cells["line"].to_numpy())
+    return table if len(named) == 1 else replace(table, separator=",")  # the sums have dots
 
 
 def _column_for(table: Table, name: str, attribute: Grouping) -> int | None:

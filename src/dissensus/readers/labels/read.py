@@ -26,14 +26,13 @@ from dissensus.readers.options import Options, Texts, Twice
 from dissensus.readers.panels.reviews import one_row_per_review
 from dissensus.readers.reading import Reading, answerable
 from dissensus.readers.tables.named_columns import check_roles
-from dissensus.readers.tables.opening import main_table, open_table, opened
+from dissensus.readers.tables.opening import headed_table, open_table, opened
 from dissensus.readers.tables.read import read_table
 from dissensus.readers.tables.repeats import one_answer_each
 from dissensus.readers.tables.scales import parse_order
 from dissensus.readers.tables.sides import Side
 from dissensus.readers.tables.source import Source
 from dissensus.readers.tables.spelling import note_slips
-from dissensus.readers.tables.stacked import with_one_header
 from dissensus.readers.tables.table import Table, distinct, words
 from dissensus.wording import counted, listing
 
@@ -139,10 +138,7 @@ def read_labels(
 def _table(origin: Tabular, reading: Reading) -> tuple[Table, Table | None, dict[str, list[str]]]:
     """The ratings, and any texts and other names of items that the format keeps beside them."""
     if not (isinstance(origin, Source) and is_label_studio(origin)):
-        table = (
-            origin if isinstance(origin, Table) else with_one_header(main_table(origin, reading))
-        )
-        table = open_table(one_row_per_review(table, reading), reading)
+        table = open_table(one_row_per_review(headed_table(origin, reading), reading), reading)
         return without_lists(without_radio_buttons(table)), None, {}
     export = read_label_studio(origin, reading.options.columns)
     reading.notes += export.notes

@@ -43,7 +43,8 @@ def read_described(
     table = side_table(about, origin, describes_items, options.encoding)
     roles = {role: title for role, title in options.columns.items() if role in ("title", "cost")}
     check_columns([table], roles.values())
-    marks = {key(table.title(c)) for c in withdrawn_in(table, 0, range(1, len(table.header)))}
+    kept = [c for c in range(1, len(table.header)) if key(table.title(c)) in map(key, options.keep)]
+    marks = {key(table.title(column)) for column in withdrawn_in(table, 0, kept)}
     of_the_votes = replace(
         options,
         columns={role: title for role, title in options.columns.items() if role not in roles},

@@ -16,9 +16,8 @@ from dissensus.public import Tabular
 from dissensus.readers.panels.sheets import sheets_of
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.contents import content_of
-from dissensus.readers.tables.opening import main_table
+from dissensus.readers.tables.opening import headed_table
 from dissensus.readers.tables.sides import names_column, side_of
-from dissensus.readers.tables.stacked import with_one_header
 from dissensus.readers.tables.table import Table
 from dissensus.wording import counted, listing
 
@@ -33,10 +32,10 @@ _MOST_COLUMNS = 500
 
 def table_of_votes(origin: Tabular, reading: Reading) -> Table:
     options = reading.options
-    if key(options.sheet or "") == EVERY_SHEET and (sheets := _alike(sheets_of(origin))):
-        return _from_sheets(origin, sheets, reading)
+    if key(options.sheet or "") == EVERY_SHEET and _alike(book := sheets_of(origin)):
+        return _from_sheets(book, reading)
     try:
-        table = with_one_header(main_table(origin, reading))
+        table = headed_table(origin, reading)
     except Undecided as undecided:
         if options.sheet is None and (sheets := _alike(sheets_of(origin))):
             answer = Answer(f"All of {listing(map(repr, sheets))}", (Option("sheet", EVERY_SHEET),))
@@ -72,9 +71,10 @@ def _alike(sheets: Mapping[str, Table]) -> dict[str, Table]:
     return {}
 
 
-def _from_sheets(origin: Tabular, sheets: Mapping[str, Table], reading: Reading) -> Table:
+def _from_sheets(book: Mapping[str, Table], reading: Reading) -> Table:
     """Sheets that score the same items are each a reviewer's. Others each hold a part."""
     reading.applies("sheet")
+    sheets = _alike(book)
     first = next(iter(sheets.values()))
     names = [{*table.text(names_column(table))} for table in sheets.values()]
     overlap = any(not one.isdisjoint(other) for one, other in combinations(names, 2))
@@ -86,12 +86,9 @@ def _from_sheets(origin: Tabular, sheets: Mapping[str, Table], reading: Reading)
     ]
     said = f"Read {counted(len(sheets), 'sheet')} as one table"
     said += ", each as one reviewer's." if title == _REVIEWER else "."
-    if others := [repr(name) for name in sheets_of(origin) if name not in sheets]:
-        reading.notes.append(
-            Shareable(f"{said} No votes came from {listing(others)}.", shared=said)
-        )
-    else:
-        reading.notes.append(Shareable(said))
+    others = [repr(name) for name in book if name not in sheets]
+    rest = f" No votes came from {listing(others)}." if others else ""
+    reading.notes.append(Shareable(said + rest, shared=said))
     return replace(_one_below_another(parts), format="the sheets of a workbook")
 
 
@@ -171,15 +168,5 @@ def _one_below_another(parts: Sequence[Part]) -> Table:
         for _, cells in parts
     ]
     cells = pl.concat(frames, how="diagonal")
-    header = tuple(cells.columns)
-    cells.columns = list(map(str, range(len(header))))
-    return replace(
-        parts[0][0],
-        header=header,
-        titles=header,
-        places=tuple(range(len(header))),
-        cells=cells,
-        lines=np.concatenate([table.lines for table, _ in parts]),
-        positions=None,
-        short=None,
-    )
+    lines = np.concatenate([table.lines for table, _ in parts])
+    return parts[0][0].rearranged(cells.columns, cells, lines)

@@ -131,7 +131,7 @@ def _ballots(
     given, weighting = weighted
     reading.applies("overvote")
     items, marks = _marks(cells if worst is None else [*cells, worst], listed, reading)
-    marks, lowest = marks[:, : len(cells)], marks[:, len(cells) :].ravel()
+    marks, lowest = marks[:, : len(cells)], marks[:, len(cells) :].flatten()
     _doubt_blanks(reading, items, marks)
     _doubt_contests(table, reading, marks)
     weights = np.ones(len(table)) if given is None else given

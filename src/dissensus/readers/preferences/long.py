@@ -21,11 +21,7 @@ from dissensus.readers.panels.committees import by_committee
 from dissensus.readers.panels.recusals import recused_in_rows
 from dissensus.readers.panels.withdrawn import without_withdrawn
 from dissensus.readers.preferences.direction import measures_of, stated_direction
-from dissensus.readers.preferences.long_roles import (
-    answer_column,
-    is_direction,
-    voters_and_items,
-)
+from dissensus.readers.preferences.long_roles import answer_column, is_direction, voters_and_items
 from dissensus.readers.preferences.scores import Answered, approvals, scored
 from dissensus.readers.preferences.values import read_cells
 from dissensus.readers.preferences.wide import as_slots
@@ -33,16 +29,9 @@ from dissensus.readers.reading import Reading
 from dissensus.readers.tables.contents import content_of
 from dissensus.readers.tables.numbers import numbers
 from dissensus.readers.tables.repeats import one_answer_each
-from dissensus.readers.tables.roles import (
-    Weights,
-    ballot_weights,
-    weight_column,
-)
+from dissensus.readers.tables.roles import Weights, ballot_weights, weight_column
 from dissensus.readers.tables.spelling import check_spelling
-from dissensus.readers.tables.status import (
-    TRUTH,
-    rows_that_count,
-)
+from dissensus.readers.tables.status import TRUTH, rows_that_count
 from dissensus.readers.tables.table import Table
 from dissensus.wording import listing, number
 

@@ -16,17 +16,9 @@ from dissensus.readers.tables.margins import is_remark, is_total
 from dissensus.readers.tables.numbers import rough_numbers
 from dissensus.readers.tables.places import place_in
 from dissensus.readers.tables.repeats import all_criteria, naming
-from dissensus.readers.tables.roles import (
-    COUNT_WORDS,
-    WEIGHT_WORDS,
-    column_for,
-)
+from dissensus.readers.tables.roles import COUNT_WORDS, WEIGHT_WORDS, column_for
 from dissensus.readers.tables.sides import MEASURE_WORDS, MORE_ITEM_WORDS, SIDES
-from dissensus.readers.tables.status import (
-    MOST_GROUPS,
-    asks_about_conflicts,
-    is_status,
-)
+from dissensus.readers.tables.status import MOST_GROUPS, asks_about_conflicts, is_status
 from dissensus.readers.tables.table import Table, words
 from dissensus.wording import listing
 

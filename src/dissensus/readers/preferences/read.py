@@ -166,10 +166,8 @@ def read_with(
         if isinstance(origin, Source) and (read := text_reader(origin)):
             preferences = read(origin, reading)
         else:
-            table = origin if isinstance(origin, Table) else table_of_votes(origin, reading)
-            preferences = _read_table(
-                open_table(with_ballots_in_rows(table, reading), reading), reading
-            )
+            table = with_ballots_in_rows(table_of_votes(origin, reading), reading)
+            preferences = _read_table(open_table(table, reading), reading)
         _check_direction(preferences, reading)
         found = reading.finish(strict=whole)
     return replace(

@@ -164,10 +164,10 @@ def _timed(table: Table, reading: Reading) -> Table:
 def _without_trials(table: Table, reading: Reading, columns: Sequence[int]) -> Table:
     """Whoever makes a form tries it out, under a name such as "Test 2"."""
     for column in columns:
-        cells, title = table.text(column), table.title(column)
-        trials = cells.str.contains(r"(?i)^(test|testing|dummy)(\b|\d)").fill_null(False)
         if table.places[column] in reading.filters:
             break
+        cells, title = table.text(column), table.title(column)
+        trials = cells.str.contains(r"(?i)^(test|testing|dummy)(\b|\d)").fill_null(False)
         if 0 < trials.sum() < len(table) / 2:
             if reading.kept(title):
                 break

@@ -1,7 +1,6 @@
 """A preference schedule: a row for each rank, and a column for each ballot or kind of ballot."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -23,7 +22,7 @@ def with_ballots_in_rows(table: Table, reading: Reading) -> Table:
     ballots, options = range(1, len(table.header)), reading.options
     if not (1 < len(table) <= _MOST_RANKS and 1 < len(ballots) <= _MOST_BALLOTS):
         return table
-    if options.items or options.columns or options.order or not _counts_ranks(table):
+    if options.items or options.columns or options.order or not _rows_are_ranks(table):
         return table
     if {*contents(table, ballots, options)} != {"text"}:
         return table
@@ -37,19 +36,11 @@ def with_ballots_in_rows(table: Table, reading: Reading) -> Table:
     header = ("count" if are_counts else "voter", *(f"Rank {n}" for n in range(1, len(rows))))
     each = "a ballot, under its number of voters" if are_counts else "one voter's ballot"
     reading.evidence.append(f"Each row is a rank, and each column {each}.")
-    return replace(
-        table,
-        header=header,
-        titles=header,
-        places=tuple(range(len(header))),
-        cells=pl.DataFrame([pl.Series(str(n), row, pl.String) for n, row in enumerate(rows)]),
-        lines=np.full(len(heads), table.header_line),
-        positions=None,
-        short=None,
-    )
+    cells = pl.DataFrame([pl.Series(str(n), row, pl.String) for n, row in enumerate(rows)])
+    return table.rearranged(header, cells, np.full(len(heads), table.header_line))
 
 
-def _counts_ranks(table: Table) -> bool:
+def _rows_are_ranks(table: Table) -> bool:
     is_so_headed = key(table.header[0]) in _PLACES
     return all(
         rank_in(cell or "") == place or (is_so_headed and cell == str(place))

@@ -66,7 +66,7 @@ def read_cells(
         if sum(table.cells.count().row(0)) < filled:
             reading.applies("skip")
     cells = (
-        _words(table, reading)
+        _words(table, reading, spellings_in(table, range(len(table.header))))
         if reading.options.order
         else _numbers_or_words(table, reading, are_voters)
     )
@@ -110,19 +110,22 @@ def _numbers_or_words(table: Table, reading: Reading, apart: bool) -> Cells:
     sample = {keyword(cell) for column in table.cells[:, :20] for cell in sample_of(column)}
     labels = set(map(unnumbered, sample)) - {*BLANKS, *NO_OPINION}
     # "1 - Agree" goes by its words, unless those are coarser, as in "6: accept" and "9: accept".
-    if labels and labels <= closest_scale(labels).keys() and not _numbers_say_more(table):
-        return _words(table, reading)
+    if labels and labels <= closest_scale(labels).keys():
+        spellings = spellings_in(table, every)
+        levels = numbered_levels(map(keyword, spellings))
+        if len(set(levels)) == len(levels):
+            return _words(table, reading, spellings)
     remedy = ("Correct the cell, ", Option("skip"), " its text, or ", *_NAME_THE_ORDER)
     try:
         return Cells(numbers(table, *every, remedy=remedy, apart=apart))
     except InputError as unread:
-        spellings = spellings_in(table, every).to_list()
+        spellings = spellings_in(table, every)
         strays = [cell for cell in spellings if _is_word(cell)]
         if len(strays) + sum(keyword(cell) in BLANKS for cell in spellings) == len(spellings):
-            return _words(table, reading)
+            return _words(table, reading, spellings)
         if not 0 < len(strays) <= _MOST_STRAYS:
             worded = all(re.search(r"[^\W\d]", cell) for cell in spellings)
-            raise _with_orders(unread, evident_orders(spellings) * worded) from None
+            raise _with_orders(unread, evident_orders(spellings.to_list()) * worded) from None
         if unsure := [cell for cell in strays if keyword(cell) not in NO_OPINION | RECUSED]:
             error = cell_error(table, every, unsure, "is not a number", "")
             blank = Answer(f"Take {listing(map(repr, unsure))} as blank", (Option("skip", unsure),))
@@ -136,19 +139,13 @@ def _with_orders(error: InputError, orders: Sequence[Answer]) -> InputError:
     return Undecided([question], error.file, error.line) if orders else error
 
 
-def _numbers_say_more(table: Table) -> bool:
-    levels = numbered_levels(map(keyword, spellings_in(table, range(len(table.header)))))
-    return len(set(levels)) < len(levels)
-
-
 def _is_word(cell: str) -> bool:
     text = ordinary_spelling(cell)
     return text is not None and not text.lstrip("+-.,")[:1].isdigit()
 
 
-def _words(table: Table, reading: Reading) -> Cells:
+def _words(table: Table, reading: Reading, spellings: pl.Series) -> Cells:
     every, order = range(len(table.header)), reading.options.order
-    spellings = spellings_in(table, every)
     words = {cell: keyword(cell) if order else unnumbered(keyword(cell)) for cell in spellings}
     scale = parse_order(order) if order else closest_scale(set(words.values()))
     reading.applies("order")

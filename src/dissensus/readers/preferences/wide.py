@@ -18,10 +18,7 @@ from dissensus.readers.preferences.answer_columns import answer_columns
 from dissensus.readers.preferences.direction import measures_of
 from dissensus.readers.preferences.name_columns import doubt_name_columns
 from dissensus.readers.preferences.rankings import rows_are_rankings
-from dissensus.readers.preferences.respondents import (
-    each_once,
-    voter_names,
-)
+from dissensus.readers.preferences.respondents import each_once, voter_names
 from dissensus.readers.preferences.scores import Answered, scored
 from dissensus.readers.preferences.values import Cells, read_cells
 from dissensus.readers.preferences.wide_layout import (
@@ -44,10 +41,7 @@ from dissensus.readers.tables.roles import (
     column_names,
     row_names,
 )
-from dissensus.readers.tables.sides import (
-    check_width,
-    with_row_numbers,
-)
+from dissensus.readers.tables.sides import check_width, with_row_numbers
 from dissensus.readers.tables.table import Table, words
 
 _SLOT = re.compile(r"(r|rev|review|reviewer|rating|score|assessor|reader|mark|grade)?#?\d{1,2}")

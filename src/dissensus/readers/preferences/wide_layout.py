@@ -13,26 +13,14 @@ from dissensus.hints import Answer, Option
 from dissensus.readers.preferences.direction import names_a_measure
 from dissensus.readers.preferences.name_columns import doubt_name_columns
 from dissensus.readers.preferences.rankings import rows_are_rankings
-from dissensus.readers.preferences.respondents import (
-    are_responses,
-    has_addresses,
-)
+from dissensus.readers.preferences.respondents import are_responses, has_addresses
 from dissensus.readers.preferences.values import Cells
 from dissensus.readers.reading import Reading
 from dissensus.readers.tables.contents import content_of, contents, share_names
 from dissensus.readers.tables.numbers import rough_numbers
 from dissensus.readers.tables.repeats import all_criteria, stated_weights
-from dissensus.readers.tables.roles import (
-    COUNT_WORDS,
-    WEIGHT_WORDS,
-)
-from dissensus.readers.tables.sides import (
-    SIDES,
-    Side,
-    header_question,
-    names_column,
-    side_of,
-)
+from dissensus.readers.tables.roles import COUNT_WORDS, WEIGHT_WORDS
+from dissensus.readers.tables.sides import SIDES, Side, header_question, names_column, side_of
 from dissensus.readers.tables.table import Table, plain
 
 _NUMBERING = re.compile(r"|#|.*(id|no|nr|number|index|code)")
@@ -140,14 +128,18 @@ def doubt_voters(table: Table, reading: Reading, columns: Sequence[int]) -> None
     if 2 * len(tallies) > len(columns) > 1 and not reading.kept(tallies[0]):
         text = f"By their names, {table.listed(columns)} count voters, whose ballots are not here."
         others = [title for title in titles if title != tallies[0]]
-        alone = Answer(f"Rank by {tallies[0]!r} alone", (Option("ignore", others),))
-    elif stated_weights(titles) and not reading.kept(titles[0]) and all_criteria(titles):
-        text, tallies = f"The headers of {table.listed(columns)} hold weights.", titles
-        (alone,) = all_criteria(titles)
+        kept, answers = (
+            tallies[0],
+            [Answer(f"Rank by {tallies[0]!r} alone", (Option("ignore", others),))],
+        )
+    elif stated_weights(titles) and not reading.kept(titles[0]):
+        text = f"The headers of {table.listed(columns)} hold weights."
+        kept, answers = titles[0], all_criteria(titles)
     else:
         return
-    equal = Answer("Each column is one voter", (Option("keep", tallies[:1]),))
-    raise table.ask(f"{text} What should be ranked?", alone, equal)
+    if answers:
+        equal = Answer("Each column is one voter", (Option("keep", [kept]),))
+        raise table.ask(f"{text} What should be ranked?", *answers, equal)
 
 
 def doubt_one_choice(table: Table, reading: Reading, columns: Sequence[int]) -> None:

@@ -82,11 +82,12 @@ def read_lists(table: Table, reading: Reading, column: int) -> Preferences:
     table, voters, weights = respondents(table, reading, [column])
     reading.assign(table, column, "ballot", "it holds lists of names")
     cells = table.text(column)
-    parsed = {
-        cell: _parsed(table, cell, mark, column) for cell in cells.unique().drop_nulls().sort()
-    }
-    if mark == ",":
-        lists = rejoined({cell: _names(cell, mark) for cell in parsed}, cells, reading)
+    written = cells.unique().drop_nulls().sort()
+    if mark == ">":
+        parsed = {cell: _parsed(table, cell, column) for cell in written}
+    else:
+        lists = {cell: _names(cell, mark) for cell in written}
+        lists = rejoined(lists, cells, reading) if mark == "," else lists
         parsed = {cell: [[name] for name in names] for cell, names in lists.items()}
     if blanks := [cell for cell in parsed if is_no_mark(cell) and not reading.kept(cell)]:
         reading.notes.append(
@@ -107,9 +108,7 @@ def _names(cell: str, mark: str) -> list[str]:
     return [name for name in map(str.strip, cell.split(mark)) if name]
 
 
-def _parsed(table: Table, cell: str, mark: str, column: int) -> Tiers:
-    if mark != ">":
-        return [[name] for name in _names(cell, mark)]
+def _parsed(table: Table, cell: str, column: int) -> Tiers:
     try:
         return tiers_of(cell)
     except InputError as error:

@@ -46,7 +46,7 @@ def opened(origin: Tabular, reading: Reading, *, side: bool = False) -> Tabular:
 def open_table(origin: Tabular, reading: Reading) -> Table:
     """The one table of an input that `opened` has passed, or that a reader has made of it."""
     reading.applies("columns", "ignore", "where")
-    table = origin if isinstance(origin, Table) else with_one_header(main_table(origin, reading))
+    table = headed_table(origin, reading)
     if not len(table):
         raise table.error("there is a header but no rows", "Add the votes below it")
     describe(table, reading)
@@ -60,6 +60,11 @@ def open_table(origin: Tabular, reading: Reading) -> Table:
     check_columns([table], [*reading.options.columns.values(), *reading.options.ignore])
     table = chosen_rows(table, conditions(reading.options.where, [table]), reading)
     return _without_index(as_named(table, reading), reading)
+
+
+def headed_table(origin: Tabular, reading: Reading) -> Table:
+    """Under one header, and before any option has chosen rows or columns."""
+    return origin if isinstance(origin, Table) else with_one_header(main_table(origin, reading))
 
 
 def main_table(origin: Tabular, reading: Reading) -> Table:

@@ -85,8 +85,8 @@ def rows_that_count(
         )
         conflicts = conflicts_under(table, column)
         is_named = is_status or is_flag or is_contest or bool(conflicts)
-        is_telling = _screens(table, column) or _holds_statuses(table, column, item)
-        if not (is_named or is_telling) or reading.settles(table, column):
+        is_telling = is_named or _screens(table, column) or _holds_statuses(table, column, item)
+        if not is_telling or reading.settles(table, column):
             continue
         if not is_named:
             one_value(table, reading, column, "kinds of row")

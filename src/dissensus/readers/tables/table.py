@@ -139,6 +139,21 @@ class Table:
         cells = self.cells.filter(mask)
         return replace(self, cells=cells, lines=self.lines[kept], positions=positions)
 
+    def rearranged(
+        self, header: Sequence[str], cells: pl.DataFrame, lines: NDArray[np.int64]
+    ) -> Self:
+        """The same file's content in other rows and columns, which options then refer to."""
+        return replace(
+            self,
+            header=tuple(header),
+            titles=tuple(header),
+            places=tuple(range(len(header))),
+            cells=cells.rename(dict(zip(cells.columns, map(str, range(len(header))), strict=True))),
+            lines=lines,
+            positions=None,
+            short=None,
+        )
+
     def columns(self, positions: Sequence[int]) -> Self:
         if list(positions) == list(range(len(self.header))):
             return self
