@@ -291,3 +291,18 @@ def test_dominion_s_contests_are_questions_for_those_who_had_them(write):
     for contest, voters, expected in [("Mayor", 2, "OakElm"), ("Clerk", 1, "ElmOak")]:
         assert ds.read_preferences(path, question=contest).voter_count == voters
         assert order(path, question=contest) == expected
+
+
+def test_a_sheet_called_all_is_that_sheet_alone(cli, tmp_path):
+    header, *rows = (line.split(",") for line in reviews().splitlines())
+    sheets = {"All": [header, *rows], "Art": [header, *rows[:6]], "Sport": [header, *rows[6:]]}
+    path = workbook(tmp_path / "a.xlsx", **sheets)
+    assert ds.read_preferences(path, sheet="All").notes == ()
+    assert [*followed(cli, path)] == [f"The sheet {name!r}" for name in sheets]
+
+
+def test_every_conflict_counts_however_many_ways_people_say_no(write):
+    rows = [f"P{n},Ann,5,No ({n})\nP{n},Bo,4,No\n" for n in range(60)]
+    path = write(f"proposal,reviewer,score,Conflict\n{''.join(rows)}P0,Cy,1,Yes\n")
+    found = ds.read_preferences(path)
+    assert (found.voters, found.recused) == (("Ann", "Bo"), {("Cy", "P0")})

@@ -64,6 +64,8 @@ def one_row_per_review(table: Table, reading: Reading) -> Table:
 
 def _alike(sheets: Mapping[str, Table]) -> dict[str, Table]:
     """The sheets that have the commonest header, or more columns besides."""
+    if EVERY_SHEET in map(key, sheets):  # the option then names that sheet
+        return {}
     headers = {name: frozenset(map(key, table.header)) for name, table in sheets.items()}
     for usual, count in Counter(headers.values()).most_common(1):
         if count > 1:

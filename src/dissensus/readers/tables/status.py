@@ -115,7 +115,8 @@ def conflicts_under(table: Table, column: int) -> dict[str, bool | None]:
     """Under a header such as "Conflict of interest?", whether each answer declares one."""
     if not asks_about_conflicts(table.header[column]):
         return {}
-    found = {value: _declares(keyword(value)) for value in _values(table, column)}
+    answers = table.text(column).unique().drop_nulls().sort()
+    found = {answer: _declares(keyword(answer)) for answer in answers}
     are_marks = None in found.values() and content_of(table, column) == "numbers"
     return {} if are_marks else found
 
